@@ -1,0 +1,70 @@
+"""Road-network routing that shows its work.
+
+Names are imported on first use, so that a program pays only for the parts that it needs.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from routing.errors import BadFile, BadInput, DownloadError, NoRoute, OffNetwork, RoutingError
+
+if TYPE_CHECKING:
+    from routing.maps.drawing import draw
+    from routing.search.graph import Graph
+    from routing.search.paths import Path, find_path
+    from routing.sources.loading import download, from_networkx, load
+    from routing.sources.profile import Profile, profile
+    from routing.streets.network import Network
+    from routing.trips.comparison import Comparison, compare
+    from routing.trips.locating import snap
+    from routing.trips.route import Route, route
+
+_MODULES = {
+    "maps.drawing": "draw",
+    "search.graph": "Graph",
+    "search.paths": "Path find_path",
+    "sources.loading": "download from_networkx load",
+    "sources.profile": "Profile profile",
+    "streets.network": "Network",
+    "trips.comparison": "Comparison compare",
+    "trips.locating": "snap",
+    "trips.route": "Route route",
+}
+_HOME = {name: module for module, names in _MODULES.items() for name in names.split()}
+
+__all__ = [
+    "BadFile",
+    "BadInput",
+    "Comparison",
+    "DownloadError",
+    "Graph",
+    "Network",
+    "NoRoute",
+    "OffNetwork",
+    "Path",
+    "Profile",
+    "Route",
+    "RoutingError",
+    "compare",
+    "download",
+    "draw",
+    "find_path",
+    "from_networkx",
+    "load",
+    "profile",
+    "route",
+    "snap",
+]
+
+
+def __dir__() -> list[str]:
+    return list(__all__)
+
+
+if not TYPE_CHECKING:  # Type checkers would take any misspelt name for granted.
+
+    def __getattr__(name: str) -> Any:
+        if name not in _HOME:
+            raise AttributeError(f"module 'routing' has no attribute {name!r}")
+        globals()[name] = getattr(import_module(f"routing.{_HOME[name]}"), name)
+        return globals()[name]

@@ -1,0 +1,38 @@
+"""Writing files without ever leaving one half-written."""
+
+import os
+import secrets
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from os import PathLike
+from pathlib import Path
+
+from routing.errors import BadFile
+
+
+@contextmanager
+def replacing(path: str | PathLike[str]) -> Iterator[Path]:
+    """Gives a path to write to, which takes the place of `path` only if all goes well."""
+    target = Path(path).expanduser()
+    try:
+        if target.exists() and not target.is_file():  # A device or pipe must not be replaced.
+            yield target
+            return
+        target = target.resolve()
+        draft = target.with_name(f".{secrets.token_hex(4)}-{target.name}")
+        try:
+            yield draft
+            if target.exists():
+                shutil.copymode(target, draft)
+            os.replace(draft, target)
+        finally:
+            with suppress(OSError):
+                draft.unlink()
+    except OSError as error:
+        raise BadFile(f"cannot write {path}: {error.strerror or error}") from None
+
+
+def write_text(path: str | PathLike[str], text: str) -> None:
+    with replacing(path) as draft:
+        draft.write_text(text, encoding="utf-8", newline="\n")

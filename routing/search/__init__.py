@@ -1,0 +1,1 @@
+"""Graphs and the best-first family. Arrays in, arrays out; knows nothing of streets."""

@@ -1,0 +1,253 @@
+"""A weighted digraph in compressed sparse rows."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Iterable, Sequence
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from routing.arrays import Array, Floats, Ints, as_floats, offsets, read_only, run_starts
+from routing.errors import BadInput
+from routing.search import kernels
+from routing.search.kernels import Arcs, Workspace
+from routing.sphere import EARTH_RADIUS, haversine, unit_vectors
+
+if TYPE_CHECKING:
+    from scipy.sparse import csr_array
+
+MAX_VERTICES = 200_000_000
+MAX_WEIGHT = 1e290  # Sums along any path stay finite.
+
+# Six typical arcs span the ring: a shorter span sends long arcs to the heap, a longer one crowds it.
+_ARCS_PER_RING = 6
+
+
+class Graph:
+    """A weighted digraph that never changes. Make one with `from_arcs` or `from_edges`.
+
+    `tail`, `head` and `weight` hold the arcs as given. Searches and `csr` see the cheapest of
+    parallel arcs, and no arc of infinite weight.
+    """
+
+    def __init__(
+        self,
+        vertices: int,
+        tail: Ints,
+        head: Ints,
+        weight: Floats,
+        *,
+        lat: Floats | None = None,
+        lon: Floats | None = None,
+        labels: Sequence[Hashable] | None = None,
+    ) -> None:
+        self.vertices = vertices
+        self.tail = read_only(_checked_vertices(tail, "tail", vertices))
+        self.head = read_only(_checked_vertices(head, "head", vertices))
+        self.weight = read_only(checked_weights(weight, len(self.tail), "weight"))
+        if len(self.head) != len(self.tail):
+            raise BadInput(f"tail has {len(self.tail):,} items but head has {len(self.head):,}")
+        self.lat, self.lon, self.labels = lat, lon, labels
+        self.idle_workspaces: list[Workspace] = []
+        self.derived: dict[str, Any] = {}  # What other modules work out once for this graph.
+
+    @classmethod
+    def from_arcs(
+        cls,
+        tail: ArrayLike,
+        head: ArrayLike,
+        weight: ArrayLike,
+        *,
+        lat: ArrayLike | None = None,
+        lon: ArrayLike | None = None,
+        vertices: int | None = None,
+    ) -> Graph:
+        """A graph on vertices 0 to n - 1. Coordinates, in degrees, give A* its heuristic.
+
+        n is `vertices`, else the number of coordinates, else one more than the highest vertex.
+        """
+        tails = _checked_vertices(tail, "tail", MAX_VERTICES)
+        heads = _checked_vertices(head, "head", MAX_VERTICES)
+        if (lat is None) != (lon is None):
+            raise BadInput("give both lat and lon, or neither")
+        if vertices is None:
+            highest = max(tails.max(initial=-1), heads.max(initial=-1))
+            vertices = int(highest) + 1 if lat is None else np.size(lat)
+        if not isinstance(vertices, int | np.integer) or not 0 <= vertices <= MAX_VERTICES:
+            raise BadInput(f"vertices must be a whole number from 0 to {MAX_VERTICES:,}")
+        return cls(
+            int(vertices),
+            tails,
+            heads,
+            as_floats(weight, "weight"),
+            lat=None if lat is None else _checked_degrees(lat, "lat", vertices, 90),
+            lon=None if lon is None else _checked_degrees(lon, "lon", vertices, 360),
+        )
+
+    @classmethod
+    def from_edges(cls, edges: Iterable[tuple[Hashable, Hashable, float]]) -> Graph:
+        """A graph with labelled vertices, from (tail, head, weight) triples. Each is one-way."""
+        number: dict[Hashable, int] = {}
+        try:
+            arcs = [
+                (number.setdefault(tail, len(number)), number.setdefault(head, len(number)), weight)
+                for tail, head, weight in edges
+            ]
+        except (TypeError, ValueError):
+            raise BadInput("edges must be (tail, head, weight) triples") from None
+        tails, heads = (np.array([arc[end] for arc in arcs], np.int64) for end in (0, 1))
+        weights = as_floats([arc[2] for arc in arcs], "weight")
+        return cls(len(number), tails, heads, weights, labels=list(number))
+
+    def __repr__(self) -> str:
+        return f"<Graph: {self.vertices:,} vertices, {len(self.kept):,} arcs>"
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        given = (self.vertices, self.tail, self.head, self.weight)
+        return Graph, given, {"lat": self.lat, "lon": self.lon, "labels": self.labels}
+
+    def reweighted(self, weight: Floats) -> Graph:
+        """The same vertices and arcs, with a new weight for each arc as given."""
+        return Graph(
+            self.vertices,
+            self.tail,
+            self.head,
+            weight,
+            lat=self.lat,
+            lon=self.lon,
+            labels=self.labels,
+        )
+
+    @cached_property
+    def kept(self) -> Ints:
+        """For each arc of the sparse rows, its position among the arcs as given."""
+        usable = np.flatnonzero(self.weight < np.inf)
+        pair = self.tail[usable].astype(np.int64) * self.vertices + self.head[usable]
+        order = np.argsort(pair, kind="stable")
+        usable, first = usable[order], run_starts(pair[order])
+        if first.all():
+            return usable
+        weight, group = self.weight[usable], np.cumsum(first) - 1
+        cheapest = weight == np.minimum.reduceat(weight, np.flatnonzero(first))[group]
+        return usable[cheapest][run_starts(group[cheapest])]
+
+    @cached_property
+    def arc_tail(self) -> Ints:
+        return self.tail[self.kept]
+
+    @cached_property
+    def arcs(self) -> Arcs:
+        weight, spare = self.weight[self.kept], (0, kernels.LANES)
+        sample = weight[:: len(weight) // 1000 + 1]
+        typical = 1.5 * float(np.median(sample)) if len(sample) else 0.0
+        return Arcs(
+            first=offsets(np.bincount(self.arc_tail, minlength=self.vertices)).astype(np.uint32),
+            head=np.pad(self.head[self.kept].astype(np.uint32), spare),
+            weight=np.pad(weight, spare),
+            slots_per_cost=kernels.RING_SLOTS / _ARCS_PER_RING / max(typical, 1e-9),
+        )
+
+    @property
+    def csr(self) -> csr_array:
+        """The graph as a canonical, read-only SciPy array. A stored zero is a free arc."""
+        from scipy.sparse import csr_array
+
+        arcs, count = self.arcs, len(self.kept)
+        parts = (arcs.weight[:count], arcs.head[:count].view(np.int32), arcs.first.view(np.int32))
+        array = csr_array(tuple(map(read_only, parts)), shape=(self.vertices, self.vertices))
+        array.has_canonical_format = True
+        return array
+
+    @cached_property
+    def reverse(self) -> Graph:
+        """The graph with every arc turned round. Arcs keep their positions as given."""
+        return Graph(self.vertices, self.head, self.tail, self.weight, labels=self.labels)
+
+    @cached_property
+    def positions(self) -> Floats:
+        """A unit vector per vertex."""
+        assert self.lat is not None and self.lon is not None
+        return unit_vectors(self.lat, self.lon)
+
+    @cached_property
+    def cost_per_radian(self) -> float:
+        """The least that any arc costs for the great-circle angle between its ends."""
+        assert self.lat is not None and self.lon is not None
+        tail, head = self.tail, self.head
+        metres = haversine(self.lat[tail], self.lon[tail], self.lat[head], self.lon[head])
+        apart = (metres > 0) & (self.weight < np.inf)
+        if not apart.any():
+            return 0.0
+        return min(float((self.weight[apart] / metres[apart]).min()) * EARTH_RADIUS, MAX_WEIGHT)
+
+    @cached_property
+    def _numbers(self) -> dict[Hashable, int]:
+        return {label: number for number, label in enumerate(self.labels or ())}
+
+    def number(self, vertex: Any, name: str) -> int:
+        """The number of a vertex that the caller gave as the argument `name`."""
+        if self.labels is not None:
+            if isinstance(vertex, Hashable) and vertex in self._numbers:
+                return self._numbers[vertex]
+            raise BadInput(f"{name} {vertex!r} is not a vertex of the graph")
+        if isinstance(vertex, int | np.integer) and 0 <= vertex < self.vertices:
+            return int(vertex)
+        raise BadInput(f"{name} must be a vertex from 0 to {self.vertices - 1}, not {vertex!r}")
+
+    def is_one_vertex(self, vertices: Any) -> bool:
+        if isinstance(vertices, Hashable) and vertices in self._numbers:
+            return True
+        return isinstance(vertices, str) or not np.iterable(vertices)
+
+    def numbers(self, vertices: Any, name: str) -> Ints:
+        """As `number`, for one vertex or many."""
+        if self.is_one_vertex(vertices):
+            return np.array([self.number(vertices, name)])
+        if self.labels is not None or not hasattr(vertices, "__getitem__"):
+            return np.array([self.number(vertex, name) for vertex in vertices], np.int64)
+        return _checked_vertices(vertices, name, self.vertices).astype(np.int64)
+
+    def named(self, numbers: Array) -> list[Any]:
+        """Vertices as the caller knows them."""
+        vertices: list[Any] = numbers.tolist()
+        return vertices if self.labels is None else [self.labels[number] for number in vertices]
+
+
+def checked_weights(weights: ArrayLike, count: int, name: str) -> Floats:
+    values = as_floats(weights, name)
+    if values.shape != (count,):
+        raise BadInput(f"{name} must have {count:,} values in one row, not shape {values.shape}")
+    valid = (values >= 0) & ((values <= MAX_WEIGHT) | (values == np.inf))
+    if not valid.all():
+        at = int(valid.argmin())
+        raise BadInput(
+            f"{name} is {values[at]} at position {at}: it cannot be negative, NaN (missing) or "
+            f"above {MAX_WEIGHT:g}; use inf to close an arc"
+        )
+    values += 0.0  # The sign of -0.0 would sort it last on the frontier.
+    return values
+
+
+def _checked_vertices(vertices: ArrayLike, name: str, count: int) -> Ints:
+    values = np.asarray(vertices)
+    if values.dtype.kind not in "iu":
+        values = as_floats(values, name)
+        if (values != np.floor(values)).any():
+            raise BadInput(f"{name} must hold whole vertex numbers")
+    if values.ndim != 1:
+        raise BadInput(f"{name} must be one row of vertices, not shape {values.shape}")
+    if len(values) and not 0 <= values.min() <= values.max() < count:
+        outside = values[(values < 0) | (values >= count)][0]
+        raise BadInput(f"{name} holds {outside}, but vertices run from 0 to {count - 1:,}")
+    return values.astype(np.int32)
+
+
+def _checked_degrees(degrees: ArrayLike, name: str, count: int, limit: int) -> Floats:
+    values = as_floats(degrees, name)
+    if values.shape != (count,):
+        raise BadInput(f"{name} must have a value for each of {count:,} vertices")
+    if not (np.abs(values) <= limit).all():
+        raise BadInput(f"{name} must be degrees from -{limit} to {limit}")
+    return read_only(values)

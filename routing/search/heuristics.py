@@ -1,0 +1,66 @@
+"""Estimates of the cost still to go, in the form that the kernel reads."""
+
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from routing.arrays import Floats, Ints, as_floats
+from routing.errors import BadInput
+from routing.search import kernels
+from routing.search.engine import BY_COST
+from routing.search.graph import Graph
+from routing.search.kernels import Ends, Priority
+
+Heuristic: TypeAlias = ArrayLike | Mapping[Any, float] | Callable[[Any], float]
+
+# Estimates are kept this far below the bound, so that rounding cannot lift one above it.
+SAFETY = 1 - 1e-6
+
+
+def estimates(priority: Priority, vertices: Ints) -> Floats:
+    """What the heuristic adds to the priority of each of these vertices."""
+    values = np.zeros(len(vertices))
+    if priority.kind != kernels.NOTHING:
+        kernels.fill_estimates(priority, vertices.astype(np.int64, copy=False), values)
+    return values
+
+
+def straight_line(graph: Graph, goal: Floats) -> Priority:
+    """The haversine to the unit vector `goal`, at the lowest price that any arc asks for it."""
+    factor = SAFETY * graph.cost_per_radian
+    return Priority(
+        1.0, factor, kernels.STRAIGHT_LINE, graph.positions, goal, 0.0, BY_COST.reopen_below
+    )
+
+
+def given(values: Floats) -> Priority:
+    """A value per vertex. Keys cannot be negative, and lifting all alike changes no order."""
+    lifted = values - values.min(initial=0.0) + 0.0
+    return BY_COST._replace(estimate_factor=1.0, kind=kernels.GIVEN, table=lifted.reshape(-1, 1))
+
+
+def overshoot(priority: Priority, targets: Ends) -> float:
+    """How far the estimate at a target exceeds the cost of finishing from there."""
+    excess = estimates(priority, targets.vertex) - targets.cost
+    return float(excess.max(initial=0.0, where=excess < np.inf))
+
+
+def tabulate(heuristic: Heuristic, places: Sequence[Any], noun: str) -> Floats:
+    """A user's heuristic as a value for each of `places`."""
+    if callable(heuristic):
+        heuristic = [heuristic(place) for place in places]
+    elif isinstance(heuristic, Mapping):
+        missing = [place for place in places if place not in heuristic]
+        if missing:
+            raise BadInput(f"heuristic has no value for {noun} {missing[0]!r}")
+        heuristic = [heuristic[place] for place in places]
+    values = as_floats(heuristic, "heuristic")
+    if values.shape != (len(places),):
+        raise BadInput(
+            f"heuristic must have a value per {noun} ({len(places):,}), not shape {values.shape}"
+        )
+    if not (values > -np.inf).all():
+        raise BadInput("heuristic cannot be NaN or -inf")
+    return values

@@ -1,0 +1,56 @@
+"""Geometry on the sphere that OSMnx measures on."""
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from routing.arrays import Floats, Ints
+
+EARTH_RADIUS = 6_371_009.0
+METRES_PER_DEGREE = EARTH_RADIUS * np.pi / 180
+
+
+def haversine(lat1: ArrayLike, lon1: ArrayLike, lat2: ArrayLike, lon2: ArrayLike) -> Floats:
+    """Great-circle metres between points in degrees."""
+    north = np.sin(np.radians(np.subtract(lat2, lat1)) / 2)
+    east = np.sin(np.radians(np.subtract(lon2, lon1)) / 2)
+    squared = north**2 + np.cos(np.radians(lat1)) * np.cos(np.radians(lat2)) * east**2
+    return np.asarray(2 * EARTH_RADIUS * np.arcsin(np.sqrt(np.minimum(squared, 1))))
+
+
+def unit_vectors(lat: ArrayLike, lon: ArrayLike) -> Floats:
+    lat, lon = np.radians(lat), np.radians(lon)
+    return np.stack([np.cos(lat) * np.cos(lon), np.cos(lat) * np.sin(lon), np.sin(lat)], axis=-1)
+
+
+def bearing(lat1: Floats, lon1: Floats, lat2: Floats, lon2: Floats) -> Floats:
+    """Degrees clockwise from north, between points that are close together."""
+    return np.asarray(np.degrees(np.arctan2((lon2 - lon1) * np.cos(np.radians(lat1)), lat2 - lat1)))
+
+
+def wrap(degrees: ArrayLike) -> Floats:
+    """The same angle between -180 and 180. Angles already there keep every digit."""
+    return np.asarray(degrees - 360 * np.round(np.divide(degrees, 360)))
+
+
+def unwrap(lon: Floats) -> Floats:
+    """Let the longitudes of a region across the antimeridian run on past 180."""
+    if len(lon) == 0 or np.ptp(lon) <= 180:
+        return lon
+    eastward = np.where(lon < 0, lon + 360, lon)
+    return eastward if np.ptp(eastward) < 180 else lon
+
+
+def curve_order(lat: Floats, lon: Floats) -> Ints:
+    """The order of points along a Z-shaped curve, on which neighbours mostly stay neighbours."""
+    if len(lat) == 0:
+        return np.zeros(0, np.int64)
+    scale = 0xFFFF / max(float(np.ptp(lat)), float(np.ptp(lon)), 1e-9)
+    code = np.zeros(len(lat), np.uint32)
+    for degrees in (lat, lon):
+        bits = ((degrees - degrees.min()) * scale).astype(np.uint32)
+        for shift, mask in ((8, 0x00FF00FF), (4, 0x0F0F0F0F), (2, 0x33333333), (1, 0x55555555)):
+            bits = (bits | bits << shift) & mask
+        code = code << 1 | bits
+    # Sorting the positions along with the codes is quicker than argsort, and stable.
+    packed = code.astype(np.uint64) << 32 | np.arange(len(code), dtype=np.uint64)
+    return (np.sort(packed) & 0xFFFFFFFF).astype(np.int64)

@@ -1,0 +1,28 @@
+"""Quantities as people say them."""
+
+
+def distance(metres: float) -> str:
+    if metres < 999.5:
+        return f"{metres:.0f} m"
+    return f"{metres / 1000:,.{2 if metres < 9995 else 1 if metres < 999_950 else 0}f} km"
+
+
+def duration(seconds: float) -> str:
+    minutes, rest = divmod(round(seconds), 60)
+    if minutes >= 60:
+        return "{} h {} min".format(*divmod(round(seconds / 60), 60))
+    return f"{minutes} min {rest} s" if minutes else f"{rest} s"
+
+
+def cost(value: float, weight: str) -> str:
+    units = {"time": duration, "length": distance}
+    return units[weight](value) if weight in units else f"{value:,.6g}"
+
+
+def ordinal(number: int) -> str:
+    suffix = "th" if 10 <= number % 100 <= 20 else {1: "st", 2: "nd", 3: "rd"}.get(number % 10, "th")
+    return f"{number}{suffix}"
+
+
+def listing(items: list[str]) -> str:
+    return " and ".join(filter(None, [", ".join(items[:-1]), items[-1]]))
