@@ -1,0 +1,232 @@
+"""Builds a network from an OSMnx graph, in memory or saved as GraphML."""
+
+from __future__ import annotations
+
+import ast
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
+from contextlib import suppress
+from numbers import Integral
+from pathlib import Path
+from typing import Any, NamedTuple
+from xml.etree.ElementTree import ParseError
+
+import networkx as nx
+import numpy as np
+import pyproj
+import shapely
+
+from routing.arrays import Array, Floats, Ints, offsets
+from routing.errors import BadFile, BadInput
+from routing.search.graph import checked_weights
+from routing.sources import area as areas
+from routing.sources.assembly import Recipe, edges_of, seconds, streets_of
+from routing.sources.splitting import number_junctions
+from routing.sources.tag_rules import Tags, WayRule, node_rule, way_rules
+from routing.sphere import unwrap
+from routing.streets.network import About, Network
+from routing.streets.tables import Layout, Shapes
+
+# OSMnx has already applied these to the direction of its edges, or they are no tags at all.
+_NOT_TAGS = ("oneway", "reversed", "geometry", "osmid")
+_NOT_WEIGHTS = (*_NOT_TAGS, "length", "name", "ref", "id", "key", "u", "v", "from", "to")
+
+
+class _Street(NamedTuple):
+    ends: tuple[int, int]
+    points: Floats  # x, y
+    data: list[Mapping[str, Any] | None]  # Of the edge along the points, and of its twin.
+
+
+def read_graphml(path: Path) -> nx.MultiDiGraph:
+    """As OSMnx saves it, where every value is text."""
+    try:
+        graph = nx.read_graphml(path, force_multigraph=True)
+    except (ParseError, nx.NetworkXError, ValueError, KeyError, OSError, EOFError) as error:
+        raise BadFile(f"cannot read {path} as GraphML: {error}") from None
+    with suppress(ValueError):
+        return nx.relabel_nodes(graph, {node: int(node) for node in graph})
+    return graph
+
+
+def graph_network(graph: Any, recipe: Recipe, name: str, area: Any = None) -> Network:
+    """The graph's own edges and directions stand; the profile says which serve, and how fast."""
+    if not isinstance(graph, nx.Graph):
+        raise BadInput(f"expected a NetworkX graph, not {type(graph).__name__}")
+    profile, xy = recipe.profile, _node_coordinates(graph, name)
+    to_degrees = _to_degrees(graph, xy, name)
+    lon, lat = to_degrees(*xy.T)
+    inside = np.ones(len(xy), bool) if area is None else areas.covers(area, lat, lon)
+    streets = [street for street in _paired_edges(graph, xy) if inside[list(street.ends)].all()]
+    both_ways = not graph.is_directed() or not profile.is_vehicle
+    data = [
+        edge if edge is not None or not both_ways else street.data[0]
+        for street in streets
+        for edge in street.data
+    ]
+    tags = [{} if edge is None else _edge_tags(edge) for edge in data]
+    rule = way_rules(profile, tags)
+    is_open = np.asarray(rule.forward_speed).reshape(-1, 2) > 0
+    kept = np.flatnonzero(is_open.any(axis=1))
+    if len(kept) == 0:
+        raise recipe.no_streets(name)
+
+    def per_street(values: Any) -> Array:
+        return np.asarray(values).reshape(-1, 2)[kept]  # type: ignore[no-any-return]
+
+    lon, lat = to_degrees(*np.concatenate([streets[street].points for street in kept]).T)
+    sizes = np.array([len(streets[street].points) for street in kept])
+    shapes = Shapes.measure(offsets(sizes), lat, unwrap(lon))
+    end_nodes = np.array([streets[street].ends for street in kept])
+    wait, gated = _node_rules(graph, recipe)
+    own_side = len(xy) + np.arange(end_nodes.size).reshape(-1, 2)
+    keys = np.where(np.isinf(wait[end_nodes]), own_side, end_nodes)
+    ends, junctions = number_junctions(keys, _node_ids(graph)[end_nodes], shapes)
+
+    numbers = {column: per_street(values) for column, values in _numeric_columns(data).items()}
+    length = _filled(numbers.get("length"), shapes.metres[:, None], "length")
+    time = seconds(length, per_street(rule.forward_speed))
+    guessed = per_street(rule.forward_guessed)
+    if profile.mode == "drive":
+        # The speeds that OSMnx adds are a car's, whatever the network is for.
+        if "speed_kph" in numbers:
+            time = np.where(numbers["speed_kph"] > 0, seconds(length, numbers["speed_kph"]), time)
+        time = _filled(numbers.get("travel_time"), time, "travel_time")
+    edges = edges_of(
+        ends,
+        is_open[kept],
+        length=length,
+        time=time,
+        dislike=per_street(rule.dislike),
+        wait=np.nan_to_num(wait, posinf=0)[end_nodes[:, ::-1]],
+        destination_only=per_street(rule.forward_local) | gated[end_nodes].any(axis=1)[:, None],
+        speed_guessed=guessed,
+        extra={column: values for column, values in numbers.items() if column not in _NOT_WEIGHTS},
+    )
+    osmid = np.array([_way_id(edge) for edge in data], np.int64)
+    layout = Layout(junctions, shapes, streets_of(ends, osmid, tags, 2 * kept, rule), edges)
+    return recipe.network(layout, About(name, profile.mode, from_osm=bool(osmid.any())))
+
+
+def _node_coordinates(graph: Any, name: str) -> Floats:
+    try:
+        xy = np.array([(data["x"], data["y"]) for _, data in graph.nodes(data=True)], float)
+    except (KeyError, TypeError, ValueError):
+        xy = np.full((1, 2), np.nan)
+    if not np.isfinite(xy).all():
+        raise BadInput(f"every node of {name} needs the numbers x and y, as OSMnx gives them")
+    return xy.reshape(-1, 2)
+
+
+def _to_degrees(graph: Any, xy: Floats, name: str) -> Any:
+    crs = _parsed(graph.graph.get("crs", 4326))
+    try:
+        if isinstance(crs, str) and "init" in crs:  # The spelling of OSMnx 0.x.
+            crs = crs.removeprefix("+init=").split()[0]
+        crs = crs.get("init", crs) if isinstance(crs, dict) else crs
+        transform = pyproj.Transformer.from_crs(crs, 4326, always_xy=True).transform
+    except pyproj.exceptions.ProjError:
+        raise BadInput(f"{name} has an unknown crs: {crs!r}") from None
+    if not (np.abs(np.column_stack(transform(*xy.T))) <= (180, 90)).all():
+        raise BadInput(f"x and y of {name} do not fit its crs ({crs}); set graph.graph['crs']")
+    return transform
+
+
+def _parsed(value: Any) -> Any:
+    """GraphML holds lists and dicts as their Python spelling."""
+    if isinstance(value, str) and value[:1] in ("[", "{"):
+        with suppress(SyntaxError, ValueError):
+            return ast.literal_eval(value)
+    return value
+
+
+def _paired_edges(graph: Any, xy: Floats) -> list[_Street]:
+    """Two edges that run along one line in opposite directions are one street."""
+    number = {node: position for position, node in enumerate(graph)}
+    streets: list[_Street] = []
+    unpaired: dict[tuple[int, int, bytes], list[_Street]] = defaultdict(list)
+    for u, v, data in graph.edges(data=True):
+        tail, head = number[u], number[v]
+        points = _points(data.get("geometry"), xy[tail], xy[head])
+        if waiting := unpaired.get((head, tail, points[::-1].tobytes())):
+            waiting.pop(0).data[1] = data
+        else:
+            streets.append(_Street((tail, head), points, [data, None]))
+            if graph.is_directed():
+                unpaired[tail, head, points.tobytes()].append(streets[-1])
+    return streets
+
+
+def _points(geometry: Any, start: Floats, end: Floats) -> Floats:
+    """An edge's shape from its tail to its head, whichever way round it is stored."""
+    if isinstance(geometry, str):
+        geometry = shapely.from_wkt(geometry, on_invalid="ignore")
+    if not isinstance(geometry, shapely.LineString) or geometry.is_empty:
+        return np.array([start, end])
+    points: Floats = shapely.get_coordinates(geometry)
+    if np.abs(points[0] - end).sum() < np.abs(points[0] - start).sum():
+        points = points[::-1]
+    points[0], points[-1] = start, end
+    return points
+
+
+def _edge_tags(data: Mapping[str, Any]) -> Tags:
+    """An edge that OSMnx merged from several ways has lists, in no order."""
+    tags = {"highway": "road", "oneway": "no"}
+    for key, raw in data.items():
+        if not isinstance(key, str) or key in _NOT_TAGS or key.startswith("oneway:"):
+            continue
+        value = _parsed(raw)
+        words = sorted(map(str, value)) if isinstance(value, list | tuple | set) else [str(value)]
+        if words and words != ["nan"] and value is not None:
+            tags[key] = _one_of(key, words)
+    return tags
+
+
+def _one_of(key: str, words: list[str]) -> str:
+    if key in ("name", "ref"):
+        return " / ".join(words)
+    if key == "maxspeed":
+        return ";".join(words)
+    # The whole edge is only as open as its strictest part.
+    strictest = ("no", "private", "destination", "steps", "motorway", "footway", "pedestrian", "path")
+    return next((word for word in strictest if word in words), words[0])
+
+
+def _numeric_columns(data: list[Mapping[str, Any] | None]) -> dict[str, Floats]:
+    """The attributes that are a number wherever they are given. NaN where they are not."""
+    columns = {}
+    for key in dict.fromkeys(key for edge in data if edge for key in edge):
+        values = [edge.get(key) if edge else None for edge in data]
+        with suppress(TypeError, ValueError):
+            columns[str(key)] = np.array([np.nan if v is None else float(v) for v in values])
+    return columns
+
+
+def _filled(given: Floats | None, fallback: Floats, name: str) -> Floats:
+    values = fallback if given is None else np.where(np.isnan(given), fallback, given)
+    checked_weights(values.ravel(), values.size, f"the edge attribute {name!r}")
+    return values
+
+
+def _node_rules(graph: Any, recipe: Recipe) -> tuple[Floats, Array]:
+    wait, gated = np.zeros(len(graph)), np.zeros(len(graph), bool)
+    for node, (_, data) in enumerate(graph.nodes(data=True)):
+        tags = {key: text for key, text in data.items() if isinstance(text, str) and text != "nan"}
+        if rule := node_rule(recipe.profile, tags):
+            wait[node], gated[node] = max(rule.forward_wait, rule.backward_wait), rule.local
+    return wait, gated
+
+
+def _node_ids(nodes: Iterable[Any]) -> Array:
+    ids = list(nodes)
+    whole = all(isinstance(node, Integral) and abs(int(node)) < 2**63 for node in ids)
+    return np.array(ids, np.int64) if whole else np.fromiter(map(str, ids), object)
+
+
+def _way_id(data: Mapping[str, Any] | None) -> int:
+    """The lowest of the ways that an edge was made from, or 0."""
+    osmid = _parsed((data or {}).get("osmid", 0))
+    with suppress(TypeError, ValueError):
+        return min(map(int, osmid if isinstance(osmid, list) else [osmid]))
+    return 0

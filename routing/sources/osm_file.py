@@ -1,0 +1,94 @@
+"""Reads the streets of an OSM file, with pyosmium."""
+
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import numpy as np
+import osmium
+from shapely.geometry.base import BaseGeometry
+
+from routing.arrays import Floats, Ints, positions_in
+from routing.errors import BadFile
+from routing.sources import opl
+from routing.sources.area import covers
+from routing.sources.extract import Extract, Relation
+from routing.sources.tag_rules import NODE_MARKS, Tags
+
+FORMATS = {
+    ".pbf": "pbf",
+    ".osm": "osm",
+    ".xml": "osm",
+    ".osm.gz": "osm.gz",
+    ".xml.gz": "osm.gz",
+    ".osm.bz2": "osm.bz2",
+    ".xml.bz2": "osm.bz2",
+    ".opl": "opl",
+}
+_NO_IDS: Ints = np.zeros(0, np.int64)
+
+
+def osm_input(path: Path) -> osmium.io.File | None:
+    """None for a file whose name is not that of an OSM file."""
+    kinds = (kind for suffix, kind in FORMATS.items() if path.name.lower().endswith(suffix))
+    # An absolute path, because osmium would fetch a name that starts with "http:".
+    return next((osmium.io.File(str(path.absolute()), kind) for kind in kinds), None)
+
+
+def read_osm(path: Path, area: BaseGeometry | None) -> Extract:
+    """We match ways with their nodes ourselves, so that negative ids and unsorted files work."""
+    with TemporaryDirectory(prefix="routing-") as folder:
+        text = Path(folder) / "streets.opl"
+        _write_streets(path, text)
+        nodes = _read_nodes(text, area)
+        ways = _read_ways(text, None if area is None else np.sort(nodes[0]))
+        relations: dict[int, Relation] = {}
+        for block in opl.blocks(text, "r"):
+            relations |= block.relations(block.mentioning(block.lines("r"), ("type=restriction",)))
+    return Extract(*nodes, *ways, relations, clipped=area is not None)
+
+
+def _write_streets(path: Path, text: Path) -> None:
+    streets = osmium.filter.KeyFilter("highway", "route")
+    streets.enable_for(osmium.osm.WAY)
+    try:
+        with (
+            osmium.io.Reader(osm_input(path)) as reader,  # type: ignore[arg-type]
+            osmium.SimpleWriter(osmium.io.File(str(text), opl.FORMAT)) as writer,
+        ):
+            osmium.apply(reader, streets, writer)
+    except (RuntimeError, ValueError, IndexError, osmium.InvalidLocationError) as error:
+        raise BadFile(f"cannot read {path} as OpenStreetMap data: {error}") from None
+
+
+def _read_nodes(
+    text: Path, area: BaseGeometry | None
+) -> tuple[Ints, Floats, Floats, dict[int, Tags]]:
+    ids, lats, lons = [_NO_IDS], [np.zeros(0)], [np.zeros(0)]
+    tags: dict[int, Tags] = {}
+    for block in opl.blocks(text, "n"):
+        nodes = block.lines("n")
+        lat, lon = block.locations(nodes)
+        keep = (abs(lat) <= 90) & (abs(lon) <= 180) if area is None else covers(area, lat, lon)
+        ids.append(block.ids(nodes[keep]))
+        lats.append(lat[keep])
+        lons.append(lon[keep])
+        marked = block.mentioning(nodes[keep], NODE_MARKS)
+        tags.update(zip(block.ids(marked).tolist(), block.tags(marked), strict=True))
+    return np.concatenate(ids), np.concatenate(lats), np.concatenate(lons), tags
+
+
+def _read_ways(text: Path, touching: Ints | None) -> tuple[Ints, Ints, Ints, list[Tags]]:
+    """All ways, or those that have one of the sorted node ids `touching`."""
+    ids, sizes, nodes = [_NO_IDS], [_NO_IDS], [_NO_IDS]
+    tags: list[Tags] = []
+    for block in opl.blocks(text, "w"):
+        ways = block.lines("w")
+        size, node = block.way_nodes(ways)
+        if touching is not None:
+            ways = np.unique(np.repeat(ways, size)[positions_in(touching, node) >= 0])
+            size, node = block.way_nodes(ways)
+        ids.append(block.ids(ways))
+        sizes.append(size)
+        nodes.append(node)
+        tags += block.tags(ways)
+    return np.concatenate(ids), np.concatenate(sizes), np.concatenate(nodes), tags

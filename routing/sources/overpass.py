@@ -1,0 +1,125 @@
+"""Finds a place and downloads its streets, through OSMnx."""
+
+from typing import Any
+
+import numpy as np
+import osmnx as ox
+import shapely
+from osmnx import _overpass
+from osmnx._errors import InsufficientResponseError
+from shapely.geometry.base import BaseGeometry
+
+from routing.errors import BadInput, DownloadError
+from routing.notices import notify
+from routing.sources import area as areas
+from routing.sources.assembly import Recipe
+from routing.sources.extract import Extract, Member, Relation
+from routing.sources.osmnx_session import Session
+
+MAX_SQUARE_KM = 25_000
+_OUTLINE_DEGREES = 0.002  # A query's outline is this coarse, and larger by as much.
+
+# OSMnx raises these on meeting a reply of the wrong shape.
+_MALFORMED = (KeyError, IndexError, TypeError, ValueError, AttributeError, OverflowError)
+
+
+def find_place(session: Session, place: str, radius: float | None) -> tuple[BaseGeometry, str]:
+    """The outline of a place, or a circle round it, and the full name that the geocoder matched."""
+
+    def best_match(first: bool) -> Any:
+        def request() -> Any:
+            return ox.geocode_to_gdf(place, which_result=1 if first else None).iloc[0]
+
+        return session.ask(request, repr(place), ox.settings.nominatim_url)
+
+    try:
+        try:
+            match = best_match(first=radius is not None)
+        except TypeError:  # No result has an outline.
+            match = best_match(first=True)
+    except InsufficientResponseError:
+        raise BadInput(f"found no place, file or sample called {place!r}") from None
+    except _MALFORMED as error:
+        raise DownloadError(f"the geocoder's reply for {place!r} is malformed ({error!r})") from None
+    name = str(match.get("display_name", place))
+    if radius is None and not match.geometry.area:
+        raise BadInput(
+            f"{place!r} matched {name!r}, which has no outline; "
+            "give a radius in metres (radius=2000, or --radius 2000)"
+        )
+    notify(f"Matched {place!r} to {name}.")
+    if radius is None:
+        return areas.from_polygon(match.geometry), name
+    return areas.around((match["lat"], match["lon"]), radius), name
+
+
+def query_outlines(area: BaseGeometry) -> list[str]:
+    """Overpass `poly` filters that cover an area, each no larger than OSMnx's settings allow."""
+    if (size := areas.square_km(area)) > MAX_SQUARE_KM:
+        raise BadInput(
+            f"the area is {size:,.0f} km2, and downloads are limited to {MAX_SQUARE_KM:,}; "
+            "load an .osm.pbf extract instead"
+        )
+    # Parts that lie far apart, such as a city's remote islands, are asked for one by one.
+    parts = shapely.get_parts(area)
+    parts = parts[shapely.area(parts) > 0]
+    clusters = shapely.get_parts(shapely.union_all(shapely.buffer(shapely.envelope(parts), 0.2)))
+    outlines = []
+    for cluster in clusters:
+        near = shapely.union_all(parts[shapely.intersects(parts, cluster)])
+        outline = near.buffer(2 * _OUTLINE_DEGREES, quad_segs=2).simplify(_OUTLINE_DEGREES)
+        on_the_map = outline.intersection(shapely.box(-179.999999, -90, 179.999999, 90))
+        outlines += _overpass._make_overpass_polygon_coord_strs(on_the_map)
+    return [f"(poly:'{outline}')" for outline in outlines]
+
+
+def download_extract(session: Session, area: BaseGeometry, recipe: Recipe) -> Extract:
+    """Raw replies, because OSMnx's graphs drop relations and rewrite one-way tags."""
+    profile = recipe.profile
+    classes = {*profile.speeds, *profile.speeds_if_permitted, *profile.push_on}
+    words = "|".join(sorted(name for name in classes if name.replace("_", "").isalnum()))
+    elements: list[dict[str, Any]] = []
+    for outline in query_outlines(area):
+        roads, ferries = f'way["highway"~"^({words})$"]{outline}', f'way["route"="ferry"]{outline}'
+        elements += session.overpass(f"({roads};>;{ferries};>;);out;", "streets")
+        if recipe.turns and profile.is_vehicle:
+            query = f'({roads};{ferries};);rel(bw)["type"~"^restriction"];out;'
+            elements += session.overpass(query, "turn restrictions")
+    try:
+        return _extract(elements, area)
+    except _MALFORMED as error:
+        raise DownloadError(f"the Overpass reply is malformed ({error!r})") from None
+
+
+def _extract(elements: list[dict[str, Any]], area: BaseGeometry) -> Extract:
+    nodes, ways, relations = (
+        [element for element in elements if element["type"] == kind]
+        for kind in ("node", "way", "relation")
+    )
+    node_id = np.array([node["id"] for node in nodes], np.int64)
+    lat, lon = (np.array([node[key] for node in nodes], float) for key in ("lat", "lon"))
+    way_nodes = np.array([node for way in ways for node in way["nodes"]], np.int64)
+    if not np.isin(way_nodes, node_id).all():
+        notify("The reply lacks some nodes of its ways; those stretches are left out.")
+    inside = areas.covers(area, lat, lon)
+    kept = set(node_id[inside].tolist())
+    ways = [way for way in ways if not kept.isdisjoint(way["nodes"])]
+    return Extract(
+        node_id=node_id[inside],
+        node_lat=lat[inside],
+        node_lon=lon[inside],
+        node_tags={node["id"]: node["tags"] for node in nodes if node.get("tags")},
+        way_id=np.array([way["id"] for way in ways], np.int64),
+        way_size=np.array([len(way["nodes"]) for way in ways], np.int64),
+        way_nodes=np.array([node for way in ways for node in way["nodes"]], np.int64),
+        way_tags=[way.get("tags", {}) for way in ways],
+        relations={
+            relation["id"]: Relation(
+                relation["tags"],
+                [Member(m["type"][0], m["ref"], m["role"]) for m in relation.get("members", [])],
+            )
+            for relation in relations
+            if relation.get("tags", {}).get("type", "").startswith("restriction")
+        },
+        clipped=True,
+    )

@@ -1,0 +1,1 @@
+"""The street network: junctions, edges, shapes, turns and snapping."""

@@ -1,0 +1,76 @@
+"""Moves that obey turn rules: a vertex means "at this junction, having arrived this way"."""
+
+from itertools import pairwise
+
+import numpy as np
+
+from routing.arrays import Bools, Floats, Ints
+from routing.streets.moves import Moves
+from routing.streets.tables import Layout, TurnRules
+
+History = tuple[int, ...]  # The last few edges travelled.
+
+# A turn costs nothing up to the first angle, the profile's figure at the second, then some more.
+_ANGLES, _SHARES = (20, 90, 160), (0, 1, 1.5)
+
+
+def turning_moves(layout: Layout, rules: TurnRules) -> Moves:
+    """Vertex e is the end of edge e. Further vertices are part-way through a longer ban."""
+    edge_count = len(layout.tail)
+    bans = {tuple(rules.ban_edges[a:b].tolist()) for a, b in pairwise(rules.ban_first)}
+    histories = sorted({ban[:size] for ban in bans for size in range(2, len(ban))})
+    last_edge = np.append(np.arange(edge_count), [history[-1] for history in histories]).astype(int)
+
+    tail, edge = layout.leaving.join(layout.head[last_edge])
+    head = _heads(tail, edge, bans, dict(enumerate(histories, edge_count)))
+    tail, edge, head = tail[head >= 0], edge[head >= 0], head[head >= 0]
+
+    u_turn = layout.is_u_turn(last_edge[tail], edge)
+    allowed = ~u_turn | _dead_ends(layout, last_edge, tail[~u_turn], edge[~u_turn])[tail]
+    tail, edge, head = tail[allowed], edge[allowed], head[allowed]
+    return Moves(
+        tail=tail,
+        head=head,
+        edge=edge,
+        delay=_delays(layout, rules, last_edge[tail], edge),
+        junction=layout.head[last_edge],
+        resumed=np.arange(len(last_edge)),
+        after_start=np.arange(edge_count),
+        standing=np.zeros(0, np.int64),
+    )
+
+
+def _heads(tail: Ints, edge: Ints, bans: set[History], history_of: dict[int, History]) -> Ints:
+    """The vertex that each move leads to, or -1 if it is banned.
+
+    A traveller remembers the longest run of recent edges that begins some ban. That covers bans
+    that overlap, because every shorter run is a suffix of it.
+    """
+    vertex_of = {history: vertex for vertex, history in history_of.items()}
+    watched = np.array([*history_of, *(ban[0] for ban in bans)], np.int64)
+    head = edge.copy()
+    for move in np.flatnonzero(np.isin(tail, watched)).tolist():
+        vertex, onto = int(tail[move]), int(edge[move])
+        travelled = (*history_of.get(vertex, (vertex,)), onto)
+        runs = [travelled[start:] for start in range(len(travelled) - 1)]
+        remembered = next((vertex_of[run] for run in runs if run in vertex_of), onto)
+        head[move] = remembered if bans.isdisjoint(runs) else -1
+    return head
+
+
+def _dead_ends(layout: Layout, last_edge: Ints, tail: Ints, edge: Ints) -> Bools:
+    """Per vertex: whether turning round is all that is left. Nobody turns round elsewhere."""
+    restricted = layout.edges.destination_only
+    dead_end = np.ones(len(last_edge), bool)
+    dead_end[tail[~restricted[edge] | restricted[last_edge[tail]]]] = False
+    return dead_end
+
+
+def _delays(layout: Layout, rules: TurnRules, before: Ints, after: Ints) -> Floats:
+    angle = layout.turn_angle(before, after)
+    across = (angle > 0) == rules.left_hand_traffic
+    turning = np.interp(np.abs(angle), _ANGLES, _SHARES)
+    turning *= np.where(across, rules.across_traffic, rules.near_side)
+    turning[layout.degree[layout.head[before]] < 3] = 0  # A bend in the road is no turn.
+    turning[layout.is_u_turn(before, after)] = rules.u_turn
+    return np.asarray(turning + layout.edges.wait[before])
