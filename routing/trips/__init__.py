@@ -1,0 +1,1 @@
+"""Trips on a network: routes, directions and comparisons of searches."""

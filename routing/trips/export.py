@@ -1,0 +1,60 @@
+"""A route in the formats that other programs read."""
+
+from __future__ import annotations
+
+import re
+from typing import TYPE_CHECKING, Any
+from xml.etree import ElementTree
+
+import numpy as np
+import shapely
+
+from routing.sphere import wrap
+
+if TYPE_CHECKING:
+    from routing.trips.route import Route
+
+OSM_LICENCE = "https://opendatacommons.org/licenses/odbl/"
+OSM_CREDIT = f"© OpenStreetMap contributors, under the Open Database License ({OSM_LICENCE})"
+_NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
+
+
+def geojson_feature(route: Route) -> dict[str, Any]:
+    credit = {"attribution": OSM_CREDIT} if route.network.about.from_osm else {}
+    geometry = _cut_at_antimeridian(shapely.get_coordinates(route.geometry))
+    return {"type": "Feature", "properties": route.summary() | credit, "geometry": geometry}
+
+
+def _cut_at_antimeridian(line: Any) -> dict[str, Any]:
+    """GeoJSON has no longitudes past 180, so a line that crosses becomes several."""
+    parts, beyond = [], line[:, 0] > 180
+    if not beyond.any():
+        return {"type": "LineString", "coordinates": line.round(7).tolist()}
+    start, lead = 0, np.zeros((0, 2))
+    for end in (*(np.flatnonzero(np.diff(beyond)) + 1), len(line)):
+        pair = line[end - 1 : end + 1]
+        pair = pair[np.argsort(pair[:, 0])]
+        crossing = np.array([[180, np.interp(180, *pair.T)]])[: len(pair) - 1]
+        part = np.vstack([lead, line[start:end], crossing]) - (360 * beyond[start], 0)
+        parts.append(part.round(7).tolist())
+        start, lead = end, crossing
+    return {"type": "MultiLineString", "coordinates": parts}
+
+
+def gpx(route: Route) -> str:
+    """GPX 1.1: the steps as a route, and the line as a track."""
+    add = ElementTree.SubElement
+    namespace = "http://www.topografix.com/GPX/1/1"
+    root = ElementTree.Element("gpx", version="1.1", creator="road-routing", xmlns=namespace)
+    if route.network.about.from_osm:
+        notice = add(add(root, "metadata"), "copyright", author="OpenStreetMap contributors")
+        add(notice, "license").text = OSM_LICENCE
+    steps = add(root, "rte")
+    for step in route.steps:
+        point = add(steps, "rtept", lat=f"{step.lat:.7f}", lon=f"{step.lon:.7f}")
+        add(point, "name").text = _NOT_XML.sub("", step.instruction)
+    track = add(add(root, "trk"), "trkseg")
+    for lon, lat in route.geometry.coords:
+        add(track, "trkpt", lat=f"{lat:.7f}", lon=f"{wrap(lon):.7f}")
+    ElementTree.indent(root)
+    return '<?xml version="1.0" encoding="UTF-8"?>\n' + ElementTree.tostring(root, "unicode") + "\n"

@@ -1,0 +1,143 @@
+"""Puts users' points on the network, and says why where that fails."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+import numpy as np
+import shapely
+
+from routing import wording
+from routing.errors import BadInput, OffNetwork
+from routing.notices import notify
+from routing.sphere import wrap
+from routing.streets.network import Network
+from routing.streets.snapping import MAX_DISTANCE, Places
+from routing.trips.points import Points, as_points, from_each
+
+if TYPE_CHECKING:
+    from geopandas import GeoDataFrame
+
+_EXAMPLES = 3
+
+
+class Snapping(NamedTuple):
+    snap_to: str = "street"
+    max_distance: float = MAX_DISTANCE
+
+
+class Located(NamedTuple):
+    places: Places
+    problems: dict[int, str]  # By position, for each point that has no place.
+    labels: Any
+
+
+def checked_network(net: Any) -> Network:
+    if not isinstance(net, Network):
+        raise BadInput(f"expected a Network, such as routing.load gives, not {type(net).__name__}")
+    return net
+
+
+def _place(net: Network, points: Points, snapping: Snapping) -> Located:
+    snapper, lat, lon = checked_network(net).snapper, points.lat, points.lon
+    places = snapper.snap(lat, lon, *snapping)
+    problems: dict[int, str] = {}
+    if len(lat) == 0 or places.street.min() >= 0:
+        return Located(places, problems, points.labels)
+
+    found: dict[str, Places | OffNetwork] = {}
+    for position, name in points.names.items():
+        if name not in found:
+            found[name] = _place_by_name(net, name)
+        if isinstance(place := found[name], OffNetwork):
+            problems[position] = str(place)
+        else:
+            for column, value in zip(places, place, strict=True):
+                column[position] = value[0]
+
+    lost = np.flatnonzero(places.street < 0)
+    fits_swapped = snapper.snap(lon[lost], lat[lost], *snapping).street >= 0
+    for position, swapped in zip(lost.tolist(), fits_swapped, strict=True):
+        problem = _problem(lat[position], lon[position], places.distance[position], snapping)
+        problems.setdefault(position, problem + "; swap latitude and longitude" * bool(swapped))
+    return Located(places, dict(sorted(problems.items())), points.labels)
+
+
+def _place_by_name(net: Network, name: str) -> Places | OffNetwork:
+    try:
+        lat, lon = net.gazetteer.find(name)
+    except OffNetwork as miss:
+        return miss
+    return net.snapper.snap(np.array([lat]), np.array([lon]), "nearest", MAX_DISTANCE)
+
+
+def _problem(lat: float, lon: float, metres: float, snapping: Snapping) -> str:
+    if np.isnan(lat) or np.isnan(lon):
+        return "the coordinates are missing"
+    if np.isnan(metres):
+        return f"({lat:.10g}, {lon:.10g}) is not a latitude and longitude in degrees"
+    return (
+        f"({lat:.10g}, {lon:.10g}) is {wording.distance(metres)} from the nearest street, "
+        f"beyond max_distance ({wording.distance(snapping.max_distance)})"
+    )
+
+
+def locate_stops(net: Network, stops: Sequence[Any], roles: Sequence[str], snapping: Snapping) -> Places:
+    """Points that must all be on the network."""
+    located = _place(net, from_each(stops, roles), snapping)
+    for position, problem in located.problems.items():
+        raise OffNetwork(f"{roles[position]}: {problem}")
+    return located.places
+
+
+def locate(net: Network, points: Any, argument: str, snapping: Snapping) -> Located:
+    """Many points, of which one that fails must not sink the rest. Failures are summed up."""
+    import pandas as pd
+
+    located = _place(net, as_points(points, argument), snapping)
+    count, labels = len(located.places.street), located.labels
+    labels = pd.RangeIndex(count) if labels is None else labels
+    labels = labels if isinstance(labels, pd.Index) else pd.Index(labels)
+    if problems := located.problems:
+        first = list(problems)[:_EXAMPLES]
+        examples = "".join(f"\n  {labels[row]}: {problems[row]}" for row in first)
+        more = f"\n  and {len(problems) - len(first):,} more; see routing.snap" * (len(problems) > len(first))
+        notify(f"{len(problems):,} of {count:,} {argument} could not be placed:{examples}{more}")
+    return located._replace(labels=labels)
+
+
+def snap(
+    net: Network, points: Any, *, snap_to: str = "street", max_distance: float = MAX_DISTANCE
+) -> GeoDataFrame:
+    """Where on the network each point lies: a row per point, under the points' own index.
+
+    `distance` is metres to the street, and `fraction` how far along `edge` the place is. A point
+    that cannot be placed keeps its row, with no geometry and the reason in `problem`.
+    """
+    import pandas as pd
+    from geopandas import GeoDataFrame
+    from geopandas.array import GeometryArray
+
+    from routing.streets.frames import WGS84, text_column
+
+    places, problems, labels = locate(net, points, "points", Snapping(snap_to, max_distance))
+    layout, lost = net.layout, places.street < 0
+    forward, backward = layout.street_edges[places.street].T
+    lon = wrap(places.lon)
+    geometry = shapely.points(lon, places.lat)
+    geometry[lost] = None
+    reason = np.full(len(lost), -1)
+    reason[list(problems)] = np.arange(len(problems))
+    columns = {
+        "lat": places.lat,
+        "lon": lon,
+        "distance": places.distance,
+        "edge": pd.arrays.IntegerArray(np.where(forward >= 0, forward, backward), lost),
+        "fraction": np.where(forward >= 0, places.fraction, 1 - places.fraction),
+        "osmid": pd.arrays.IntegerArray(layout.streets.osmid[places.street], lost),
+        "name": text_column(layout.streets.name, places.street),
+        "highway": text_column(layout.streets.highway, places.street),
+        "problem": text_column(np.array(list(problems.values()), object), reason),
+    }
+    return GeoDataFrame(columns, index=labels, geometry=GeometryArray(geometry, crs=WGS84))

@@ -1,0 +1,205 @@
+"""One trip from place to place."""
+
+from __future__ import annotations
+
+import json
+from functools import cached_property
+from os import PathLike
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+import shapely
+
+from routing.arrays import Floats, Ints, ranges
+from routing.errors import BadInput, NoRoute
+from routing.files import write_text
+from routing.search.algorithms import Method
+from routing.search.engine import Found
+from routing.search.heuristics import Heuristic, tabulate
+from routing.search.kernels import Ends
+from routing.sphere import unit_vectors, wrap
+from routing.streets.costing import Costing
+from routing.streets.network import Network, Weight
+from routing.streets.snapping import MAX_DISTANCE, Places
+from routing.trips import export
+from routing.trips.directions import Step, directions
+from routing.trips.legs import Finder, travel
+from routing.trips.locating import Snapping, locate_stops
+from routing.trips.points import is_one_point
+from routing.trips.stretches import Stretches
+
+if TYPE_CHECKING:
+    from geopandas import GeoDataFrame
+
+
+class Route:
+    """Times are seconds and lengths metres, counted between the snapped points."""
+
+    def __init__(
+        self, net: Network, costing: Costing, stops: Places, find: Finder, algorithm: str
+    ) -> None:
+        way = travel(costing, stops, find)
+        if isinstance(way, int):
+            raise _no_route(net, stops, way)
+        self.network, self.weight, self.algorithm = net, costing.name, algorithm
+        self.cost = float(way.cost)
+        self._costing, self._stops, self._stretches = costing, stops, Stretches.of(way.legs)
+        self._lengths = self._stretches.share_of(net.column("length"))
+        self._times = self._stretches.share_of(net.column("time")) + self._stretches.delay
+        self.length, self.time = float(self._lengths.sum()), float(self._times.sum())
+
+    def __repr__(self) -> str:
+        return f"<Route: {self.length:,.0f} m, {self.time:,.0f} s>"
+
+    @property
+    def stops(self) -> list[tuple[float, float]]:
+        """The (lat, lon) on the street of the origin, each via point and the destination."""
+        return list(zip(self._stops.lat.tolist(), wrap(self._stops.lon).tolist(), strict=True))
+
+    @property
+    def snap_distances(self) -> list[float]:
+        """How far each stop is from the point as given."""
+        return self._stops.distance.tolist()  # type: ignore[no-any-return]
+
+    @cached_property
+    def _line(self) -> tuple[Floats, Ints]:
+        line, starts = self._stretches.line(self.network.layout)
+        if len(line) == 0:
+            line = np.array([[self._stops.lon[0], self._stops.lat[0]]] * 2)
+        if line[0, 0] >= 180 and line[:, 0].min() >= 180:
+            line[:, 0] -= 360
+        return line, starts
+
+    @cached_property
+    def geometry(self) -> shapely.LineString:
+        """Longitude and latitude. Across the antimeridian, longitudes run on past 180."""
+        return shapely.linestrings(self._line[0])  # type: ignore[return-value]
+
+    @cached_property
+    def edges(self) -> GeoDataFrame:
+        """The edges travelled, under their index in `net.edges`, cut to the part that is used.
+
+        `time` includes the `delay` of turning onto the edge, so each column adds up to the route's.
+        """
+        from geopandas import GeoDataFrame
+
+        from routing.streets.frames import WGS84, edge_labels
+
+        stretches, (line, starts), costing = self._stretches, self._line, self._costing
+        row, point = ranges(starts[:-1], np.diff(starts) + 1)
+        columns = {
+            **edge_labels(self.network.layout, stretches.edge),
+            "length": self._lengths,
+            "time": self._times,
+            "delay": stretches.delay,
+            "cost": stretches.share_of(costing.edge_weight) + costing.delay_factor * stretches.delay,
+            "leg": stretches.leg,
+        }
+        lines = shapely.linestrings(line[point], indices=row) if len(row) else []
+        frame = GeoDataFrame(columns, geometry=lines, crs=WGS84)
+        return frame.set_axis(stretches.edge).rename_axis("edge")
+
+    @property
+    def nodes(self) -> GeoDataFrame:
+        """The rows of `net.nodes` that the route touches, in order."""
+        stretches, layout = self._stretches, self.network.layout
+        first = self._stops.junction[:1]
+        passed = layout.head[stretches.edge[stretches.end == 1]]
+        return self.network.nodes.loc[np.append(first[first >= 0], passed)]
+
+    @cached_property
+    def steps(self) -> list[Step]:
+        """Turn-by-turn directions."""
+        legs = len(self._stops.street) - 1
+        return directions(self.network, self._stretches, legs, *self._line, self._lengths, self._times)
+
+    def summary(self) -> dict[str, Any]:
+        """The route in plain values, fit for JSON."""
+        return {
+            "mode": self.network.mode,
+            "weight": self.weight,
+            "algorithm": self.algorithm,
+            "cost": self.cost,
+            "time": self.time,
+            "length": self.length,
+            "stops": self.stops,
+            "snap_distances": self.snap_distances,
+            "steps": [step._asdict() for step in self.steps],
+        }
+
+    @property
+    def __geo_interface__(self) -> dict[str, Any]:
+        return export.geojson_feature(self)
+
+    def save(self, path: str | PathLike[str]) -> None:
+        """Write the route as .geojson or .gpx. For a page, see `routing.draw`."""
+        suffix = Path(path).suffix.lower()
+        if suffix in (".geojson", ".json"):
+            collection = {"type": "FeatureCollection", "features": [self.__geo_interface__]}
+            write_text(path, json.dumps(collection, ensure_ascii=False) + "\n")
+        elif suffix == ".gpx":
+            write_text(path, export.gpx(self))
+        else:
+            raise BadInput(f"cannot write a route as {path}; use .geojson or .gpx")
+
+
+def _roles(stops: int) -> list[str]:
+    return ["origin", *(f"via point {number}" for number in range(1, stops - 1)), "destination"]
+
+
+def _no_route(net: Network, stops: Places, stop: int) -> NoRoute:
+    roles = _roles(len(stops.street))
+    start, end = (
+        f"{roles[at]} ({stops.lat[at]:.5f}, {wrap(stops.lon[at]):.5f})" for at in (stop - 1, stop)
+    )
+    stranded = [roles[at] for at in (stop - 1, stop) if net.snapper.stranded[stops.street[at]]]
+    why = f"; the {stranded[0]} is on a street cut off from the rest" if stranded else ""
+    return NoRoute(f"no legal {net.mode} route leads from the {start} to the {end}{why}")
+
+
+def method_on(net: Network, algorithm: str, heuristic: Heuristic | None) -> Method:
+    """A search method for a network, where a user's heuristic has a value per junction."""
+    if heuristic is None:
+        return Method(algorithm)
+    values = tabulate(heuristic, range(len(net.layout.junctions.lat)), "junction")
+    return Method(algorithm, values[net.moves.junction])
+
+
+def finder(costing: Costing, method: Method, detailed: bool = False) -> Finder:
+    def find(sources: Ends, targets: Ends, there: Places, limit: float) -> Found:
+        goal = unit_vectors(there.lat[0], there.lon[0])
+        return method.search(costing.graph, sources, targets, goal=goal, limit=limit, detailed=detailed)
+
+    return find
+
+
+def route(
+    net: Network,
+    origin: Any,
+    destination: Any,
+    *,
+    via: Any = (),
+    weight: Weight = "time",
+    algorithm: str | None = None,
+    heuristic: Heuristic | None = None,
+    snap_to: str = "street",
+    max_distance: float = MAX_DISTANCE,
+) -> Route:
+    """The best legal route, through any `via` points in order. Raises `NoRoute` if there is none.
+
+    A point is (lat, lon), a geometry, a street name, or a crossing such as "Main St & 5th Ave".
+    """
+    points = [origin, *_via_points(via), destination]
+    stops = locate_stops(net, points, _roles(len(points)), Snapping(snap_to, max_distance))
+    costing = net.costing(weight)
+    method = method_on(net, algorithm or "astar", heuristic)
+    return Route(net, costing, stops, finder(costing, method), method.algorithm)
+
+
+def _via_points(via: Any) -> list[Any]:
+    if hasattr(via, "to_crs") or hasattr(via, "columns"):
+        return [via.iloc[[row]] for row in range(len(via))]
+    if via is None:
+        return []
+    return [via] if is_one_point(via) or not np.iterable(via) else list(via)
