@@ -6,29 +6,37 @@ Names are imported on first use, so that a program pays only for the parts that 
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from routing.errors import BadFile, BadInput, DownloadError, NoRoute, OffNetwork, RoutingError
+from routing.errors import BadFile, BadInput, DownloadError, NoRoute, OffNetwork, RoutingError, StepLimit
 
 if TYPE_CHECKING:
     from routing.maps.drawing import draw
     from routing.search.graph import Graph
     from routing.search.paths import Path, find_path
+    from routing.search.state_space import best_first
+    from routing.search.trace import trace
+    from routing.search.tree import check_heuristic, dijkstra
     from routing.sources.loading import download, from_networkx, load
     from routing.sources.profile import Profile, profile
     from routing.streets.network import Network
     from routing.trips.comparison import Comparison, compare
     from routing.trips.locating import snap
     from routing.trips.route import Route, route
+    from routing.trips.study import Study, study
 
 _MODULES = {
     "maps.drawing": "draw",
     "search.graph": "Graph",
     "search.paths": "Path find_path",
+    "search.state_space": "best_first",
+    "search.trace": "trace",
+    "search.tree": "check_heuristic dijkstra",
     "sources.loading": "download from_networkx load",
     "sources.profile": "Profile profile",
     "streets.network": "Network",
     "trips.comparison": "Comparison compare",
     "trips.locating": "snap",
     "trips.route": "Route route",
+    "trips.study": "Study study",
 }
 _HOME = {name: module for module, names in _MODULES.items() for name in names.split()}
 
@@ -45,7 +53,12 @@ __all__ = [
     "Profile",
     "Route",
     "RoutingError",
+    "StepLimit",
+    "Study",
+    "best_first",
+    "check_heuristic",
     "compare",
+    "dijkstra",
     "download",
     "draw",
     "find_path",
@@ -54,6 +67,8 @@ __all__ = [
     "profile",
     "route",
     "snap",
+    "study",
+    "trace",
 ]
 
 

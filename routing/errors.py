@@ -23,3 +23,7 @@ class OffNetwork(RoutingError):
 
 class NoRoute(RoutingError):
     """Both places are on the network, but no legal route joins them."""
+
+
+class StepLimit(RoutingError):
+    """A search that took more steps than it was allowed."""

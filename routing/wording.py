@@ -19,6 +19,16 @@ def cost(value: float, weight: str) -> str:
     return units[weight](value) if weight in units else f"{value:,.6g}"
 
 
+def percent(share: float) -> str:
+    if 0 < share < 0.001:
+        return "under 0.1%"
+    return f"{share:.1%}" if 0 < share < 0.095 else f"{share:,.0%}"
+
+
+def milliseconds(value: float) -> str:
+    return f"{value:,.{0 if value >= 100 else 1 if value >= 10 else 2}f} ms"
+
+
 def ordinal(number: int) -> str:
     suffix = "th" if 10 <= number % 100 <= 20 else {1: "st", 2: "nd", 3: "rd"}.get(number % 10, "th")
     return f"{number}{suffix}"

@@ -215,6 +215,13 @@ class Graph:
         return vertices if self.labels is None else [self.labels[number] for number in vertices]
 
 
+def checked_graph(graph: Any) -> Graph:
+    if not isinstance(graph, Graph):
+        hint = "Graph.from_arcs, Graph.from_edges or net.graph()"
+        raise BadInput(f"expected a Graph, from {hint}, not {type(graph).__name__}")
+    return graph
+
+
 def checked_weights(weights: ArrayLike, count: int, name: str) -> Floats:
     values = as_floats(weights, name)
     if values.shape != (count,):

@@ -47,6 +47,10 @@ def overshoot(priority: Priority, targets: Ends) -> float:
     return float(excess.max(initial=0.0, where=excess < np.inf))
 
 
+def per_vertex(graph: Graph, heuristic: Heuristic) -> Floats:
+    return tabulate(heuristic, graph.labels or range(graph.vertices), "vertex")
+
+
 def tabulate(heuristic: Heuristic, places: Sequence[Any], noun: str) -> Floats:
     """A user's heuristic as a value for each of `places`."""
     if callable(heuristic):

@@ -25,6 +25,9 @@ RING_SLOTS = 2**15
 RING_MASK = u64(RING_SLOTS - 1)
 RING_REACH = u64(RING_SLOTS - 64)  # Less one word of flags, so that a word never holds two laps.
 
+LANDMARK_COUNT = 16
+UNREACHABLE = 1e305  # In the landmarks' table, where inf - inf would be NaN.
+
 OPEN, TARGET = 1, 2  # Bits of a vertex's status.
 NOTHING, STRAIGHT_LINE, LANDMARKS, GIVEN = range(4)  # Kinds of estimate.
 NOT_FOUND, OUT_OF_ROOM = -1, -2
@@ -157,11 +160,12 @@ def _estimate(priority: Priority, vertex: Any) -> Any:
         return np.sqrt(squared) * (1 + squared * (1 / 24))
     if priority.kind == GIVEN:
         return table[vertex, 0]
-    best = 0.0
-    for landmark in range(len(goal)):
-        bound = goal[landmark] - table[vertex, landmark]
-        best = bound if bound > best else best  # NaN, from two infinities, bounds nothing.
-    return best
+    # Positive floats are in the same order as their bits, and a maximum of integers is vectorized.
+    best = np.int64(0)
+    for column in range(2 * LANDMARK_COUNT):
+        best = max(best, np.float64(goal[column] - table[vertex, column]).view(np.int64))
+    bound = np.int64(best).view(np.float64)
+    return bound if bound < UNREACHABLE / 2 else np.inf
 
 
 @inlined
@@ -346,7 +350,8 @@ def bidirectional(
             continue
         spaces[0].expanded[forward.expanded] = vertex + u64(BACKWARD * back)
         forward.expanded += ONE
-        if (through := spaces[0].cost[vertex] + spaces[1].cost[vertex]) < limit:
+        through = spaces[0].cost[vertex] + spaces[1].cost[vertex]
+        if through < limit:
             meeting, limit = np.int64(vertex), through  # type: ignore[assignment]
         if not (
             _relax(arcs[1], priority, spaces[1], vertex)

@@ -5,17 +5,18 @@ from typing import Any
 
 import numpy as np
 
-from routing.search.algorithms import Method
+from routing.search.algorithms import INFLATION, Method
 from routing.search.engine import Found, one_end
-from routing.search.graph import Graph
-from routing.search.heuristics import Heuristic, tabulate
+from routing.search.graph import Graph, checked_graph
+from routing.search.heuristics import Heuristic, per_vertex
 
 
 class Path:
     """A path and the work of finding it. Where there is none, `cost` is inf and `path` is empty."""
 
-    def __init__(self, graph: Graph, found: Found) -> None:
+    def __init__(self, graph: Graph, found: Found, bound: float = 1.0) -> None:
         self._graph, self._found = graph, found
+        self.bound = bound  # The cost is at most this many times the least.
 
     @cached_property
     def cost(self) -> float:
@@ -45,10 +46,8 @@ class Path:
         return f"<Path: cost {self.cost:g}, {len(self.path):,} vertices>"
 
 
-def method_for(graph: Graph, algorithm: str, heuristic: Heuristic | None) -> Method:
-    vertices = graph.labels or range(graph.vertices)
-    values = None if heuristic is None else tabulate(heuristic, vertices, "vertex")
-    return Method(algorithm, values)
+def method_for(graph: Graph, algorithm: str, heuristic: Heuristic | None, inflation: float) -> Method:
+    return Method(algorithm, None if heuristic is None else per_vertex(graph, heuristic), inflation)
 
 
 def find_path(
@@ -58,12 +57,15 @@ def find_path(
     *,
     algorithm: str = "astar",
     heuristic: Heuristic | None = None,
+    inflation: float = INFLATION,
 ) -> Path:
     """Search a graph from one vertex to another.
 
     `heuristic` estimates the cost from a vertex to the target: an array, a mapping or a function
     of the vertex. It defaults to the haversine, or to zero on a graph without coordinates.
+    "weighted-astar" multiplies it by `inflation`.
     """
-    sources = one_end(graph.number(source, "source"))
+    sources = one_end(checked_graph(graph).number(source, "source"))
     targets = one_end(graph.number(target, "target"))
-    return Path(graph, method_for(graph, algorithm, heuristic).search(graph, sources, targets))
+    method = method_for(graph, algorithm, heuristic, inflation)
+    return Path(graph, method.search(graph, sources, targets), method.bound)

@@ -11,7 +11,7 @@ import numpy as np
 from routing.arrays import Bools, Ints
 from routing.errors import OffNetwork
 from routing.sphere import EARTH_RADIUS, unit_vectors, wrap
-from routing.streets.connectivity import free_graph, islands
+from routing.search.components import free_graph, islands
 from routing.streets.tables import Layout
 
 _CHOICES = 5

@@ -8,7 +8,7 @@ from routing.arrays import Bools, Floats, Ints
 from routing.compiled import kernel
 from routing.errors import BadInput
 from routing.sphere import EARTH_RADIUS, curve_order
-from routing.streets.connectivity import free_graph, linked_to, strong_parts
+from routing.search.components import free_graph, linked_to, strong_parts
 from routing.streets.moves import Moves
 from routing.streets.segment_tree import build_tree, nearest_segments
 from routing.streets.tables import Layout, Shapes

@@ -4,7 +4,7 @@ import numpy as np
 
 from routing.arrays import Bools, Floats, Ints
 from routing.search.graph import Graph
-from routing.streets.connectivity import free_graph, islands, linked_to, strong_parts
+from routing.search.components import free_graph, islands, linked_to, strong_parts
 from routing.streets.moves import Moves
 from routing.streets.tables import Layout
 

@@ -14,7 +14,7 @@ import shapely
 from routing.arrays import Floats, Ints, ranges
 from routing.errors import BadInput, NoRoute
 from routing.files import write_text
-from routing.search.algorithms import Method
+from routing.search.algorithms import INFLATION, Method
 from routing.search.engine import Found
 from routing.search.heuristics import Heuristic, tabulate
 from routing.search.kernels import Ends
@@ -37,12 +37,13 @@ class Route:
     """Times are seconds and lengths metres, counted between the snapped points."""
 
     def __init__(
-        self, net: Network, costing: Costing, stops: Places, find: Finder, algorithm: str
+        self, net: Network, costing: Costing, stops: Places, find: Finder, method: Method
     ) -> None:
         way = travel(costing, stops, find)
         if isinstance(way, int):
             raise _no_route(net, stops, way)
-        self.network, self.weight, self.algorithm = net, costing.name, algorithm
+        self.network, self.weight, self.algorithm = net, costing.name, method.algorithm
+        self.bound = method.bound  # The cost is at most this many times the least.
         self.cost = float(way.cost)
         self._costing, self._stops, self._stretches = costing, stops, Stretches.of(way.legs)
         self._lengths = self._stretches.share_of(net.column("length"))
@@ -158,17 +159,21 @@ def _no_route(net: Network, stops: Places, stop: int) -> NoRoute:
     return NoRoute(f"no legal {net.mode} route leads from the {start} to the {end}{why}")
 
 
-def method_on(net: Network, algorithm: str, heuristic: Heuristic | None) -> Method:
+def method_on(net: Network, algorithm: str, heuristic: Heuristic | None, inflation: float) -> Method:
     """A search method for a network, where a user's heuristic has a value per junction."""
     if heuristic is None:
-        return Method(algorithm)
+        return Method(algorithm, None, inflation)
     values = tabulate(heuristic, range(len(net.layout.junctions.lat)), "junction")
-    return Method(algorithm, values[net.moves.junction])
+    return Method(algorithm, values[net.moves.junction], inflation)
+
+
+def goal_vector(there: Places) -> Floats:
+    return unit_vectors(there.lat[0], there.lon[0])
 
 
 def finder(costing: Costing, method: Method, detailed: bool = False) -> Finder:
     def find(sources: Ends, targets: Ends, there: Places, limit: float) -> Found:
-        goal = unit_vectors(there.lat[0], there.lon[0])
+        goal = goal_vector(there)
         return method.search(costing.graph, sources, targets, goal=goal, limit=limit, detailed=detailed)
 
     return find
@@ -183,6 +188,7 @@ def route(
     weight: Weight = "time",
     algorithm: str | None = None,
     heuristic: Heuristic | None = None,
+    inflation: float = INFLATION,
     snap_to: str = "street",
     max_distance: float = MAX_DISTANCE,
 ) -> Route:
@@ -193,8 +199,8 @@ def route(
     points = [origin, *_via_points(via), destination]
     stops = locate_stops(net, points, _roles(len(points)), Snapping(snap_to, max_distance))
     costing = net.costing(weight)
-    method = method_on(net, algorithm or "astar", heuristic)
-    return Route(net, costing, stops, finder(costing, method), method.algorithm)
+    method = method_on(net, algorithm or "astar", heuristic, inflation)
+    return Route(net, costing, stops, finder(costing, method), method)
 
 
 def _via_points(via: Any) -> list[Any]:

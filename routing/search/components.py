@@ -1,4 +1,4 @@
-"""Which parts of a network hang together."""
+"""Which parts of a graph hang together."""
 
 import numpy as np
 
@@ -12,11 +12,11 @@ def free_graph(vertices: int, tail: Ints, head: Ints) -> Graph:
     return Graph(vertices, tail, head, np.ones(len(tail)))
 
 
-def strong_parts(graph: Graph, metres: Floats) -> tuple[Ints, Floats]:
-    """Per vertex: its strongly connected part, and the length of the arcs within that part."""
+def strong_parts(graph: Graph, arc_size: Floats) -> tuple[Ints, Floats]:
+    """Per vertex: its strongly connected part, and the total size of the arcs within that part."""
     count, part = _components(graph, "strong")
     inside = part[graph.tail] == part[graph.head]
-    return part, np.bincount(part[graph.tail[inside]], metres[inside], count)[part]
+    return part, np.bincount(part[graph.tail[inside]], arc_size[inside], count)[part]
 
 
 def islands(graph: Graph) -> Ints:

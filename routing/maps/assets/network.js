@@ -1,0 +1,3 @@
+// The streets are all that there is to draw.
+
+openPage(() => {});

@@ -1,0 +1,127 @@
+// One search on one map, shown as it stood after any number of steps.
+
+const ORDER_SHADES = 64;
+const POINTING_PIXELS = 14;
+
+class Panel {
+  constructor(map, search, nodes, streetStep, shared) {
+    Object.assign(this, { map, search, nodes, streetStep, shared });
+    this.card = map.getContainer().parentElement;
+    this.explored = Int32Array.from(streetStep.keys()).filter((street) => streetStep[street])
+      .sort((a, b) => streetStep[a] - streetStep[b]);
+    this.heat = canvasOverlay(map, "heat", 220).setBounds(shared.heat.bounds);
+    this.route = drawRoute(search.route);
+    this.tip = L.tooltip({ direction: "top", offset: [0, -6], className: "node-tip", opacity: 1 });
+    this.ring = L.circleMarker([0, 0], { radius: 6, color: "#fff", weight: 2, fill: false, interactive: false });
+    this.steps = search.steps;
+    this.streetSheet = new Sheet(map, "explored", 230, (sheet) => this.paintStreets(sheet, 0));
+    this.frontierSheet = new Sheet(map, "frontier", 240, (sheet) => this.paintFrontier(sheet));
+    drawPin(map, search.route[0], "start", "Start");
+    drawPin(map, search.route.at(-1), "goal", "Goal");
+  }
+
+  /** Going forward paints only the streets that are new. */
+  show(steps, afresh) {
+    const before = this.steps, arrived = steps >= this.search.steps;
+    this.steps = Math.min(steps, this.search.steps);
+    if (this.steps === before && !afresh) return;
+    const isHeat = this.shared.view === "heat";
+    this.heat.setOpacity(isHeat ? 1 : 0);
+    if (isHeat) this.shared.heat.paint(this.heat.getElement(), this.nodes, this.steps);
+    this.streetSheet.canvas.style.opacity = isHeat ? 0.3 : 1;
+    const onward = this.steps > before && !afresh;
+    if (!onward) this.streetSheet.clear();
+    this.paintStreets(this.streetSheet, onward ? before : 0);
+    this.frontierSheet.clear();
+    this.paintFrontier(this.frontierSheet);
+    if (arrived) this.route.addTo(this.map); else this.route.remove();
+    this.card.classList.toggle("searching", !arrived);
+    this.card.querySelector(".count").textContent = this.steps.toLocaleString("en");
+    this.card.querySelector(".bar").style.setProperty("--share", this.steps / this.shared.lastStep);
+  }
+
+  /** How many of the explored streets were reached within so many steps. */
+  streetsWithin(steps) {
+    let low = 0, high = this.explored.length;
+    while (low < high) {
+      const middle = (low + high) >> 1;
+      if (this.streetStep[this.explored[middle]] <= steps) low = middle + 1; else high = middle;
+    }
+    return low;
+  }
+
+  paintStreets(sheet, after) {
+    const { streets, lastStep, view } = this.shared;
+    for (let shade = 0; shade < ORDER_SHADES; shade++) {
+      const from = Math.max(after, (lastStep * shade) / ORDER_SHADES);
+      const to = Math.min(this.steps, (lastStep * (shade + 1)) / ORDER_SHADES);
+      if (from >= to) continue;
+      const list = this.explored.subarray(this.streetsWithin(from), this.streetsWithin(to));
+      const colour = view === "heat" ? "#fff" : `rgb(${ORDER[Math.round((255 * shade) / (ORDER_SHADES - 1))]})`;
+      streets.stroke(sheet, list, colour, view === "heat" ? 1.1 : 2.1);
+    }
+  }
+
+  /** The frontier always, and the expanded nodes themselves once there is room for them. */
+  paintFrontier({ context, view }) {
+    const { x, y, step, queued } = this.nodes;
+    const radius = Math.min(Math.max((view.detail - 9.5) * 0.55, 1.3), 4);
+    const expanded = new Path2D(), frontier = new Path2D();
+    this.frontierSize = 0;
+    for (let node = 0; node < x.length; node++) {
+      const done = step[node] && step[node] <= this.steps;
+      if (done ? view.detail < 14.5 : queued[node] > this.steps) continue;
+      if (!done) this.frontierSize++;
+      if (x[node] < view.left || x[node] > view.right || y[node] < view.top || y[node] > view.bottom) continue;
+      const across = (x[node] - view.left) * view.scale, down = (y[node] - view.top) * view.scale;
+      const path = done ? expanded : frontier, size = done ? radius * 0.6 : radius;
+      path.moveTo(across + size, down);
+      path.arc(across, down, size, 0, 2 * Math.PI);
+    }
+    context.fillStyle = "#ffe9d6";
+    context.fill(expanded);
+    context.strokeStyle = "#04121c";
+    context.lineWidth = 1.5;
+    context.stroke(frontier);
+    context.fillStyle = "#7dffc8";
+    context.fill(frontier);
+  }
+
+  /** The expanded node nearest to a point of the grid and within `reach` of it, or -1. */
+  nodeNear(point, reach) {
+    const { x, y, step } = this.nodes;
+    let nearest = -1, least = reach * reach;
+    for (let node = 0; node < x.length; node++) {
+      const gap = (x[node] - point.x) ** 2 + (y[node] - point.y) ** 2;
+      if (gap <= least && step[node] && step[node] <= this.steps) { nearest = node; least = gap; }
+    }
+    return nearest;
+  }
+
+  nodeUnder(latLng) {
+    return this.nodeNear(latLngToGrid(latLng), POINTING_PIXELS / this.streetSheet.view.scale);
+  }
+
+  describe(node) {
+    if (node < 0) {
+      this.tip.remove();
+      this.ring.remove();
+      return;
+    }
+    const { x, y, g, h, step, count } = this.nodes;
+    const [costFactor, estimateFactor] = this.search.factors;
+    const unit = this.search.countsEdges ? " edges" : { time: " s", length: " m" }[data.weight] ?? "";
+    const say = (value) => value.toLocaleString("en", { maximumSignificantDigits: 5 }) + unit;
+    const rows = [
+      ["step", step[node].toLocaleString("en")],
+      ["g", say(g[node])],
+      ["h", say(h[node])],
+      ["f", say(costFactor * g[node] + estimateFactor * h[node])],
+      ...(count[node] > 1 ? [["first of", `${count[node]} nodes`]] : []),
+    ];
+    const place = gridToLatLng(x[node], y[node]);
+    const html = rows.map(([name, value]) => `<span>${name}</span> <b>${value}</b> `).join("");
+    this.ring.setLatLng(place).addTo(this.map);
+    this.tip.setLatLng(place).setContent(html).addTo(this.map);
+  }
+}

@@ -1,0 +1,177 @@
+"""The Folium map that every page is.
+
+Folium runs whatever it renders through Jinja a second time, so a street name could be template
+code. Our markup is therefore rendered here, with escaping, and handed over as finished text.
+"""
+
+import base64
+import json
+from collections.abc import Iterator, Sequence
+from functools import cache
+from html import escape
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+import folium
+import jinja2
+import xstatic.pkg.jquery
+import xstatic.pkg.leaflet
+from branca.element import Element, Figure, MacroElement
+
+from routing import wording
+from routing.errors import BadInput
+from routing.files import write_text
+from routing.maps.base_map import BaseMap
+
+_ASSETS = Path(__file__).with_name("assets")
+_LEAFLET = Path(xstatic.pkg.leaflet.BASE_DIR)
+_LEAFLET_NOTICE = "/*! Leaflet is used under the BSD 2-Clause licence: https://leafletjs.com */"
+_ICON_LINKS = ("awesome_markers", "awesome_markers_css", "awesome_markers_font_css")
+_NOTEBOOK_HEIGHT = "720px"
+
+_templates = jinja2.Environment(
+    loader=jinja2.FileSystemLoader(_ASSETS), autoescape=True, undefined=jinja2.StrictUndefined
+)
+_templates.globals["say"] = wording
+
+
+class _Verbatim(Element):
+    def __init__(self, text: str) -> None:
+        super().__init__()
+        self.text = text
+
+    def render(self, **_: Any) -> str:
+        return self.text
+
+
+class _Script(MacroElement):
+    """Takes its turn among the map's layers."""
+
+    def __init__(self, code: str) -> None:
+        super().__init__()  # type: ignore[no-untyped-call]
+        self.code = code
+
+    def render(self, **_: Any) -> None:
+        _figure_of(self).script.add_child(_Verbatim(self.code), name=self.get_name())
+
+
+class Page(folium.Map):
+    """A `folium.Map` with our layout round it. A layer added to it shows in every panel."""
+
+    def __init__(
+        self,
+        kind: str,
+        title: str,
+        base: BaseMap,
+        *,
+        data: dict[str, Any],
+        context: dict[str, Any],
+        scripts: Sequence[str] = (),
+        tiles: Any = None,
+    ) -> None:
+        """`kind` names the template and the script, which get `context` and `data`."""
+        south, west, north, east = base.window
+        super().__init__(
+            location=((south + north) / 2, (west + east) / 2),
+            tiles=None,
+            zoom_control=False,
+            zoom_snap=0.25,
+            zoom_delta=0.5,
+        )
+        self.default_js, self.default_css = [], []
+        figure = _figure_of(self)
+        figure.title, figure.height = escape(title), _NOTEBOOK_HEIGHT
+        self._body = _templates.get_template(f"{kind}.html").render(
+            context, title=title, base=base, network=base.network, map_id=self.get_name()
+        )
+        shared = {"fromOsm": base.network.about.from_osm, "hasTiles": tiles is not None}
+        payload = json.dumps(base.data() | shared | data, allow_nan=False).replace("<", "\\u003c")
+        code = "\n".join(_asset(f"{name}.js") for name in ("base", *scripts, kind))
+        self._setup = _Script(
+            f"var routingPage = (function (firstMap, data) {{\n'use strict';\n{code}\nreturn page;\n}})"
+            f"({self.get_name()}, {payload});"
+        ).add_to(self)
+        if tiles is not None:
+            _tile_layer(tiles).add_to(self)
+
+    def render(self, **kwargs: Any) -> None:
+        figure, name = _figure_of(self), self.get_name()
+        figure.header.add_child(_Verbatim(_libraries()), name="routing_libraries")
+        if any(isinstance(element, folium.Icon) for element in _descendants(self)):
+            self.default_js = [link for link in folium.Map.default_js if link[0] in _ICON_LINKS]
+            self.default_css = [link for link in folium.Map.default_css if link[0] in _ICON_LINKS]
+        scripts = figure.script._children
+        scripts.pop("routing_other_panels", None)
+        super().render(**kwargs)
+        figure.header.add_child(_Verbatim(_asset("head.html")), name=name)
+        figure.header.add_child(_Verbatim(f"<style>{_asset('page.css')}{_asset('report.css')}</style>"), name="routing_css")
+        figure.html.add_child(_Verbatim(self._body), name=name)
+
+        # The user's layers name the first map. Running their code again under that name copies them.
+        later = list(scripts.values())[list(scripts).index(self._setup.get_name()) + 1 :]
+        if later and self._body.count('class="map"') > 1:
+            layers = "\n".join(element.render() for element in later)
+            again = f"routingPage.maps.slice(1).forEach(function ({name}) {{\n{layers}\n}});"
+            figure.script.add_child(_Verbatim(again), name="routing_other_panels")
+
+    def save(self, outfile: Any, close_file: bool = True, **kwargs: Any) -> None:
+        """Write the page. A file that is already there survives any failure."""
+        if isinstance(outfile, str | PathLike):
+            write_text(outfile, self.get_root().render(**kwargs))
+        else:
+            super().save(outfile, close_file, **kwargs)
+
+
+def _figure_of(element: Element) -> Figure:
+    figure = element.get_root()
+    assert isinstance(figure, Figure)
+    return figure
+
+
+def _descendants(element: Element) -> Iterator[Element]:
+    for child in element._children.values():
+        yield child
+        yield from _descendants(child)
+    if isinstance(icon := getattr(element, "icon", None), Element):
+        yield icon
+
+
+def _tile_layer(tiles: Any) -> Any:
+    try:
+        return tiles if isinstance(tiles, folium.TileLayer) else folium.TileLayer(tiles)
+    except ValueError:
+        raise BadInput(
+            f"tiles must be a provider such as 'OpenStreetMap', or a folium.TileLayer, not {tiles!r}"
+        ) from None
+
+
+def _asset(name: str) -> str:
+    return (_ASSETS / name).read_text(encoding="utf-8")
+
+
+def _image(name: str) -> str:
+    return "data:image/png;base64," + base64.b64encode((_LEAFLET / "images" / name).read_bytes()).decode()
+
+
+@cache
+def _libraries() -> str:
+    """Leaflet and jQuery, which Folium's popups need, with their pictures inside them."""
+    css = (_LEAFLET / "leaflet.css").read_text(encoding="utf-8")
+    for name in ("layers.png", "layers-2x.png", "marker-icon.png"):
+        css = css.replace(f"images/{name}", _image(name))
+    icon = {
+        "imagePath": "",
+        "iconUrl": _image("marker-icon.png"),
+        "iconRetinaUrl": _image("marker-icon-2x.png"),
+        "shadowUrl": _image("marker-shadow.png"),
+    }
+    leaflet = (_LEAFLET / "leaflet.js").read_text(encoding="utf-8").partition("//# sourceMap")[0]
+    jquery = Path(xstatic.pkg.jquery.BASE_DIR, "jquery.min.js").read_text(encoding="utf-8")
+    return (
+        f"<style>{css}</style>\n<script>{_LEAFLET_NOTICE}\n{leaflet}</script>\n"
+        f"<script>{jquery}</script>\n"
+        f"<script>L.Icon.Default.imagePath = ''; L.Icon.Default.mergeOptions({json.dumps(icon)});\n"
+        # Stands in for folium.Icon's plugin until that loads, which offline it never does.
+        "L.AwesomeMarkers = {icon: () => new L.Icon.Default()};</script>"
+    )

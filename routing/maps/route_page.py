@@ -1,0 +1,39 @@
+"""The page for one route, with its directions."""
+
+from typing import Any
+
+import numpy as np
+import shapely
+
+from routing.arrays import Floats
+from routing.maps.base_map import BaseMap, Window, beside_streets
+from routing.maps.page import Page
+from routing.trips.route import Route
+
+_ARROWS = {
+    "straight": 0,
+    "slight right": 45,
+    "right": 90,
+    "sharp right": 135,
+    "slight left": -45,
+    "left": -90,
+    "sharp left": -135,
+}
+
+
+def route_line(route: Route) -> Floats:
+    """Latitude and longitude, as Leaflet has them."""
+    return beside_streets(route.network, shapely.get_coordinates(route.geometry)[:, ::-1])
+
+
+def route_page(route: Route, tiles: Any) -> Page:
+    net, line = route.network, route_line(route)
+    corners = np.array([(step.lat, step.lon) for step in route.steps])
+    data = {
+        "route": line.round(6).tolist(),
+        "stops": beside_streets(net, np.array(route.stops)).tolist(),
+        "steps": beside_streets(net, corners).tolist(),
+    }
+    base = BaseMap(net, Window.round(*line.T))
+    context = {"route": route, "arrows": _ARROWS}
+    return Page("route", f"Route in {net.name}", base, data=data, context=context, tiles=tiles)

@@ -1,0 +1,81 @@
+"""The report on a study."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from routing.maps import charts
+from routing.maps.base_map import BaseMap, Window, beside_streets
+from routing.maps.comparison_page import TITLES
+from routing.maps.page import Page
+from routing.trips.comparison import SHORT_NAMES, fewer
+
+if TYPE_CHECKING:
+    from routing.trips.study import Study
+
+_MOST_TRIPS_DRAWN = 500
+
+# After Okabe and Ito's colours for colour-blind readers. Each line is labelled as well.
+_COLOURS = {
+    "ucs": "#e69f00",
+    "astar": "#56b4e9",
+    "greedy": "#f0e442",
+    "bfs": "#b8c0d0",
+    "weighted-astar": "#cc79a7",
+    "bidirectional": "#f0702a",
+    "alt": "#19c495",
+    "index": "#ffffff",
+}
+_LABEL_GAP = 5.5  # Percent of the chart's height.
+
+
+def study_page(study: Study, tiles: Any) -> Page:
+    net, table = study.network, study.table
+    # A trip's length is that of its best route, so that all its dots stand above one another.
+    best = table.loc[table.groupby("trip")["cost"].idxmin()].set_index("trip")
+    km = best["length"].to_numpy() / 1000
+    axes = {
+        "length": charts.linear_axis(km),
+        "nodes": charts.log_axis(table["junctions"].to_numpy()),
+        "time": charts.log_axis(table["search_ms"].to_numpy()),
+        "excess": charts.linear_axis(table.groupby("algorithm")["excess"].quantile(0.95).to_numpy() * 100, "%"),
+    }
+    x = axes["length"].place(km)
+    series = [_series(name, rows, x, axes) for name, rows in table.groupby("algorithm", sort=False)]
+    height = np.inf
+    for line in sorted(series, key=lambda line: -line["trend"][-1][1]):
+        line["label_at"] = height = min(line["trend"][-1][1], height - _LABEL_GAP)
+
+    ends = best[["from_lat", "from_lon", "to_lat", "to_lon"]].to_numpy()[:_MOST_TRIPS_DRAWN]
+    points = beside_streets(net, ends.reshape(-1, 2))
+    context = {"study": study, "trips": len(best), "axes": axes, "series": series, "verdict": _verdict(study)}
+    data = {"trips": points.round(5).reshape(-1, 2, 2).tolist()}
+    base = BaseMap(net, Window.round(*points.T))
+    return Page("study", f"Searches on {net.name}", base, data=data, context=context, tiles=tiles)
+
+
+def _series(name: str, rows: Any, x: Any, axes: dict[str, charts.Axis]) -> dict[str, Any]:
+    y = axes["nodes"].place(rows["junctions"].to_numpy())
+    return {
+        "name": name,
+        "title": TITLES[name][0],
+        "short": SHORT_NAMES[name],
+        "colour": _COLOURS[name],
+        "dots": np.column_stack([x, y])[:_MOST_TRIPS_DRAWN].round(1).tolist(),
+        "trend": charts.trend(x, y),
+        "time": charts.spread(axes["time"], rows["search_ms"].to_numpy()),
+        "excess": charts.spread(axes["excess"], rows["excess"].to_numpy() * 100),
+    }
+
+
+def _verdict(study: Study) -> str:
+    summary = study.summary
+    exact = summary[summary["optimal"] == 1]
+    work = (exact if len(exact) > 1 else summary)["junctions"].round().astype(int).sort_values()
+    lean, busy = work.index[0], work.index[-1]
+    if lean == busy:
+        return f"On average {SHORT_NAMES[lean]} expanded {work[lean]:,} nodes."
+    ending = " and always found the same cost" if len(exact) > 1 else ""
+    return f"On average {fewer(SHORT_NAMES[lean], work[lean], SHORT_NAMES[busy], work[busy])}{ending}."

@@ -1,0 +1,38 @@
+"""Bounds from the triangle inequality: d(v, t) >= d(L, t) - d(L, v), and likewise towards L."""
+
+import numpy as np
+
+from routing.arrays import Floats
+from routing.search import kernels
+from routing.search.components import strong_parts
+from routing.search.engine import BY_COST, costs_from
+from routing.search.graph import Graph
+from routing.search.heuristics import SAFETY
+from routing.search.kernels import LANDMARK_COUNT, UNREACHABLE, Ends, Priority
+
+
+def by_landmarks(graph: Graph, targets: Ends) -> Priority:
+    if "landmarks" not in graph.derived:
+        graph.derived["landmarks"] = _distance_table(graph)
+    table = graph.derived["landmarks"]
+    goal = (table[targets.vertex] + targets.cost[:, None]).min(axis=0)
+    return BY_COST._replace(estimate_factor=SAFETY, kind=kernels.LANDMARKS, table=table, goal=goal)
+
+
+def _distance_table(graph: Graph) -> Floats:
+    """Per vertex: its cost from each landmark, and its cost to each, negated.
+
+    A landmark helps trips that lead straight towards or away from it, so each is put as far as can
+    be from those before it, within the largest strongly connected part.
+    """
+    _, size = strong_parts(graph, np.ones(len(graph.tail)))
+    table = np.empty((LANDMARK_COUNT, 2, graph.vertices))
+    landmark, nearest = size.argmax(keepdims=True), np.full(graph.vertices, np.inf)
+    for number in range(-1, LANDMARK_COUNT):
+        there, back = costs_from(graph, landmark), costs_from(graph.reverse, landmark)
+        table[number] = there, -back
+        # The first search, from anywhere, serves only to find the rim.
+        nearest = np.minimum(nearest, there + back) if number > 0 else there + back
+        landmark = np.where(nearest < np.inf, nearest, -1).argmax(keepdims=True)
+    table.clip(-UNREACHABLE, UNREACHABLE, out=table)
+    return np.ascontiguousarray(table.reshape(2 * LANDMARK_COUNT, -1).T)

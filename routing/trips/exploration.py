@@ -1,0 +1,62 @@
+"""What a search did, told in junctions: each counts once, at its first expansion."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from routing.arrays import Floats, Ints
+from routing.search.algorithms import Method
+from routing.search.engine import Found
+from routing.search.heuristics import estimates
+from routing.search.kernels import Ends
+from routing.streets.costing import Costing
+
+NEVER = 2**31 - 1
+
+
+class Exploration(NamedTuple):
+    """Steps count from 1, and are NEVER where the thing did not happen."""
+
+    step: Ints  # Per junction: when it was expanded.
+    queued: Ints  # Per junction: the step that put it on the frontier, or 0 for a source.
+    g: Floats  # Per junction, as it stood at that expansion.
+    h: Floats
+
+    @classmethod
+    def of_nothing(cls, junctions: int) -> "Exploration":
+        never = np.full(junctions, NEVER)
+        return cls(never, never.copy(), np.zeros(junctions), np.zeros(junctions))
+
+
+def junctions_in_order(costing: Costing, expanded: Ints) -> Ints:
+    """The positions in `expanded` at which a junction comes up for the first time."""
+    junction = costing.moves.junction[expanded]
+    first = np.full(junction.max(initial=0) + 1, NEVER)
+    np.minimum.at(first, junction, np.arange(len(junction)))
+    return np.flatnonzero(first[junction] == np.arange(len(junction)))
+
+
+def explore(
+    costing: Costing, junctions: int, method: Method, found: Found, ends: tuple[Ends, Ends], goal: Floats
+) -> Exploration:
+    graph, junction_of, expanded = costing.graph, costing.moves.junction, found.expanded
+    step, queued, g, h = Exploration.of_nothing(junctions)
+    if found.cost_so_far is None or len(expanded) == 0:
+        return Exploration(step, queued, g, h)
+    firsts = junctions_in_order(costing, expanded)
+    junction = junction_of[expanded[firsts]]
+    step[junction], g[junction] = np.arange(1, len(firsts) + 1), found.cost_so_far[firsts]
+    h[junction] = estimates(method.priority(graph, ends[1], goal), expanded[firsts])
+    if method.algorithm == "weighted-astar":
+        h /= method.inflation
+
+    step_of_expansion = np.searchsorted(firsts, np.arange(len(expanded)), side="right")
+    backward = np.zeros(len(expanded), bool) if found.backward is None else found.backward
+    tail, head = graph.tail[graph.kept], graph.head[graph.kept]
+    sides = [(~backward, tail, head, ends[0]), (backward, head, tail, ends[1])]
+    for on_this_side, before, after, starts in sides[: 1 if found.backward is None else 2]:
+        when = np.full(graph.vertices, NEVER)
+        np.minimum.at(when, expanded[on_this_side], step_of_expansion[on_this_side])
+        np.minimum.at(queued, junction_of[after], when[before])
+        queued[junction_of[starts.vertex]] = 0
+    return Exploration(step, queued, g, h)

@@ -1,0 +1,86 @@
+"""The algorithms on many random trips."""
+
+from collections.abc import Iterable, Iterator
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from routing.errors import BadInput, NoRoute
+from routing.progress import progress
+from routing.search.algorithms import ALGORITHMS, INFLATION
+from routing.sphere import wrap
+from routing.streets.network import Network, Weight
+from routing.streets.snapping import MAX_DISTANCE, Places
+from routing.trips.comparison import Run, least_cost, methods_on
+from routing.trips.locating import checked_network
+
+MAX_TRIPS = 100_000
+_TRIES_PER_TRIP = 200
+
+
+class Study:
+    """`table` has a row per trip and algorithm, and `routing.draw` makes the report."""
+
+    def __init__(self, net: Network, weight: str, table: pd.DataFrame, unroutable: int) -> None:
+        self.network, self.weight, self.table = net, weight, table
+        self.unroutable = unroutable  # Pairs that were drawn again, for want of a route.
+
+    def __repr__(self) -> str:
+        return f"<Study: {self.table['trip'].nunique():,} trips>\n{self.summary}"
+
+    @cached_property
+    def summary(self) -> pd.DataFrame:
+        """A row per algorithm: mean work, the share of optimal routes, and the excess cost."""
+        return self.table.groupby("algorithm", sort=False).agg(
+            expanded=("expanded", "mean"),
+            junctions=("junctions", "mean"),
+            search_ms=("search_ms", "mean"),
+            optimal=("excess", lambda excess: (excess == 0).mean()),
+            mean_excess=("excess", "mean"),
+            worst_excess=("excess", "max"),
+        )
+
+
+def study(
+    net: Network,
+    *,
+    trips: int = 500,
+    algorithms: Iterable[str] = ALGORITHMS,
+    weight: Weight = "time",
+    inflation: float = INFLATION,
+    seed: int = 0,
+) -> Study:
+    """Run each algorithm on the same random trips, between the middles of streets."""
+    if not (isinstance(trips, int | np.integer) and 1 <= trips <= MAX_TRIPS):
+        raise BadInput(f"trips must be a whole number from 1 to {MAX_TRIPS:,}, not {trips!r}")
+    if not (isinstance(seed, int | np.integer) and seed >= 0):
+        raise BadInput(f"seed must be a whole number, 0 or more, not {seed!r}")
+    methods = methods_on(checked_network(net), algorithms, None, inflation)
+    costing, pairs = net.costing(weight), _random_pairs(net, seed)
+    rows: list[dict[str, Any]] = []
+    unroutable = 0
+    for trip in progress(range(trips), "Trips"):
+        for _ in range(_TRIES_PER_TRIP):
+            stops = next(pairs)
+            try:
+                runs = {name: Run(net, costing, stops, method, timings=1) for name, method in methods.items()}
+                break
+            except NoRoute:
+                unroutable += 1
+        else:
+            raise NoRoute(f"hardly any two streets of {net.name} are joined by a route")
+        least, lat, lon = least_cost(net, costing, stops, runs.values()), stops.lat, wrap(stops.lon)
+        where = {"from_lat": lat[0], "from_lon": lon[0], "to_lat": lat[1], "to_lon": lon[1]}
+        rows += [{"trip": trip, "algorithm": name, **run.figures(least), **where} for name, run in runs.items()]
+    return Study(net, costing.name, pd.DataFrame(rows), unroutable)
+
+
+def _random_pairs(net: Network, seed: int) -> Iterator[Places]:
+    shapes, random = net.layout.shapes, np.random.default_rng(seed)
+    shunned, metres = net.snapper.stranded | net.layout.streets.secluded, shapes.metres
+    streets = np.flatnonzero(~shunned) if (~shunned).sum() > 1 else np.arange(len(shunned))
+    while True:
+        pair = random.choice(streets, 2, replace=len(streets) < 2)
+        yield net.snapper.snap(*shapes.point_at(pair, metres[pair] / 2), "nearest", MAX_DISTANCE)
