@@ -1,6 +1,7 @@
 """What the toolkit tells a waiting user. It goes to standard error through the `routing` logger."""
 
 import logging
+import re
 import sys
 
 
@@ -18,5 +19,10 @@ if _logger.level == logging.NOTSET:
     _logger.setLevel(logging.INFO)
 
 
+def printable(text: str) -> str:
+    """Text from a file or a server, without the control codes that a terminal would obey."""
+    return re.sub(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]", " ", text)
+
+
 def notify(message: str) -> None:
-    _logger.info(message)
+    _logger.info(printable(message))

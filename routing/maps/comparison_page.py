@@ -25,7 +25,7 @@ TITLES = {
     "bidirectional": ("Bidirectional UCS", "g, from both ends"),
     "alt": ("A* with landmarks", "g + landmark estimate, h"),
 }
-_OUTLIERS = 0.005  # The share of junctions at each side that the first view may leave out.
+_OUTLIERS = 0.01  # The share of junctions at each side that the first view may leave out.
 
 
 def comparison_page(comparison: Comparison, tiles: Any) -> Page:

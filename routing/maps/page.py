@@ -76,7 +76,7 @@ class Page(folium.Map):
             location=((south + north) / 2, (west + east) / 2),
             tiles=None,
             zoom_control=False,
-            zoom_snap=0.25,
+            zoom_snap=0.125,
             zoom_delta=0.5,
         )
         self.default_js, self.default_css = [], []

@@ -100,7 +100,7 @@ def new_workspace(vertices: int, room: int) -> Workspace:
 
 @intrinsic  # type: ignore[untyped-decorator]
 def _prefetch(_: Any, array: Any, index: Any) -> Any:
-    """Start loading array[index] into the processor's cache."""
+    """Start loading array.flat[index] into the processor's cache."""
 
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> None:
         data = context.make_array(signature.args[0])(context, builder, args[0]).data
@@ -162,7 +162,7 @@ def _estimate(priority: Priority, vertex: Any) -> Any:
         return table[vertex, 0]
     # Positive floats are in the same order as their bits, and a maximum of integers is vectorized.
     best = np.int64(0)
-    for column in range(2 * LANDMARK_COUNT):
+    for column in range(len(goal)):
         best = max(best, np.float64(goal[column] - table[vertex, column]).view(np.int64))
     bound = np.int64(best).view(np.float64)
     return bound if bound < UNREACHABLE / 2 else np.inf
@@ -176,6 +176,26 @@ def _evaluate(priority: Priority, vertex: Any, cost: float) -> Any:
 
 
 @inlined
+def _fetch_ahead(arcs: Arcs, priority: Priority, space: Workspace, vertex: Any) -> None:
+    """Have what an expansion needs in the processor's cache by the time that its turn comes."""
+    _prefetch(arcs.head, u64(arcs.first[vertex]))
+    _prefetch(arcs.weight, u64(arcs.first[vertex]))
+    if priority.kind == NOTHING:
+        return
+    # The arcs of a vertex queued a moment ago have arrived, and say which rows will be wanted.
+    arc = u64(arcs.first[space.queued[max(space.tally[0].queued, u64(4)) - u64(4)]])
+    for lane in range(LANES - 1):
+        head = u64(arcs.head[arc + u64(lane)])
+        row = head * u64(priority.table.shape[1])
+        _prefetch(space.cost, head)
+        _prefetch(arcs.first, head)
+        _prefetch(priority.table, row)
+        if priority.kind == LANDMARKS:
+            for column in range(8, 2 * LANDMARK_COUNT + 1, 8):
+                _prefetch(priority.table, row + u64(column))
+
+
+@inlined
 def _reach(
     arcs: Arcs, priority: Priority, space: Workspace, vertex: Any, cost: float, arc: Any
 ) -> None:
@@ -186,8 +206,7 @@ def _reach(
     space.status[vertex] |= OPEN
     space.queued[tally.queued] = vertex
     tally.queued += ONE
-    _prefetch(arcs.head, u64(arcs.first[vertex]))
-    _prefetch(arcs.weight, u64(arcs.first[vertex]))
+    _fetch_ahead(arcs, priority, space, vertex)
 
     bits = np.float64(_evaluate(priority, vertex, cost)).view(np.uint64)
     key = bits & ~space.vertex_mask | u64(vertex)

@@ -37,7 +37,9 @@ def load(
     """
     recipe = Recipe(chosen_profile(mode, profile, avoid), turns, traffic_side)
     area, path = areas.from_options(bbox, polygon), existing_file(source)
-    name = path.name if area is None else f"{path.name} (clipped)"
+    is_sample = path == sample_path(str(source))
+    name = SAMPLES[str(source).lower()] if is_sample else path.name
+    name += "" if area is None else " (clipped)"
     if osm_input(path) is not None:
         return osm_network(read_osm(path, area), recipe, name)
     if path.name.lower().endswith(_GRAPHML):

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-SAMPLES = ("la-serena", "helsinki")
+SAMPLES = {"la-serena": "La Serena", "helsinki": "Helsinki"}
 
 
 def sample_path(name: str) -> Path | None:

@@ -76,14 +76,18 @@ def is_one_point(item: Any) -> bool:
     return _is_pair(item) or isinstance(item, str | shapely.Geometry) or is_row
 
 
+def typed_coordinates(text: str) -> tuple[float, float] | None:
+    if typed := _COORDINATES.fullmatch(text):
+        lat, lon = (float(number.replace("\u2212", "-")) for number in typed.groups())
+        return lat, lon
+    return None
+
+
 def _one_point(item: Any, argument: str) -> tuple[float, float] | str:
     if _is_pair(item):
         return item[0], item[1]
     if isinstance(item, str):
-        if typed := _COORDINATES.fullmatch(item):
-            lat, lon = (float(number.replace("\u2212", "-")) for number in typed.groups())
-            return lat, lon
-        return item
+        return typed_coordinates(item) or item
     if item is None or (isinstance(item, float) and np.isnan(item)):
         return np.nan, np.nan
     if isinstance(item, shapely.Geometry):

@@ -47,17 +47,17 @@ def study(
     net: Network,
     *,
     trips: int = 500,
-    algorithms: Iterable[str] = ALGORITHMS,
+    algorithms: Iterable[str] | None = None,
     weight: Weight = "time",
     inflation: float = INFLATION,
     seed: int = 0,
 ) -> Study:
-    """Run each algorithm on the same random trips, between the middles of streets."""
+    """Run each algorithm (by default all) on the same random trips, between the middles of streets."""
     if not (isinstance(trips, int | np.integer) and 1 <= trips <= MAX_TRIPS):
         raise BadInput(f"trips must be a whole number from 1 to {MAX_TRIPS:,}, not {trips!r}")
     if not (isinstance(seed, int | np.integer) and seed >= 0):
         raise BadInput(f"seed must be a whole number, 0 or more, not {seed!r}")
-    methods = methods_on(checked_network(net), algorithms, None, inflation)
+    methods = methods_on(checked_network(net), ALGORITHMS if algorithms is None else algorithms, None, inflation)
     costing, pairs = net.costing(weight), _random_pairs(net, seed)
     rows: list[dict[str, Any]] = []
     unroutable = 0

@@ -192,7 +192,7 @@ function drawRoute(line, colour = "#22e4ff") {
 /** `label` is ours, never a user's. */
 function drawPin(map, place, kind, label) {
   const html = `<span>${label}</span>`;
-  const icon = L.divIcon({ className: `pin ${kind}`, html, iconSize: [16, 16] });
+  const icon = L.divIcon({ className: `pin ${kind}`, html, iconSize: [12, 12] });
   return L.marker(place, { icon, interactive: false, keyboard: false }).addTo(map);
 }
 
@@ -202,8 +202,11 @@ function openPage(drawRest) {
     const isFirst = element === firstMap.getContainer();
     addMap(isFirst ? firstMap : L.map(element, firstMap.options));
   }
-  const fit = () => page.maps.forEach(
-    (map) => map.fitBounds(data.window, { padding: [28, 28], maxZoom: 17, animate: false }));
+  const fit = () => page.maps.forEach((map) => {
+    const margin = Math.min(map.getSize().y * 0.05, 30);
+    const padding = { paddingTopLeft: [margin + 14, margin + 14], paddingBottomRight: [margin + 14, margin] };
+    map.fitBounds(data.window, { ...padding, maxZoom: 17, animate: false });
+  });
   fit();
   linkMaps();
   // A notebook may lay the page out only after it has loaded.

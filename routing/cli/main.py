@@ -1,0 +1,56 @@
+"""The entry point, which turns every expected failure into one line."""
+
+import gc
+import io
+import sys
+from typing import Annotated, NoReturn
+
+import typer
+
+from routing.cli import networks, trips
+from routing.errors import RoutingError
+from routing.notices import printable
+
+app = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
+for command in (trips.demo, trips.compare, trips.route, trips.study, networks.info, networks.profile):
+    app.command()(command)
+
+
+@app.callback(invoke_without_command=True)
+def _root(
+    context: typer.Context,
+    version: Annotated[bool, typer.Option("--version", help="Print the version.")] = False,
+) -> None:
+    """Routes on OpenStreetMap streets, and maps of how a search finds them."""
+    if version:
+        from importlib import metadata
+
+        print(metadata.version("road-routing"))
+        raise typer.Exit
+    if context.invoked_subcommand is None:
+        print(context.get_help())
+        raise typer.Exit(2)
+
+
+def _fail(message: str, status: int) -> NoReturn:
+    print(f"routing: {printable(' '.join(message.split()))}", file=sys.stderr)
+    sys.exit(status)
+
+
+def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):  # Not every console can show every street name.
+        sys.stdout.reconfigure(errors="replace")
+    try:
+        status = app(standalone_mode=False, prog_name="routing")
+    except RoutingError as error:
+        _fail(str(error), 1)
+    except typer.TyperException as error:
+        _fail(error.format_message(), error.exit_code)
+    except (typer.Abort, KeyboardInterrupt):
+        _fail("interrupted", 130)
+    except MemoryError:
+        _fail("out of memory; try a smaller area or fewer points", 1)
+    except OSError as error:
+        _fail(str(error), 1)
+    gc.freeze()  # Spares the collector a last sweep through Numba's many objects.
+    sys.exit(status or 0)

@@ -1,0 +1,44 @@
+"""Commands about networks."""
+
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+import typer
+
+from routing import wording
+from routing.cli import options
+from routing.cli.options import on_a_network, output_option
+from routing.cli.printing import print_json, print_table, write_page
+
+
+@on_a_network
+def info(
+    net: Any,
+    *,
+    output: Annotated[Path | None, output_option(".html")] = None,
+    as_json: options.AsJson = False,
+) -> None:
+    """Describe a network, with what was skipped or guessed in reading it."""
+    if output:
+        write_page(net, output, None)
+    facts = net.info()
+    if as_json:
+        print_json(facts)
+        return
+    facts["bbox"] = ",".join(f"{side:.5f}" for side in facts["bbox"])
+    facts["speeds_guessed"] = f"{wording.percent(facts['speeds_guessed'])} of the length"
+    rows = [(key.replace("_", " "), _in_words(value)) for key, value in facts.items()]
+    print_table(rows, text_columns=[0, 1])
+
+
+def _in_words(value: Any) -> str:
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    return value if isinstance(value, str) else f"{value:,}"
+
+
+def profile(mode: Annotated[Literal["drive", "bike", "walk"], typer.Argument()] = "drive") -> None:
+    """Print a built-in profile, to copy, change and pass as --profile."""
+    from routing.sources.profile import profile_text
+
+    print(profile_text(mode), end="")

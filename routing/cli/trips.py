@@ -1,0 +1,153 @@
+"""Commands about trips."""
+
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+import routing
+from routing import wording
+from routing.cli import options
+from routing.cli.options import algorithms_option, on_a_network, output_option
+from routing.cli.printing import print_json, print_table, write_page
+from routing.files import write_text
+from routing.notices import notify
+
+# From La Serena's Plaza de Armas across the bay to Coquimbo.
+_DEMO_TRIP = ((-29.9027, -71.2519), (-29.9673, -71.3376))
+
+
+def demo(output: Annotated[Path, output_option(".html")] = Path("la-serena.html")) -> None:
+    """Contrast uniform-cost search and A* on a trip across La Serena."""
+    comparison = routing.compare(routing.load("la-serena"), *_DEMO_TRIP, weight="length")
+    _print_comparison(comparison)
+    write_page(comparison, output, None)
+
+
+@on_a_network
+def compare(
+    net: Any,
+    origin: options.Origin,
+    destination: options.Destination,
+    *,
+    algorithms: Annotated[str, algorithms_option("With commas between.")] = "ucs,astar",
+    weight: options.Weight = "time",
+    inflation: options.Inflation = 1.5,
+    output: Annotated[Path | None, output_option(".html")] = None,
+    tiles: options.Tiles = None,
+    as_json: options.AsJson = False,
+    snap_to: options.SnapTo = "street",
+    max_distance: options.MaxDistance = 1000,
+) -> None:
+    """Run several searches on one trip, and map what each expanded."""
+    comparison = routing.compare(
+        net,
+        origin,
+        destination,
+        algorithms=algorithms,
+        weight=weight,
+        inflation=inflation,
+        snap_to=snap_to,
+        max_distance=max_distance,
+    )
+    if output:
+        write_page(comparison, output, tiles)
+    if as_json:
+        print_json(comparison.summary())
+    else:
+        _print_comparison(comparison)
+
+
+def _print_comparison(comparison: Any) -> None:
+    rows = [
+        (
+            name,
+            wording.cost(figures["cost"], comparison.weight),
+            wording.distance(figures["length"]),
+            wording.duration(figures["time"]),
+            f"{figures['junctions']:,}",
+            f"{figures['expanded']:,}",
+            wording.milliseconds(figures["search_ms"]),
+        )
+        for name, figures in comparison.figures.items()
+    ]
+    print_table([("algorithm", "cost", "length", "time", "nodes", "states", "search"), *rows])
+    print(comparison.verdict)
+
+
+@on_a_network
+def route(
+    net: Any,
+    origin: options.Origin,
+    destination: options.Destination,
+    *,
+    via: Annotated[list[str] | None, typer.Option(help="A stop on the way. Repeatable.")] = None,
+    weight: options.Weight = "time",
+    algorithm: Annotated[str | None, algorithms_option("Default: astar.")] = None,
+    inflation: options.Inflation = 1.5,
+    output: Annotated[Path | None, output_option(".html", ".geojson", ".gpx")] = None,
+    tiles: options.Tiles = None,
+    as_json: options.AsJson = False,
+    snap_to: options.SnapTo = "street",
+    max_distance: options.MaxDistance = 1000,
+) -> None:
+    """Find a route, with turn-by-turn directions."""
+    found = routing.route(
+        net,
+        origin,
+        destination,
+        via=via,
+        weight=weight,
+        algorithm=algorithm,
+        inflation=inflation,
+        snap_to=snap_to,
+        max_distance=max_distance,
+    )
+    if output and output.suffix.lower() == ".html":
+        write_page(found, output, tiles)
+    elif output:
+        found.save(output)
+        notify(f"Wrote {output}")
+    if as_json:
+        print_json(found.summary())
+        return
+    print(f"{wording.duration(found.time)}, {wording.distance(found.length)}")
+    steps = [(wording.distance(s.length) if s.length else "", s.instruction) for s in found.steps]
+    print_table(steps, text_columns=[1])
+
+
+@on_a_network
+def study(
+    net: Any,
+    *,
+    trips: Annotated[int, typer.Option(min=1)] = 500,
+    algorithms: Annotated[str | None, algorithms_option("With commas between. Default: all.")] = None,
+    weight: options.Weight = "time",
+    inflation: options.Inflation = 1.5,
+    seed: Annotated[int, typer.Option(min=0)] = 0,
+    output: Annotated[list[Path] | None, output_option(".html", ".csv")] = None,
+    as_json: options.AsJson = False,
+) -> None:
+    """Run the searches on many random trips. Give -o twice for both the report and the table."""
+    result = routing.study(
+        net, trips=trips, algorithms=algorithms, weight=weight, inflation=inflation, seed=seed
+    )
+    for path in output or []:
+        if path.suffix.lower() == ".html":
+            write_page(result, path, None)
+        else:
+            write_text(path, result.table.to_csv(index=False, lineterminator="\n"))
+            notify(f"Wrote {path}")
+    if as_json:
+        print_json(result.summary.to_dict("index"))
+        return
+    rows = [
+        (
+            str(row.Index),
+            f"{row.junctions:,.0f}",
+            wording.milliseconds(row.search_ms),
+            *map(wording.percent, (row.optimal, row.mean_excess, row.worst_excess)),
+        )
+        for row in result.summary.itertuples()
+    ]
+    print_table([("algorithm", "nodes", "search", "optimal", "mean excess", "worst excess"), *rows])
