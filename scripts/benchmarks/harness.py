@@ -1,0 +1,64 @@
+"""Timing and reporting."""
+
+import gc
+import time
+from collections.abc import Callable, Iterable
+from typing import Any
+
+import numpy as np
+
+
+def timed(work: Callable[[], Any]) -> tuple[float, Any]:
+    gc.collect()
+    start = time.perf_counter()
+    result = work()
+    return time.perf_counter() - start, result
+
+
+def in_turns(
+    contenders: dict[str, Callable[[Any], Any]], rounds: Iterable[Any]
+) -> tuple[dict[str, float], dict[str, list[Any]]]:
+    """Each one's mean seconds a round, and its answers.
+
+    They take turns, so that a busy machine slows all alike. The first round is run once before,
+    untimed, so that nothing is compiling.
+    """
+    rounds = list(rounds)
+    for work in contenders.values():
+        work(rounds[0])
+    runs = [{name: timed(lambda w=work, r=r: w(r)) for name, work in contenders.items()} for r in rounds]
+    seconds = {name: float(np.mean([run[name][0] for run in runs])) for name in contenders}
+    return seconds, {name: [run[name][1] for run in runs] for name in contenders}
+
+
+def check_equal(ours: Any, theirs: Any, tolerance: float = 1e-9, slack: float = 0) -> None:
+    np.testing.assert_allclose(np.array(ours, float), np.array(theirs, float), tolerance, slack)
+
+
+def span(seconds: float) -> str:
+    unit, scale = ("s", 1) if seconds >= 1 else ("ms", 1e3) if seconds >= 1e-3 else ("µs", 1e6)
+    return f"{seconds * scale:.3g} {unit}"
+
+
+def heading(title: str, *columns: str) -> None:
+    columns = columns or ("Work", "Peer", "Theirs", "Ours", "Ratio", "Floor", "Aim")
+    print(f"\n## {title}\n")
+    row(*columns)
+    print("|---" * len(columns) + "|")
+
+
+def row(*cells: Any) -> None:
+    print("| " + " | ".join(map(str, cells)) + " |", flush=True)
+
+
+def ratio_row(
+    work: str,
+    peer: str,
+    theirs: float,
+    ours: float,
+    floor: float,
+    aim: float | None = None,
+    say: Callable[[float], str] = span,
+) -> None:
+    ratio = f"{theirs / ours:.1f}x" + (" (missed)" if theirs / ours < floor else "")
+    row(work, peer, say(theirs), say(ours), ratio, f"{floor:g}x", f"{aim:g}x" if aim else "")
