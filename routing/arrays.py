@@ -1,21 +1,20 @@
 """Array types and the few NumPy idioms that every layer uses."""
 
-from typing import Any, TypeAlias, TypeVar
+from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from routing.errors import BadInput
 
-Floats: TypeAlias = NDArray[np.floating[Any]]
-Ints: TypeAlias = NDArray[np.integer[Any]]
-Bools: TypeAlias = NDArray[np.bool_]
+# The names tell readers what an array holds. NumPy's stubs cannot follow that far enough.
 Array: TypeAlias = NDArray[Any]
+Floats: TypeAlias = Array
+Ints: TypeAlias = Array
+Bools: TypeAlias = Array
 
-AnyArray = TypeVar("AnyArray", bound=Array)
 
-
-def read_only(array: AnyArray) -> AnyArray:
+def read_only(array: Array) -> Array:
     view = array.view()
     view.flags.writeable = False
     return view
@@ -55,6 +54,13 @@ def positions_in(ordered: Ints, wanted: Ints) -> Ints:
         return np.full(len(wanted), -1)
     at = np.minimum(np.searchsorted(ordered, wanted), len(ordered) - 1)
     return np.where(ordered[at] == wanted, at, -1)
+
+
+def group_maxima(values: Array, group: Ints) -> Floats:
+    """For each item, the highest value in its group. No value may be negative."""
+    highest = np.zeros(group.max(initial=0) + 1)
+    np.maximum.at(highest, group, values.astype(float))
+    return highest[group]
 
 
 class Groups:

@@ -21,4 +21,6 @@ def progress(items: Iterable[Item], what: str, total: int | None = None) -> Iter
 
             console = Console(stderr=True)
             hidden = not (console.is_terminal or console.is_jupyter)
-            yield from track(remaining, what, total, done, console=console, transient=True, disable=hidden)
+            yield from track(
+                remaining, what, total, done, console=console, transient=True, disable=hidden
+            )

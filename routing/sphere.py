@@ -27,7 +27,7 @@ def bearing(lat1: Floats, lon1: Floats, lat2: Floats, lon2: Floats) -> Floats:
     return np.asarray(np.degrees(np.arctan2((lon2 - lon1) * np.cos(np.radians(lat1)), lat2 - lat1)))
 
 
-def wrap(degrees: ArrayLike) -> Floats:
+def wrap(degrees: Floats | float) -> Floats:
     """The same angle between -180 and 180. Angles already there keep every digit."""
     return np.asarray(degrees - 360 * np.round(np.divide(degrees, 360)))
 

@@ -12,7 +12,14 @@ from routing.errors import RoutingError
 from routing.notices import printable
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
-for command in (trips.demo, trips.compare, trips.route, trips.study, networks.info, networks.profile):
+for command in (
+    trips.demo,
+    trips.compare,
+    trips.route,
+    trips.study,
+    networks.info,
+    networks.profile,
+):
     app.command()(command)
 
 

@@ -19,7 +19,9 @@ Weight = Annotated[str, typer.Option(help="time, length, preferred or a numeric 
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 Tiles = Annotated[str | None, typer.Option(help="Use online tiles, such as OpenStreetMap.")]
 Inflation = Annotated[float, typer.Option(min=1, help="What weighted-astar multiplies h by.")]
-MaxDistance = Annotated[float, typer.Option(min=0, help="Metres that a point may be from a street.")]
+MaxDistance = Annotated[
+    float, typer.Option(min=0, help="Metres that a point may be from a street.")
+]
 SnapTo = Annotated[
     Literal["street", "any", "nearest"],
     typer.Option(help="'any' allows motorways, tunnels and ferries; 'nearest' also fragments."),
@@ -51,14 +53,18 @@ def output_option(*suffixes: str, names: tuple[str, ...] = ("--output", "-o")) -
                 raise routing.BadFile(f"cannot write {path}: there is no folder {path.parent}")
         return given
 
-    return typer.Option(*names, help=f"Write {' or '.join(suffixes)}.", callback=check, metavar="FILE")
+    return typer.Option(
+        *names, help=f"Write {' or '.join(suffixes)}.", callback=check, metavar="FILE"
+    )
 
 
 def numbers(text: str, option: str) -> list[float]:
     try:
         return [float(part) for part in text.split(",")]
     except ValueError:
-        raise typer.BadParameter(f"{text!r} is not numbers with commas between", param_hint=option) from None
+        raise typer.BadParameter(
+            f"{text!r} is not numbers with commas between", param_hint=option
+        ) from None
 
 
 def _network_option(help: str, **more: Any) -> Any:
@@ -66,12 +72,18 @@ def _network_option(help: str, **more: Any) -> Any:
 
 
 def open_network(
-    network: Annotated[str, typer.Argument(help="A file, la-serena, helsinki, or a place to download.")],
-    mode: Annotated[Literal["drive", "bike", "walk"] | None, _network_option("Default: drive.")] = None,
+    network: Annotated[
+        str, typer.Argument(help="A file, la-serena, helsinki, or a place to download.")
+    ],
+    mode: Annotated[
+        Literal["drive", "bike", "walk"] | None, _network_option("Default: drive.")
+    ] = None,
     profile: Annotated[Path | None, _network_option("A TOML file; see `routing profile`.")] = None,
     avoid: Annotated[str, _network_option("Any of tolls,ferries,motorways,steps.")] = "",
     turns: Annotated[bool, _network_option("Obey turn rules and count delays.")] = True,
-    traffic_side: Annotated[Literal["left", "right"] | None, _network_option("Default: detected.")] = None,
+    traffic_side: Annotated[
+        Literal["left", "right"] | None, _network_option("Default: detected.")
+    ] = None,
     bbox: Annotated[str | None, _network_option("Clip a file.", metavar="W,S,E,N")] = None,
     radius: Annotated[float | None, _network_option("Metres round a place, or LAT,LON.")] = None,
 ) -> Any:
@@ -88,7 +100,9 @@ def open_network(
     point = typed_coordinates(network)
     if point is None and is_local(network):
         if radius is not None:
-            raise typer.BadParameter("it is for downloads; clip a file with --bbox", param_hint="--radius")
+            raise typer.BadParameter(
+                "it is for downloads; clip a file with --bbox", param_hint="--radius"
+            )
         return routing.load(network, bbox=numbers(bbox, "--bbox") if bbox else None, **options)
     if bbox is not None:
         raise typer.BadParameter(f"it clips a file, and {network!r} is none", param_hint="--bbox")
@@ -115,7 +129,13 @@ def on_a_network(command: Callable[..., None]) -> Callable[..., None]:
 
 def _protect_inputs(arguments: dict[str, Any]) -> None:
     written = arguments.get("output") or []
-    inputs = [value for name, value in arguments.items() if name != "output" and isinstance(value, str | Path)]
+    inputs = [
+        value
+        for name, value in arguments.items()
+        if name != "output" and isinstance(value, str | Path)
+    ]
     for output in written if isinstance(written, list) else [written]:
-        if output.exists() and any(os.path.isfile(path) and output.samefile(path) for path in inputs):
+        if output.exists() and any(
+            os.path.isfile(path) and output.samefile(path) for path in inputs
+        ):
             raise typer.BadParameter(f"{output} is also an input", param_hint="--output")

@@ -121,7 +121,9 @@ def study(
     net: Any,
     *,
     trips: Annotated[int, typer.Option(min=1)] = 500,
-    algorithms: Annotated[str | None, algorithms_option("With commas between. Default: all.")] = None,
+    algorithms: Annotated[
+        str | None, algorithms_option("With commas between. Default: all.")
+    ] = None,
     weight: options.Weight = "time",
     inflation: options.Inflation = 1.5,
     seed: Annotated[int, typer.Option(min=0)] = 0,

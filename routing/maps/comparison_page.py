@@ -40,7 +40,11 @@ def comparison_page(comparison: Comparison, tiles: Any) -> Page:
         f"{' vs '.join(SHORT_NAMES[name] for name in runs)} on {net.name}",
         base,
         data={"panels": panels, "weight": comparison.weight},
-        context={"comparison": comparison, "cards": cards, "bin_size": bins and wording.distance(bins)},
+        context={
+            "comparison": comparison,
+            "cards": cards,
+            "bin_size": bins and wording.distance(bins),
+        },
         scripts=("colours", "heat", "panel"),
         tiles=tiles,
     )
@@ -98,8 +102,8 @@ def _zero_for_never(steps: Ints) -> Ints:
 
 
 def _bins(x: Ints, y: Ints, step: Ints, count: Ints) -> tuple[Ints, Ints, float]:
-    """The first junction expanded in each square, how many that stands for, and the squares' side."""
-    side = float(max(np.ptp(x), np.ptp(y), 1)) / 2000
+    """The first junction expanded in each square, how many it stands for, and their side."""
+    side = float(np.max([np.ptp(x), np.ptp(y), 1])) / 2000
     while True:
         square = ((x - x.min()) // side * 4096 + (y - y.min()) // side).astype(np.int64)
         if len(np.unique(square)) <= MAX_BINS:

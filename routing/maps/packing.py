@@ -16,7 +16,7 @@ _MERCATOR_LIMIT = 85.0511
 
 def pack(values: Array) -> str:
     """Whole numbers as zigzag differences, a byte plane at a time, deflated: small ones vanish."""
-    differences = np.diff(values.astype(np.int32), prepend=np.int32(0))
+    differences: Ints = np.diff(values.astype(np.int32), prepend=np.int32(0))
     zigzag = ((differences << 1) ^ (differences >> 31)).astype("<i4")
     planes = zigzag.view(np.uint8).reshape(-1, 4).T.tobytes()
     return base64.b64encode(zlib.compress(planes, 4)).decode()

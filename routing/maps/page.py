@@ -52,7 +52,7 @@ class _Script(MacroElement):
         super().__init__()  # type: ignore[no-untyped-call]
         self.code = code
 
-    def render(self, **_: Any) -> None:
+    def render(self, **_: Any) -> None:  # type: ignore[override]
         _figure_of(self).script.add_child(_Verbatim(self.code), name=self.get_name())
 
 
@@ -89,13 +89,13 @@ class Page(folium.Map):
         payload = json.dumps(base.data() | shared | data, allow_nan=False).replace("<", "\\u003c")
         code = "\n".join(_asset(f"{name}.js") for name in ("base", *scripts, kind))
         self._setup = _Script(
-            f"var routingPage = (function (firstMap, data) {{\n'use strict';\n{code}\nreturn page;\n}})"
-            f"({self.get_name()}, {payload});"
+            "var routingPage = (function (firstMap, data) {\n'use strict';\n"
+            f"{code}\nreturn page;\n}})({self.get_name()}, {payload});"
         ).add_to(self)
         if tiles is not None:
             _tile_layer(tiles).add_to(self)
 
-    def render(self, **kwargs: Any) -> None:
+    def render(self, **kwargs: Any) -> None:  # type: ignore[override]
         figure, name = _figure_of(self), self.get_name()
         figure.header.add_child(_Verbatim(_libraries()), name="routing_libraries")
         if any(isinstance(element, folium.Icon) for element in _descendants(self)):
@@ -105,10 +105,13 @@ class Page(folium.Map):
         scripts.pop("routing_other_panels", None)
         super().render(**kwargs)
         figure.header.add_child(_Verbatim(_asset("head.html")), name=name)
-        figure.header.add_child(_Verbatim(f"<style>{_asset('page.css')}{_asset('report.css')}</style>"), name="routing_css")
+        figure.header.add_child(
+            _Verbatim(f"<style>{_asset('page.css')}{_asset('report.css')}</style>"),
+            name="routing_css",
+        )
         figure.html.add_child(_Verbatim(self._body), name=name)
 
-        # The user's layers name the first map. Running their code again under that name copies them.
+        # A user's layers name the first map. Running their code again under that name copies them.
         later = list(scripts.values())[list(scripts).index(self._setup.get_name()) + 1 :]
         if later and self._body.count('class="map"') > 1:
             layers = "\n".join(element.render() for element in later)
@@ -142,7 +145,7 @@ def _tile_layer(tiles: Any) -> Any:
         return tiles if isinstance(tiles, folium.TileLayer) else folium.TileLayer(tiles)
     except ValueError:
         raise BadInput(
-            f"tiles must be a provider such as 'OpenStreetMap', or a folium.TileLayer, not {tiles!r}"
+            f"tiles must be a provider such as 'OpenStreetMap' or a TileLayer, not {tiles!r}"
         ) from None
 
 
@@ -151,7 +154,10 @@ def _asset(name: str) -> str:
 
 
 def _image(name: str) -> str:
-    return "data:image/png;base64," + base64.b64encode((_LEAFLET / "images" / name).read_bytes()).decode()
+    return (
+        "data:image/png;base64,"
+        + base64.b64encode((_LEAFLET / "images" / name).read_bytes()).decode()
+    )
 
 
 @cache

@@ -40,7 +40,9 @@ def study_page(study: Study, tiles: Any) -> Page:
         "length": charts.linear_axis(km),
         "nodes": charts.log_axis(table["junctions"].to_numpy()),
         "time": charts.log_axis(table["search_ms"].to_numpy()),
-        "excess": charts.linear_axis(table.groupby("algorithm")["excess"].quantile(0.95).to_numpy() * 100, "%"),
+        "excess": charts.linear_axis(
+            table.groupby("algorithm")["excess"].quantile(0.95).to_numpy() * 100, "%"
+        ),
     }
     x = axes["length"].place(km)
     series = [_series(name, rows, x, axes) for name, rows in table.groupby("algorithm", sort=False)]
@@ -50,7 +52,13 @@ def study_page(study: Study, tiles: Any) -> Page:
 
     ends = best[["from_lat", "from_lon", "to_lat", "to_lon"]].to_numpy()[:_MOST_TRIPS_DRAWN]
     points = beside_streets(net, ends.reshape(-1, 2))
-    context = {"study": study, "trips": len(best), "axes": axes, "series": series, "verdict": _verdict(study)}
+    context = {
+        "study": study,
+        "trips": len(best),
+        "axes": axes,
+        "series": series,
+        "verdict": _verdict(study),
+    }
     data = {"trips": points.round(5).reshape(-1, 2, 2).tolist()}
     base = BaseMap(net, Window.round(*points.T))
     return Page("study", f"Searches on {net.name}", base, data=data, context=context, tiles=tiles)
@@ -78,4 +86,6 @@ def _verdict(study: Study) -> str:
     if lean == busy:
         return f"On average {SHORT_NAMES[lean]} expanded {work[lean]:,} nodes."
     ending = " and always found the same cost" if len(exact) > 1 else ""
-    return f"On average {fewer(SHORT_NAMES[lean], work[lean], SHORT_NAMES[busy], work[busy])}{ending}."
+    return (
+        f"On average {fewer(SHORT_NAMES[lean], work[lean], SHORT_NAMES[busy], work[busy])}{ending}."
+    )

@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 MAX_VERTICES = 200_000_000
 MAX_WEIGHT = 1e290  # Sums along any path stay finite.
 
-# Six typical arcs span the ring: a shorter span sends long arcs to the heap, a longer one crowds it.
+# Six typical arcs span the ring: fewer would send long arcs to the heap, and more crowd it.
 _ARCS_PER_RING = 6
 
 
@@ -131,7 +131,7 @@ class Graph:
             return usable
         weight, group = self.weight[usable], np.cumsum(first) - 1
         cheapest = weight == np.minimum.reduceat(weight, np.flatnonzero(first))[group]
-        return usable[cheapest][run_starts(group[cheapest])]
+        return np.extract(run_starts(group[cheapest]), usable[cheapest])
 
     @cached_property
     def arc_tail(self) -> Ints:
@@ -149,14 +149,16 @@ class Graph:
             slots_per_cost=kernels.RING_SLOTS / _ARCS_PER_RING / max(typical, 1e-9),
         )
 
-    @property
+    @cached_property
     def csr(self) -> csr_array:
         """The graph as a canonical, read-only SciPy array. A stored zero is a free arc."""
         from scipy.sparse import csr_array
 
         arcs, count = self.arcs, len(self.kept)
         parts = (arcs.weight[:count], arcs.head[:count].view(np.int32), arcs.first.view(np.int32))
-        array = csr_array(tuple(map(read_only, parts)), shape=(self.vertices, self.vertices))
+        array = csr_array(parts, shape=(self.vertices, self.vertices), copy=True)
+        for part in (array.data, array.indices, array.indptr):
+            part.flags.writeable = False
         array.has_canonical_format = True
         return array
 
@@ -165,18 +167,22 @@ class Graph:
         """The graph with every arc turned round. Arcs keep their positions as given."""
         return Graph(self.vertices, self.head, self.tail, self.weight, labels=self.labels)
 
+    @property
+    def _degrees(self) -> tuple[Floats, Floats]:
+        if self.lat is None or self.lon is None:
+            raise BadInput("the graph has no lat and lon")
+        return self.lat, self.lon
+
     @cached_property
     def positions(self) -> Floats:
         """A unit vector per vertex."""
-        assert self.lat is not None and self.lon is not None
-        return unit_vectors(self.lat, self.lon)
+        return unit_vectors(*self._degrees)
 
     @cached_property
     def cost_per_radian(self) -> float:
         """The least that any arc costs for the great-circle angle between its ends."""
-        assert self.lat is not None and self.lon is not None
-        tail, head = self.tail, self.head
-        metres = haversine(self.lat[tail], self.lon[tail], self.lat[head], self.lon[head])
+        (lat, lon), tail, head = self._degrees, self.tail, self.head
+        metres = haversine(lat[tail], lon[tail], lat[head], lon[head])
         apart = (metres > 0) & (self.weight < np.inf)
         if not apart.any():
             return 0.0

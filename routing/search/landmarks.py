@@ -27,12 +27,12 @@ def _distance_table(graph: Graph) -> Floats:
     """
     _, size = strong_parts(graph, np.ones(len(graph.tail)))
     table = np.empty((LANDMARK_COUNT, 2, graph.vertices))
-    landmark, nearest = size.argmax(keepdims=True), np.full(graph.vertices, np.inf)
+    landmark, nearest = size.argmax(0, keepdims=True), np.full(graph.vertices, np.inf)
     for number in range(-1, LANDMARK_COUNT):
         there, back = costs_from(graph, landmark), costs_from(graph.reverse, landmark)
         table[number] = there, -back
         # The first search, from anywhere, serves only to find the rim.
         nearest = np.minimum(nearest, there + back) if number > 0 else there + back
-        landmark = np.where(nearest < np.inf, nearest, -1).argmax(keepdims=True)
+        landmark = np.where(nearest < np.inf, nearest, -1).argmax(0, keepdims=True)
     table.clip(-UNREACHABLE, UNREACHABLE, out=table)
     return np.ascontiguousarray(table.reshape(2 * LANDMARK_COUNT, -1).T)

@@ -46,7 +46,9 @@ class Path:
         return f"<Path: cost {self.cost:g}, {len(self.path):,} vertices>"
 
 
-def method_for(graph: Graph, algorithm: str, heuristic: Heuristic | None, inflation: float) -> Method:
+def method_for(
+    graph: Graph, algorithm: str, heuristic: Heuristic | None, inflation: float
+) -> Method:
     return Method(algorithm, None if heuristic is None else per_vertex(graph, heuristic), inflation)
 
 

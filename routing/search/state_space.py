@@ -13,6 +13,7 @@ from typing import Any, NamedTuple
 from routing.errors import BadInput, StepLimit
 
 FORMS = ("closed", "open", "eager")
+_NUMBERS: Any = (int, float, Real)
 
 
 class Solution(NamedTuple):
@@ -112,7 +113,7 @@ def _recall(reached: dict[Any, _Node], state: Any) -> _Node | None:
 
 def _checked_step(step: Any) -> tuple[Any, float]:
     is_pair = isinstance(step, tuple | list) and len(step) == 2
-    if not (is_pair and isinstance(step[1], int | float | Real) and step[1] >= 0):
+    if not (is_pair and isinstance(step[1], _NUMBERS) and step[1] >= 0):
         raise BadInput(f"successors must give (state, cost of 0 or more) pairs, not {step!r:.80}")
     return step[0], step[1]
 

@@ -30,18 +30,26 @@ def trace(
     """
     if algorithm == "bidirectional":
         raise BadInput("trace shows one frontier, so algorithm cannot be 'bidirectional'")
-    found = find_path(graph, source, target, algorithm=algorithm, heuristic=heuristic, inflation=inflation)
+    found = find_path(
+        graph, source, target, algorithm=algorithm, heuristic=heuristic, inflation=inflation
+    )
     if len(found.expanded) > max_steps:
         raise StepLimit(
             f"the search takes {len(found.expanded):,} steps, and the table grows with their "
             f"square; raise max_steps ({max_steps:,}) or use find_path"
         )
     method = method_for(graph, algorithm, heuristic, inflation)
-    sources, targets = one_end(graph.number(source, "source")), one_end(graph.number(target, "target"))
+    sources, targets = (
+        one_end(graph.number(source, "source")),
+        one_end(graph.number(target, "target")),
+    )
     priority, rows = method.priority(graph, targets), []
     for done, vertex in enumerate(found.expanded):
         # The compiled search itself is stopped after each step, so the table cannot differ from it.
-        with searched(method.graph_searched(graph), priority, sources, targets, max_steps=done) as (space, _):
+        with searched(method.graph_searched(graph), priority, sources, targets, max_steps=done) as (
+            space,
+            _,
+        ):
             reached = np.unique(space.queued[: space.tally["queued"][0]])
             frontier = reached[space.status[reached] & kernels.OPEN > 0]
             value = priority.cost_factor * space.cost[frontier] + estimates(priority, frontier)

@@ -44,7 +44,7 @@ _UNREACHED = kernels.NO_ARC - 1
 def dijkstra(
     graph: Graph, sources: Any, *, limit: float | None = None, reverse: bool = False
 ) -> Tree:
-    """The cost from the nearest of `sources` to every vertex, or with `reverse` from each to them."""
+    """The cost from the nearest of `sources` to every vertex, or in `reverse` to them."""
     vertices = checked_graph(graph).numbers(sources, "sources")
     limit = np.inf if limit is None else limit
     if not (isinstance(limit, float | int | np.number) and limit >= 0):
@@ -78,5 +78,7 @@ def check_heuristic(graph: Graph, target: Any, heuristic: Heuristic) -> Heuristi
         admissible=not too_high.any(),
         consistent=not steep.any() and not too_high[goal],
         overestimated=graph.named(np.flatnonzero(too_high)),
-        inconsistent_arcs=list(zip(graph.named(tail[steep]), graph.named(head[steep]), strict=True)),
+        inconsistent_arcs=list(
+            zip(graph.named(tail[steep]), graph.named(head[steep]), strict=True)
+        ),
     )

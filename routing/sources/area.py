@@ -42,7 +42,9 @@ def from_polygon(polygon: Any, name: str = "polygon") -> BaseGeometry:
         raise BadInput(f"{name} must be a Shapely or GeoPandas polygon that has an area")
     west, south, east, north = area.bounds
     if max(abs(south), abs(north)) > 90 or max(abs(west), abs(east)) > 360:
-        raise BadInput(f"{name} must be in longitude and latitude, or a GeoPandas object with a CRS")
+        raise BadInput(
+            f"{name} must be in longitude and latitude, or a GeoPandas object with a CRS"
+        )
     return _on_the_map(area)
 
 
@@ -66,7 +68,9 @@ def _on_the_map(area: BaseGeometry) -> BaseGeometry:
     west, _, east, _ = area.bounds
     if west >= -180 and east <= 180:
         return area
-    laps = [shapely.transform(area, lambda xy, by=by: xy + np.array([by, 0])) for by in (-360, 0, 360)]  # type: ignore[misc]
+    laps = [
+        shapely.transform(area, lambda xy, by=by: xy + np.array([by, 0])) for by in (-360, 0, 360)
+    ]
     return shapely.union_all(shapely.intersection(laps, shapely.box(-180, -90, 180, 90)))
 
 

@@ -92,7 +92,7 @@ def edges_of(
     street, against = street[order], against[order]
 
     def per_edge(values: Array) -> Array:
-        return np.broadcast_to(values.reshape(len(ends), -1), ends.shape)[street, against]  # type: ignore[no-any-return]
+        return np.broadcast_to(values.reshape(len(ends), -1), ends.shape)[street, against]
 
     return Edges(
         street=street,

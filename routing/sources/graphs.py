@@ -16,13 +16,13 @@ import numpy as np
 import pyproj
 import shapely
 
-from routing.arrays import Array, Floats, Ints, offsets
+from routing.arrays import Array, Floats, offsets
 from routing.errors import BadFile, BadInput
 from routing.search.graph import checked_weights
 from routing.sources import area as areas
 from routing.sources.assembly import Recipe, edges_of, seconds, streets_of
 from routing.sources.splitting import number_junctions
-from routing.sources.tag_rules import Tags, WayRule, node_rule, way_rules
+from routing.sources.tag_rules import Tags, node_rule, way_rules
 from routing.sphere import unwrap
 from routing.streets.network import About, Network
 from routing.streets.tables import Layout, Shapes
@@ -72,7 +72,7 @@ def graph_network(graph: Any, recipe: Recipe, name: str, area: Any = None) -> Ne
         raise recipe.no_streets(name)
 
     def per_street(values: Any) -> Array:
-        return np.asarray(values).reshape(-1, 2)[kept]  # type: ignore[no-any-return]
+        return np.asarray(values).reshape(-1, 2)[kept]
 
     lon, lat = to_degrees(*np.concatenate([streets[street].points for street in kept]).T)
     sizes = np.array([len(streets[street].points) for street in kept])
@@ -189,7 +189,16 @@ def _one_of(key: str, words: list[str]) -> str:
     if key == "maxspeed":
         return ";".join(words)
     # The whole edge is only as open as its strictest part.
-    strictest = ("no", "private", "destination", "steps", "motorway", "footway", "pedestrian", "path")
+    strictest = (
+        "no",
+        "private",
+        "destination",
+        "steps",
+        "motorway",
+        "footway",
+        "pedestrian",
+        "path",
+    )
     return next((word for word in strictest if word in words), words[0])
 
 

@@ -54,7 +54,9 @@ class Block:
         return lat / 10**_DECIMALS, lon / 10**_DECIMALS
 
     def tags(self, lines: Ints) -> list[Tags]:
-        spans = zip(self._field(lines, 0).tolist(), (self._field(lines, 1) - 2).tolist(), strict=True)
+        spans = zip(
+            self._field(lines, 0).tolist(), (self._field(lines, 1) - 2).tolist(), strict=True
+        )
         return [_tags(self.text[start:end]) for start, end in spans]
 
     def mentioning(self, lines: Ints, words: tuple[str, ...]) -> Ints:
@@ -74,7 +76,9 @@ class Block:
         members = (_MEMBER.findall(self.text[start:end].decode()) for start, end in spans)
         return {
             osmid: Relation(tags, [Member(kind, int(ref), role) for kind, ref, role in found])
-            for osmid, tags, found in zip(self.ids(lines).tolist(), self.tags(lines), members, strict=True)
+            for osmid, tags, found in zip(
+                self.ids(lines).tolist(), self.tags(lines), members, strict=True
+            )
         }
 
 

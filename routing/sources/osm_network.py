@@ -25,7 +25,9 @@ def osm_network(extract: Extract, recipe: Recipe, name: str) -> Network:
 
     chain, point = ranges(offsets(extract.way_size)[ways], extract.way_size[ways])
     way, node = ways[chain], positions_in(nodes.osmid, extract.way_nodes[point])
-    if not ((way[1:] == way[:-1]) & (node[1:] != node[:-1]) & (np.minimum(node[1:], node[:-1]) >= 0)).any():
+    if not (
+        (way[1:] == way[:-1]) & (node[1:] != node[:-1]) & (np.minimum(node[1:], node[:-1]) >= 0)
+    ).any():
         raise recipe.no_streets(name)
     incomplete = np.bincount(way[node < 0], minlength=len(extract.way_id)) > 0
 

@@ -60,7 +60,8 @@ class Session:
         checks = [*(theirs if isinstance(theirs, list | tuple) else [theirs]), self._check]
         changes = {
             "http_user_agent": f"road-routing/{version('road-routing')} {now.http_user_agent}",
-            "requests_kwargs": self._users_request_options | {"hooks": hooks | {"response": checks}},
+            "requests_kwargs": self._users_request_options
+            | {"hooks": hooks | {"response": checks}},
             "requests_timeout": (min(_CONNECT_SECONDS, now.requests_timeout), now.requests_timeout),
             "overpass_rate_limit": False,  # OSMnx would poll without end; see `_wait_for_slot`.
         }
@@ -74,7 +75,9 @@ class Session:
         """The elements that answer a query."""
         self._wait_for_slot()
         request = OrderedDict(data=f"{self._query_settings};{query}")
-        reply = self.ask(lambda: _overpass._overpass_request(request), what, ox.settings.overpass_url)
+        reply = self.ask(
+            lambda: _overpass._overpass_request(request), what, ox.settings.overpass_url
+        )
         source = "downloaded" if self._used_a_slot else "read from the cache"
         elements: list[dict[str, Any]] = reply["elements"]
         notify(f"{what.capitalize()}: {len(elements):,} objects {source}.")
@@ -119,7 +122,9 @@ class Session:
         from_overpass = urlparse(response.url).path.endswith("/interpreter")
         self._used_a_slot = from_overpass
         if isinstance(reply, dict) and "remark" in reply:
-            problem = f"{host} sent only part of the data ({' '.join(str(reply['remark']).split())})"
+            problem = (
+                f"{host} sent only part of the data ({' '.join(str(reply['remark']).split())})"
+            )
             raise DownloadError(f"{problem}; try a smaller area or an OSM file")
         items = reply.get("elements") if from_overpass and isinstance(reply, dict) else reply
         if not isinstance(items, list) or from_overpass != isinstance(reply, dict):
@@ -137,7 +142,9 @@ class Session:
                 timeout=_CONNECT_SECONDS,
                 **self._users_request_options,
             ).text
-            waits = [int(wait) for wait in re.findall(r"Slot available after.* in (\d+) sec", status)]
+            waits = [
+                int(wait) for wait in re.findall(r"Slot available after.* in (\d+) sec", status)
+            ]
             if waits and "available now" not in status:
                 pause = min(min(waits) + 1, _LONGEST_PAUSE)
                 notify(f"Waiting {pause} s for a free slot on the Overpass server.")

@@ -40,7 +40,9 @@ def find_place(session: Session, place: str, radius: float | None) -> tuple[Base
     except InsufficientResponseError:
         raise BadInput(f"found no place, file or sample called {place!r}") from None
     except _MALFORMED as error:
-        raise DownloadError(f"the geocoder's reply for {place!r} is malformed ({error!r})") from None
+        raise DownloadError(
+            f"the geocoder's reply for {place!r} is malformed ({error!r})"
+        ) from None
     name = str(match.get("display_name", place))
     if radius is None and not match.geometry.area:
         raise BadInput(

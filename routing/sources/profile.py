@@ -19,7 +19,7 @@ AVOIDABLE = ("tolls", "ferries", "motorways", "steps")
 
 @dataclass(frozen=True)
 class Profile:
-    """Where one may go and how fast. `routing profile drive` prints one with every key explained."""
+    """Where one may go and how fast. `routing profile drive` explains every key."""
 
     mode: str
     access: list[str]
@@ -96,7 +96,7 @@ def _merged(old: Any, new: Any, key: str) -> Any:
     if isinstance(old, dict):
         if not isinstance(new, Mapping):
             raise BadInput(f"{key} must be a table, not {new!r}")
-        blank = {} if key in ("top_speeds", "dislikes") else 0.0
+        blank: Any = {} if key in ("top_speeds", "dislikes") else 0.0
         return old | {
             name: _merged(old.get(name, blank), value, f"{key}.{name}".lstrip("."))
             for name, value in new.items()
@@ -111,6 +111,10 @@ def _merged(old: Any, new: Any, key: str) -> Any:
             raise BadInput(f"{key} must be like {old!r}, not {new!r}")
         return new
     may_block = key.startswith("barriers.") and new == inf
-    if isinstance(new, bool) or not isinstance(new, Real) or not (0 <= float(new) < inf or may_block):
+    if (
+        isinstance(new, bool)
+        or not isinstance(new, Real)
+        or not (0 <= float(new) < inf or may_block)
+    ):
         raise BadInput(f"{key} must be a number, 0 or more, not {new!r}")
     return float(new)

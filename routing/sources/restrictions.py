@@ -145,7 +145,9 @@ class _Reader:
     def _falls_apart(self, ways: list[int], via_nodes: list[int]) -> bool:
         """Whether the members fail to touch, as against being closed or one-way for this mode."""
         layout, edges = self.layout, [self.edges_of(way) for way in ways]
-        nodes = [set(layout.junctions.osmid[np.append(layout.tail[e], layout.head[e])]) for e in edges]
+        nodes = [
+            set(layout.junctions.osmid[np.append(layout.tail[e], layout.head[e])]) for e in edges
+        ]
         if not all(nodes):
             return False
         if via_nodes:

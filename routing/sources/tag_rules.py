@@ -18,6 +18,7 @@ MOTORWAYS = ("motorway", "motorway_link")
 ROUNDABOUTS = ("roundabout", "circular")
 NODE_MARKS = ("barrier", "traffic_signals")  # A node whose tags mention neither never matters.
 _YES, _AGAINST, _NO = ("yes", "true", "1"), ("-1", "reverse"), ("no", "false", "0")
+_OPEN_GATE_SECONDS = 5.0  # A gate that is tagged as open to a mode mostly stands open.
 _SIDES = ("", ":left", ":right", ":both")
 
 
@@ -33,8 +34,8 @@ _ACCESS_WORDS = {
     Access.OPEN: "yes permissive designated official public discouraged optional_sidepath",
     Access.PUSH: "dismount",
     Access.DESTINATION: "destination",
-    Access.PRIVATE: "private delivery customers permit residents",
-    Access.CLOSED: "no agricultural forestry emergency psv bus taxi military restricted use_sidepath",
+    Access.PRIVATE: "private delivery customers permit residents restricted",
+    Access.CLOSED: "no agricultural forestry emergency psv bus taxi military use_sidepath",
 }
 _ACCESS = {word: access for access, words in _ACCESS_WORDS.items() for word in words.split()}
 
@@ -147,7 +148,9 @@ def _open_directions(profile: Profile, tags: Tags) -> tuple[bool, bool]:
 
 def _has_contraflow(tags: Tags, oneway: str) -> bool:
     contrary = (*_NO, *(_YES if oneway in _AGAINST else _AGAINST))
-    lanes = ((tags.get(f"cycleway{side}", "no"), tags.get(f"cycleway{side}:oneway")) for side in _SIDES)
+    lanes = (
+        (tags.get(f"cycleway{side}", "no"), tags.get(f"cycleway{side}:oneway")) for side in _SIDES
+    )
     return any(
         lane.startswith("opposite") or (lane not in ("no", "separate") and flow in contrary)
         for lane, flow in lanes
@@ -184,7 +187,9 @@ def _travel(profile: Profile, tags: Tags, direction: str) -> tuple[float, bool, 
             speed = profile.pushing_speed * (can_walk and (speed > 0 or highway in profile.push_on))
         elif speed and profile.share_of_limit:
             limit = _speed_limit(tags, direction)
-            speed, guessed = (speed, True) if limit is None else (limit * profile.share_of_limit, False)
+            speed, guessed = (
+                (speed, True) if limit is None else (limit * profile.share_of_limit, False)
+            )
     caps = (table.get(tags.get(key, ""), inf) for key, table in profile.top_speeds.items())
     speed = 0.0 if access == Access.CLOSED else min(speed, *caps, inf)
     return speed, access in (Access.PRIVATE, Access.DESTINATION), guessed
@@ -193,11 +198,19 @@ def _travel(profile: Profile, tags: Tags, direction: str) -> tuple[float, bool, 
 def _has_footway(tags: Tags) -> bool:
     """Whether the tags describe room for walkers on a way that is otherwise not theirs."""
     sidewalks = (tags.get(f"sidewalk{side}") for side in _SIDES)
-    return "segregated" in tags or any(side in ("yes", "both", "left", "right") for side in sidewalks)
+    return "segregated" in tags or any(
+        side in ("yes", "both", "left", "right") for side in sidewalks
+    )
 
 
 def _speed_limit(tags: Tags, direction: str) -> float | None:
-    keys = (f"maxspeed:{direction}", "maxspeed", "maxspeed:type", "zone:maxspeed", "source:maxspeed")
+    keys = (
+        f"maxspeed:{direction}",
+        "maxspeed",
+        "maxspeed:type",
+        "zone:maxspeed",
+        "source:maxspeed",
+    )
     limit = next(filter(None, (tag_values.speed_limit(tags.get(key, "")) for key in keys)), None)
     if limit == inf:
         fast = tags.get("highway") in ("motorway", "trunk")
@@ -228,5 +241,7 @@ def _barrier(profile: Profile, tags: Tags) -> tuple[float, bool]:
     opened = access == Access.OPEN or (access is not None and key != "access")
     if access == Access.CLOSED or (wait == inf and not opened):
         return inf, False
+    if access == Access.OPEN and kind.endswith("gate"):
+        wait = min(wait, _OPEN_GATE_SECONDS) if wait < inf else wait
     local = access in (Access.PRIVATE, Access.DESTINATION) or tags.get("locked") == "yes"
     return (0.0 if wait == inf else wait), local

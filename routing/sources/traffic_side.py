@@ -55,7 +55,9 @@ def drives_on_left(layout: Layout) -> bool:
 
 def keeps_left_at(lat: float, lon: float) -> bool:
     outlines = (np.array(text.replace(",", "").split(), float) for text in _KEEP_LEFT.values())
-    regions = [shapely.box(*xy) if len(xy) == 4 else shapely.Polygon(xy.reshape(-1, 2)) for xy in outlines]
+    regions = [
+        shapely.box(*xy) if len(xy) == 4 else shapely.Polygon(xy.reshape(-1, 2)) for xy in outlines
+    ]
     return bool(shapely.intersects_xy(regions, lon, lat).any())
 
 

@@ -105,6 +105,8 @@ class EdgeTable:
 
 def _same_memory(one: Any, other: Any) -> bool:
     first, second = one.values, other.values
-    return isinstance(first, np.ndarray) and isinstance(second, np.ndarray) and (
-        first.__array_interface__ == second.__array_interface__
+    return (
+        isinstance(first, np.ndarray)
+        and isinstance(second, np.ndarray)
+        and (first.__array_interface__ == second.__array_interface__)
     )

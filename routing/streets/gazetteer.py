@@ -10,8 +10,8 @@ import numpy as np
 
 from routing.arrays import Bools, Ints
 from routing.errors import OffNetwork
-from routing.sphere import EARTH_RADIUS, unit_vectors, wrap
 from routing.search.components import free_graph, islands
+from routing.sphere import EARTH_RADIUS, unit_vectors, wrap
 from routing.streets.tables import Layout
 
 _CHOICES = 5
@@ -71,7 +71,7 @@ class Gazetteer:
         if fold(text) not in self._streets:
             halves = [(text[: m.start()], text[m.end() :]) for m in _CROSSING.finditer(text)]
             known = [sum(fold(name) in self._streets for name in pair) for pair in halves]
-            if halves and (max(known) or "&" in text):
+            if any(known) or "&" in text:
                 return self._crossing(*halves[known.index(max(known))])
         return self._middle(text)
 
@@ -88,7 +88,9 @@ class Gazetteer:
             members = np.flatnonzero(group == part)
             centre = (vectors[members] * (metres[members, None] + 1e-9)).sum(axis=0)
             middle = members[np.argmax(vectors[members] @ centre)]
-            middles.append((float(lat[middle]), float(lon[middle]), self._meeting(streets[members])))
+            middles.append(
+                (float(lat[middle]), float(lon[middle]), self._meeting(streets[members]))
+            )
         return _the_only(middles, f"{len(middles)} streets are called {name.strip()!r}")
 
     def _crossing(self, first: str, second: str) -> tuple[float, float]:
@@ -121,7 +123,7 @@ class Gazetteer:
         return sorted(name for name in names if name)
 
     def _groups(self, junctions: Ints, metres: float, paired: bool) -> Ints:
-        """Junctions that are near, or `paired` across the two halves of the array, share a number."""
+        """Junctions that are near, or `paired` across the array's two halves, share a number."""
         from scipy.spatial import KDTree
 
         table, half = self._layout.junctions, len(junctions) // 2 * paired

@@ -70,7 +70,7 @@ def links(
         cost[row] = 0.0 if edge < 0 else share * edge_weight[edge] + delay * delay_factor
         link = detail[row]
         link.edge, link.at, link.delay, link.onward = edge, at, delay, onward
-        return row + (cost[row] < np.inf)
+        return row + int(cost[row] < np.inf)
 
     row = 0
     for place in range(len(street)):

@@ -105,7 +105,11 @@ class Network:
             "stranded_km": round(float(metres[self.snapper.stranded].sum()) / 1000, 1),
             "bbox": [float(side) for side in (lon.min(), lat.min(), lon.max(), lat.max())],
             "turn_rules": self.rules is not None,
-            **({"traffic_side": "left" if self.rules.left_hand_traffic else "right"} if self.rules else {}),
+            **(
+                {"traffic_side": "left" if self.rules.left_hand_traffic else "right"}
+                if self.rules
+                else {}
+            ),
             "speeds_guessed": round(float(guessed), 3),
             **self.about.counts,
         }

@@ -13,7 +13,7 @@ FANOUT = 8
 
 # For each reason to shun a street, another wins if it is at most so much further away. The margin
 # grows with the distance: the closer a point lies to a street, the more surely it means that one.
-LEAST_MARGIN, MARGIN_PER_METRE, MOST_MARGIN = 50.0, 10.0, 200.0
+LEAST_MARGIN, MARGIN_PER_METRE, MOST_MARGIN = 75.0, 10.0, 200.0
 
 
 class SegmentTree(NamedTuple):
@@ -46,7 +46,9 @@ def build_tree(shapes: Shapes) -> SegmentTree:
         low, high = (side.reshape(-1, FANOUT, 2).transpose(0, 2, 1) for side in (low, high))
         levels.append(np.concatenate([low, high], axis=1))
     starts = np.cumsum([0, *map(len, levels)])
-    below = [FANOUT * np.arange(len(level)) + starts[depth - 1] for depth, level in enumerate(levels)]
+    below = [
+        FANOUT * np.arange(len(level)) + starts[depth - 1] for depth, level in enumerate(levels)
+    ]
     return SegmentTree(
         segments=np.stack([x1, y1, x2 - x1, y2 - y1], axis=1),
         point=point,

@@ -4,11 +4,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from routing.arrays import Bools, Floats, Ints
+from routing.arrays import Bools, Floats, Ints, group_maxima
 from routing.compiled import kernel
 from routing.errors import BadInput
+from routing.search.components import free_graph, islands, linked_to, strong_parts
 from routing.sphere import EARTH_RADIUS, curve_order
-from routing.search.components import free_graph, linked_to, strong_parts
 from routing.streets.moves import Moves
 from routing.streets.segment_tree import build_tree, nearest_segments
 from routing.streets.tables import Layout, Shapes
@@ -18,8 +18,9 @@ MAX_DISTANCE = 1000.0
 # OpenStreetMap rounds to about a centimetre, so a point this near a junction means the junction.
 _AT_JUNCTION_METRES = 0.02
 
-# A part is a network in its own right with this many metres of edges, or this share of the largest.
-_ISLAND_METRES, _ISLAND_SHARE = 4000.0, 0.2
+# A part is a network in its own right with so many metres of edges, or this share of the largest.
+# One that hangs on a larger part by one-way streets is a trap, unless it is a town by itself.
+_ISLAND_METRES, _TOWN_METRES, _SHARE = 4000.0, 100_000.0, 0.5
 
 _SORT_FROM = 1000  # So many points are quicker to look up neighbour by neighbour.
 
@@ -35,7 +36,7 @@ class Places(NamedTuple):
     distance: Floats  # From the point as given.
 
     def take(self, which: Ints | Bools | slice) -> "Places":
-        return Places(*[column[which] for column in self])  # type: ignore[arg-type]
+        return Places(*[column[which] for column in self])
 
 
 class Snapper:
@@ -60,7 +61,9 @@ class Snapper:
         if len(lat) and not places.distance.max() <= max_distance:
             # A shunned street within the limit is better than none.
             far = np.flatnonzero(places.distance > max_distance)
-            for column, nearest in zip(places, self._best(lat[far], lon[far], "nearest"), strict=True):
+            for column, nearest in zip(
+                places, self._best(lat[far], lon[far], "nearest"), strict=True
+            ):
                 column[far] = nearest
             lost = ~(places.distance <= max_distance)
             places.street[lost] = places.junction[lost] = -1
@@ -79,8 +82,11 @@ class Snapper:
 def _stranded_streets(layout: Layout, moves: Moves) -> Bools:
     """Streets that cannot be both reached from, and left for, any sizeable part of the network."""
     graph = free_graph(moves.vertices, moves.tail, moves.head)
-    _, size = strong_parts(graph, layout.edges.length[moves.edge])
-    core = (size > 0) & (size >= min(_ISLAND_METRES, _ISLAND_SHARE * size.max()))
+    metres = layout.edges.length / np.bincount(moves.edge, minlength=len(layout.tail)).clip(1)
+    _, size = strong_parts(graph, metres[moves.edge])
+    sizeable = size >= min(_ISLAND_METRES, _SHARE * size.max())
+    foremost = size >= np.minimum(_TOWN_METRES, _SHARE * group_maxima(size, islands(graph)))
+    core = sizeable & foremost & (size > 0)
     reached, reaching = linked_to(graph, core)
     street, count = layout.edges.street, len(layout.streets.start)
     has_way_in = np.bincount(street[moves.edge[reached[moves.tail]]], minlength=count) > 0
@@ -119,7 +125,10 @@ def _describe(
             fraction[item], junction[item] = 1.0, end[street[item]]
             lat[item], lon[item] = shapes.lat[last], shapes.lon[last]
         here, there = np.radians(lat[item]), np.radians(given_lat[item])
-        north, east = np.sin((there - here) / 2), np.sin(np.radians(given_lon[item] - lon[item]) / 2)
+        north, east = (
+            np.sin((there - here) / 2),
+            np.sin(np.radians(given_lon[item] - lon[item]) / 2),
+        )
         half_chord = np.sqrt(north * north + np.cos(here) * np.cos(there) * east * east)
         on_earth = abs(given_lat[item]) <= 90 and abs(given_lon[item]) <= 360
         distance[item] = 2 * EARTH_RADIUS * np.arcsin(min(half_chord, 1.0)) if on_earth else np.nan

@@ -39,7 +39,7 @@ class Shapes(NamedTuple):
 
     @property
     def metres(self) -> Floats:
-        return self.along[self.first[1:] - 1] - self.along[self.first[:-1]]
+        return np.asarray(self.along[self.first[1:] - 1] - self.along[self.first[:-1]])
 
     def point_at(self, street: Ints, metres: Floats) -> tuple[Floats, Floats]:
         """The latitude and longitude so many metres into each of these streets."""

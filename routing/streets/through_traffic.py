@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from routing.arrays import Bools, Floats, Ints
-from routing.search.graph import Graph
+from routing.arrays import Bools, Floats, Ints, group_maxima
 from routing.search.components import free_graph, islands, linked_to, strong_parts
+from routing.search.graph import Graph
 from routing.streets.moves import Moves
 from routing.streets.tables import Layout
 
@@ -71,8 +71,6 @@ def _local_edges(moves: Moves, layout: Layout) -> Bools:
 def _public_core(open_to_all: Graph, metres: Floats, island: Ints) -> Bools:
     """The vertices of each island's largest public part, and of any other that is large."""
     part, size = strong_parts(open_to_all, metres)
-    largest = np.zeros(island.max() + 1)
-    np.maximum.at(largest, island, size)
-    chosen, candidate = np.full(len(largest), -1), (size == largest[island]) & (size > 0)
-    np.maximum.at(chosen, island[candidate], part[candidate])
-    return np.asarray((part == chosen[island]) | (size >= _PUBLIC_NETWORK_METRES))
+    largest = (size > 0) & (size == group_maxima(size, island))
+    wins_a_tie = part == group_maxima(part * largest, island)
+    return np.asarray((largest & wins_a_tie) | (size >= _PUBLIC_NETWORK_METRES))

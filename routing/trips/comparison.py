@@ -71,7 +71,9 @@ class Run:
         if self._query is None:
             return Exploration.of_nothing(count)
         sources, targets, there, _ = self._query
-        return explore(self._costing, count, self.method, self._found, (sources, targets), goal_vector(there))
+        return explore(
+            self._costing, count, self.method, self._found, (sources, targets), goal_vector(there)
+        )
 
     def figures(self, least_cost: float) -> dict[str, float]:
         route = self.route
@@ -102,7 +104,7 @@ def least_cost(net: Network, costing: Costing, stops: Places, runs: Iterable[Run
 
 
 class Comparison:
-    """`table` has the figures, `routes` each algorithm's route, and `routing.draw` makes the page."""
+    """`table` has the figures and `routes` the routes. `routing.draw` makes the page."""
 
     def __init__(self, net: Network, runs: dict[str, Run], least: float) -> None:
         self.network, self.runs = net, runs
@@ -162,7 +164,8 @@ def fewer(lean: str, few: int, busy: str, many: int) -> str:
         return f"{lean} and {busy} each expanded {few:,} nodes"
     if few == 0 or many < 1.5 * few:
         return f"{lean} expanded {wording.percent(1 - few / many)} fewer nodes than {busy}"
-    return f"{lean} expanded {many / few:,.{1 if many < 20 * few else 0}f} times fewer nodes than {busy}"
+    ratio = f"{many / few:,.{1 if many < 20 * few else 0}f}"
+    return f"{lean} expanded {ratio} times fewer nodes than {busy}"
 
 
 def methods_on(

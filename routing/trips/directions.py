@@ -39,10 +39,16 @@ class _Maneuver(NamedTuple):
 
 
 def directions(
-    net: Network, stretches: Stretches, legs: int, line: Floats, starts: Ints, length: Floats, time: Floats
+    net: Network,
+    stretches: Stretches,
+    legs: int,
+    line: Floats,
+    starts: Ints,
+    length: Floats,
+    time: Floats,
 ) -> list[Step]:
     """`starts`, `length` and `time` are per stretch."""
-    guide, maneuvers = _Guide(net, stretches.edge), []
+    guide, maneuvers = _Guide(net, stretches.edge), list[_Maneuver]()
     for leg in range(legs):
         first, end = np.searchsorted(stretches.leg, (leg, leg + 1)).tolist()
         if first < end:
@@ -70,7 +76,9 @@ class _Guide:
     def __init__(self, net: Network, edges: Ints) -> None:
         self.layout, self.edges = net.layout, edges
         streets, street = net.layout.streets, net.layout.edges.street[edges]
-        self.names = [name or ref for name, ref in zip(streets.name[street], streets.ref[street], strict=True)]
+        self.names = [
+            name or ref for name, ref in zip(streets.name[street], streets.ref[street], strict=True)
+        ]
         self.highway = streets.highway[street]
         # Walkers go either way round, so for them a roundabout is only a street.
         self.circling = streets.roundabout[street] & (net.mode != "walk")
@@ -97,8 +105,8 @@ class _Guide:
                 ways_on = layout.leaving[layout.head[self.edges[stretch - 1]]]
                 exits += int((~layout.streets.roundabout[layout.edges.street[ways_on]]).any())
             if not self.circling[stretch]:
-                name = self.names[stretch]
-                words = f"At the roundabout, take the {wording.ordinal(exits)} exit{_with('onto', name)}"
+                name, which = self.names[stretch], wording.ordinal(exits)
+                words = f"At the roundabout, take the {which} exit{_with('onto', name)}"
                 return _Maneuver(entry, words, "roundabout", "", name, exits), stretch
             stretch += 1
         entering = _Maneuver(entry, "Enter the roundabout", "roundabout", "", self.names[entry])
@@ -124,18 +132,22 @@ class _Guide:
             direction = f"sharp {side}" if abs(angle) > _SHARP else side
             return _Maneuver(stretch, f"Turn {direction}{where}", "turn", direction, name)
 
-        # At a fork, say nothing if the route simply follows its road and the other branch does not.
+        # At a fork, say nothing if only the route's branch carries on the road.
         forks = np.abs(other_angles) <= _SLIGHT
         alike = layout.streets.highway[layout.edges.street[others]] == was
         named_alike = layout.streets.name[layout.edges.street[others]] == self.names[stretch - 1]
-        if forks.any() and (now != was or name != self.names[stretch - 1] or (forks & alike & named_alike).any()):
+        if forks.any() and (
+            now != was or name != self.names[stretch - 1] or (forks & alike & named_alike).any()
+        ):
             rival = other_angles[np.abs(other_angles - angle).argmin()]
             side = "right" if angle > rival else "left"
             return _Maneuver(stretch, f"Keep {side}{where}", "keep", side, name)
         if not renamed:
             return None
         if len(others) and abs(angle) > _STRAIGHT:
-            return _Maneuver(stretch, f"Turn slightly {side}{where}", "turn", f"slight {side}", name)
+            return _Maneuver(
+                stretch, f"Turn slightly {side}{where}", "turn", f"slight {side}", name
+            )
         return _Maneuver(stretch, f"Continue{where}", "continue", "straight", name)
 
 

@@ -37,7 +37,12 @@ def junctions_in_order(costing: Costing, expanded: Ints) -> Ints:
 
 
 def explore(
-    costing: Costing, junctions: int, method: Method, found: Found, ends: tuple[Ends, Ends], goal: Floats
+    costing: Costing,
+    junctions: int,
+    method: Method,
+    found: Found,
+    ends: tuple[Ends, Ends],
+    goal: Floats,
 ) -> Exploration:
     graph, junction_of, expanded = costing.graph, costing.moves.junction, found.expanded
     step, queued, g, h = Exploration.of_nothing(junctions)

@@ -97,7 +97,10 @@ def _ways_to(
     arrivals = costing.arrivals(there)
     if by_state:
         states = arrivals.detail[["edge", "onward"]]
-        choices = [Links(arrivals.first, *(c[states == state] for c in arrivals[1:])) for state in np.unique(states)]
+        choices = [
+            Links(arrivals.first, *(c[states == state] for c in arrivals[1:]))
+            for state in np.unique(states)
+        ]
         limit = np.inf
     else:
         choices, limit = [arrivals], min([way.cost for way in direct], default=np.inf)
@@ -112,7 +115,9 @@ def _along_one_edge(costing: Costing, departures: _Departures, there: Places) ->
     if there.junction[0] >= 0:
         return
     forward, backward = costing.street_edges[there.street[0]].tolist()
-    for (edge, at, _, onward), before in zip(departures.links.detail.tolist(), departures.after, strict=True):
+    for (edge, at, _, onward), before in zip(
+        departures.links.detail.tolist(), departures.after, strict=True
+    ):
         to = float(there.fraction[0] if edge == forward else 1 - there.fraction[0])
         if edge >= 0 and edge in (forward, backward) and at <= to:
             cost = before.cost + (to - at) * costing.edge_weight[edge]

@@ -83,7 +83,9 @@ def _problem(lat: float, lon: float, metres: float, snapping: Snapping) -> str:
     )
 
 
-def locate_stops(net: Network, stops: Sequence[Any], roles: Sequence[str], snapping: Snapping) -> Places:
+def locate_stops(
+    net: Network, stops: Sequence[Any], roles: Sequence[str], snapping: Snapping
+) -> Places:
     """Points that must all be on the network."""
     located = _place(net, from_each(stops, roles), snapping)
     for position, problem in located.problems.items():
@@ -102,7 +104,9 @@ def locate(net: Network, points: Any, argument: str, snapping: Snapping) -> Loca
     if problems := located.problems:
         first = list(problems)[:_EXAMPLES]
         examples = "".join(f"\n  {labels[row]}: {problems[row]}" for row in first)
-        more = f"\n  and {len(problems) - len(first):,} more; see routing.snap" * (len(problems) > len(first))
+        more = f"\n  and {len(problems) - len(first):,} more; see routing.snap" * (
+            len(problems) > len(first)
+        )
         notify(f"{len(problems):,} of {count:,} {argument} could not be placed:{examples}{more}")
     return located._replace(labels=labels)
 

@@ -36,7 +36,7 @@ def as_points(points: Any, argument: str) -> Points:
         return from_each([points], [argument])
     if not np.iterable(points):
         raise _not_a_point(points, argument)
-    labels = points.index if hasattr(points, "iloc") else None
+    labels = getattr(points, "index", None) if hasattr(points, "iloc") else None
     if isinstance(points, dict):
         labels, points = list(points), list(points.values())
     items = points if isinstance(points, np.ndarray | list | tuple) else list(points)
@@ -68,7 +68,9 @@ def from_each(items: Sequence[Any] | Array, arguments: Sequence[str]) -> Points:
 def _is_pair(item: Any) -> bool:
     if not isinstance(item, tuple | list | np.ndarray) or getattr(item, "ndim", 1) != 1:
         return False
-    return len(item) == 2 and isinstance(item[0], float | Real) and isinstance(item[1], float | Real)
+    return (
+        len(item) == 2 and isinstance(item[0], float | Real) and isinstance(item[1], float | Real)
+    )
 
 
 def is_one_point(item: Any) -> bool:

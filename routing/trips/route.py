@@ -75,7 +75,7 @@ class Route:
     @cached_property
     def geometry(self) -> shapely.LineString:
         """Longitude and latitude. Across the antimeridian, longitudes run on past 180."""
-        return shapely.linestrings(self._line[0])  # type: ignore[return-value]
+        return shapely.linestrings(self._line[0])
 
     @cached_property
     def edges(self) -> GeoDataFrame:
@@ -94,7 +94,8 @@ class Route:
             "length": self._lengths,
             "time": self._times,
             "delay": stretches.delay,
-            "cost": stretches.share_of(costing.edge_weight) + costing.delay_factor * stretches.delay,
+            "cost": stretches.share_of(costing.edge_weight)
+            + costing.delay_factor * stretches.delay,
             "leg": stretches.leg,
         }
         lines = shapely.linestrings(line[point], indices=row) if len(row) else []
@@ -113,7 +114,9 @@ class Route:
     def steps(self) -> list[Step]:
         """Turn-by-turn directions."""
         legs = len(self._stops.street) - 1
-        return directions(self.network, self._stretches, legs, *self._line, self._lengths, self._times)
+        return directions(
+            self.network, self._stretches, legs, *self._line, self._lengths, self._times
+        )
 
     def summary(self) -> dict[str, Any]:
         """The route in plain values, fit for JSON."""
@@ -159,7 +162,9 @@ def _no_route(net: Network, stops: Places, stop: int) -> NoRoute:
     return NoRoute(f"no legal {net.mode} route leads from the {start} to the {end}{why}")
 
 
-def method_on(net: Network, algorithm: str, heuristic: Heuristic | None, inflation: float) -> Method:
+def method_on(
+    net: Network, algorithm: str, heuristic: Heuristic | None, inflation: float
+) -> Method:
     """A search method for a network, where a user's heuristic has a value per junction."""
     if heuristic is None:
         return Method(algorithm, None, inflation)
@@ -174,7 +179,9 @@ def goal_vector(there: Places) -> Floats:
 def finder(costing: Costing, method: Method, detailed: bool = False) -> Finder:
     def find(sources: Ends, targets: Ends, there: Places, limit: float) -> Found:
         goal = goal_vector(there)
-        return method.search(costing.graph, sources, targets, goal=goal, limit=limit, detailed=detailed)
+        return method.search(
+            costing.graph, sources, targets, goal=goal, limit=limit, detailed=detailed
+        )
 
     return find
 

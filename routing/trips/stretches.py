@@ -10,6 +10,8 @@ from routing.compiled import kernel
 from routing.streets.tables import Layout, Shapes
 from routing.trips.legs import Leg
 
+_ROUNDING = 1e-6  # Metres. A stop this near a point of the shape stands in for that point.
+
 
 class Stretches(NamedTuple):
     edge: Ints
@@ -26,10 +28,12 @@ class Stretches(NamedTuple):
             begin, end = np.zeros(count), np.ones(count)
             begin[:1], end[-1:] = leg.begin, leg.end
             parts.append((leg.edge, begin, end, leg.delay, np.full(count, number)))
-        return cls(*(parts[0] if len(parts) == 1 else map(np.concatenate, zip(*parts, strict=True))))
+        return cls(
+            *(parts[0] if len(parts) == 1 else map(np.concatenate, zip(*parts, strict=True)))
+        )
 
     def share_of(self, per_edge: Floats) -> Floats:
-        return (self.end - self.begin) * per_edge[self.edge]
+        return np.asarray((self.end - self.begin) * per_edge[self.edge])
 
     def line(self, layout: Layout) -> tuple[Floats, Ints]:
         """The longitudes and latitudes passed, and which of them each stretch starts at."""
@@ -51,7 +55,8 @@ def _trace(
         origin, metres = shapes.along[point], shapes.along[last] - shapes.along[first]
         for is_end in range(2):
             wanted = (end[item] if is_end else begin[item]) * metres
-            while point + step != final and abs(shapes.along[point + step] - origin) < wanted:
+            passed = wanted - _ROUNDING if is_end else wanted + _ROUNDING
+            while point + step != final and abs(shapes.along[point + step] - origin) < passed:
                 point += step
                 line[count, 0], line[count, 1] = shapes.lon[point], shapes.lat[point]
                 count += is_end

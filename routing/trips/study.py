@@ -52,12 +52,14 @@ def study(
     inflation: float = INFLATION,
     seed: int = 0,
 ) -> Study:
-    """Run each algorithm (by default all) on the same random trips, between the middles of streets."""
+    """Run the algorithms (by default all) on the same trips between random streets."""
     if not (isinstance(trips, int | np.integer) and 1 <= trips <= MAX_TRIPS):
         raise BadInput(f"trips must be a whole number from 1 to {MAX_TRIPS:,}, not {trips!r}")
     if not (isinstance(seed, int | np.integer) and seed >= 0):
         raise BadInput(f"seed must be a whole number, 0 or more, not {seed!r}")
-    methods = methods_on(checked_network(net), ALGORITHMS if algorithms is None else algorithms, None, inflation)
+    methods = methods_on(
+        checked_network(net), ALGORITHMS if algorithms is None else algorithms, None, inflation
+    )
     costing, pairs = net.costing(weight), _random_pairs(net, seed)
     rows: list[dict[str, Any]] = []
     unroutable = 0
@@ -65,7 +67,10 @@ def study(
         for _ in range(_TRIES_PER_TRIP):
             stops = next(pairs)
             try:
-                runs = {name: Run(net, costing, stops, method, timings=1) for name, method in methods.items()}
+                runs = {
+                    name: Run(net, costing, stops, method, timings=1)
+                    for name, method in methods.items()
+                }
                 break
             except NoRoute:
                 unroutable += 1
@@ -73,7 +78,10 @@ def study(
             raise NoRoute(f"hardly any two streets of {net.name} are joined by a route")
         least, lat, lon = least_cost(net, costing, stops, runs.values()), stops.lat, wrap(stops.lon)
         where = {"from_lat": lat[0], "from_lon": lon[0], "to_lat": lat[1], "to_lon": lon[1]}
-        rows += [{"trip": trip, "algorithm": name, **run.figures(least), **where} for name, run in runs.items()]
+        rows += [
+            {"trip": trip, "algorithm": name, **run.figures(least), **where}
+            for name, run in runs.items()
+        ]
     return Study(net, costing.name, pd.DataFrame(rows), unroutable)
 
 

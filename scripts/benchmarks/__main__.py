@@ -12,7 +12,9 @@ SECTIONS = ("searches", "loading", "snapping", "legality", "agreement")
 
 parser = argparse.ArgumentParser("scripts/benchmark", description="Prints Markdown tables.")
 parser.add_argument("sections", nargs="*", help=f"any of {', '.join(SECTIONS)}; default: all")
-parser.add_argument("--data", type=Path, default=Path("../shared/data"), help="the networks' folder")
+parser.add_argument(
+    "--data", type=Path, default=Path("../shared/data"), help="the networks' folder"
+)
 arguments = parser.parse_args()
 if unknown := set(arguments.sections) - set(SECTIONS):
     parser.error(f"no such section: {', '.join(unknown)}")

@@ -57,7 +57,12 @@ def osrm_engine(inputs: Inputs, city: str, mode: str = "drive") -> tuple[float, 
     prepared = path.with_name(f"{city}.osrm")
 
     def build() -> None:
-        _run(home / "bin/osrm-extract", "-p", home / f"share/profiles/{OSRM_PROFILES[mode]}.lua", path)
+        _run(
+            home / "bin/osrm-extract",
+            "-p",
+            home / f"share/profiles/{OSRM_PROFILES[mode]}.lua",
+            path,
+        )
         _run(home / "bin/osrm-contract", prepared)
 
     return timed(build)[0], osrm.OSRM(storage_config=str(prepared), use_shared_memory=False)
@@ -83,7 +88,9 @@ def valhalla_engine(inputs: Inputs, city: str) -> Any:
     return valhalla.Actor(settings_path)
 
 
-def valhalla_trip(engine: Any, mode: str, origin: Any, destination: Any) -> tuple[float, float] | None:
+def valhalla_trip(
+    engine: Any, mode: str, origin: Any, destination: Any
+) -> tuple[float, float] | None:
     locations = [{"lat": lat, "lon": lon} for lat, lon in (origin, destination)]
     try:
         trip = engine.route({"locations": locations, "costing": VALHALLA_COSTINGS[mode]})["trip"]

@@ -26,7 +26,9 @@ def in_turns(
     rounds = list(rounds)
     for work in contenders.values():
         work(rounds[0])
-    runs = [{name: timed(lambda w=work, r=r: w(r)) for name, work in contenders.items()} for r in rounds]
+    runs = [
+        {name: timed(lambda w=work, r=r: w(r)) for name, work in contenders.items()} for r in rounds
+    ]
     seconds = {name: float(np.mean([run[name][0] for run in runs])) for name in contenders}
     return seconds, {name: [run[name][1] for run in runs] for name in contenders}
 

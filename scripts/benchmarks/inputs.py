@@ -31,7 +31,7 @@ class Inputs:
         return routing.Graph.from_arcs(tail - 1, head - 1, weight, lat=lat, lon=lon)
 
     def residential_points(self, city: str, count: int, seed: int = 0) -> np.ndarray:
-        """(lat, lon) of the middles of random segments of residential streets, from the raw file."""
+        """(lat, lon) half-way along random residential streets, from the raw file."""
         ways = osmium.FileProcessor(self.osm(city)).with_locations()
         middles = []
         for way in ways.with_filter(osmium.filter.TagFilter(("highway", "residential"))):

@@ -26,15 +26,17 @@ class Restriction(NamedTuple):
 
 
 def read_restrictions(path: Path) -> Iterator[Restriction]:
-    """Those that bind cars and whose ways meet end to end."""
+    """Those that bind cars, whose ways meet end to end and are not signed as closed to cars."""
     spots, ways, relations = {}, {}, []
     for item in osmium.FileProcessor(path):
         if item.is_node():
             spots[item.id] = (item.location.y, item.location.x)
-        elif item.is_way() and len(item.nodes) > 1:
+        elif item.is_way() and len(item.nodes) > 1 and item.tags.get("motor_vehicle") != "no":
             ways[item.id] = [node.ref for node in item.nodes]
         elif item.is_relation() and item.tags.get("type") == "restriction":
-            relations.append((item.id, dict(item.tags), [(m.role, m.type, m.ref) for m in item.members]))
+            relations.append(
+                (item.id, dict(item.tags), [(m.role, m.type, m.ref) for m in item.members])
+            )
     for osmid, tags, members in relations:
         value = tags.get("restriction:motorcar", tags.get("restriction", ""))
         exempt = {"motorcar", "motor_vehicle"} & set(tags.get("except", "").split(";"))
@@ -53,10 +55,14 @@ def _node_sequences(members: list[Any], ways: dict[int, list[int]]) -> list[list
         return []
     sequences = [ways[chain[0]][-2:], ways[chain[0]][1::-1]]
     for way in chain[1:-1]:
-        sequences = [s + n[1:] for s in sequences for n in (ways[way], ways[way][::-1]) if n[0] == s[-1]]
+        sequences = [
+            s + n[1:] for s in sequences for n in (ways[way], ways[way][::-1]) if n[0] == s[-1]
+        ]
     last = ways[chain[-1]]
     sequences = [[*s, n[1]] for s in sequences for n in (last, last[::-1]) if n[0] == s[-1]]
-    return [s for s in sequences if of("via", "n") == [s[1]] or (of("via", "w") and not of("via", "n"))]
+    return [
+        s for s in sequences if of("via", "n") == [s[1]] or (of("via", "w") and not of("via", "n"))
+    ]
 
 
 def _between(one: Spot, other: Spot) -> tuple[float, float]:
@@ -103,7 +109,9 @@ def check(path: Path, net: routing.Network) -> Counter[str]:
                 line.pop()  # A few centimetres do not show which street they are on.
             passed = set(line)
             counts["trips"] += 1
-            counts["illegal"] += any(r.spots[1] in passed and violates(line, r) for r in restrictions)
+            counts["illegal"] += any(
+                r.spots[1] in passed and violates(line, r) for r in restrictions
+            )
     return counts
 
 
@@ -111,9 +119,19 @@ _AROUND = [(0.0003, 0), (-0.0003, 0), (0, 0.0004), (0, -0.0004)]
 
 
 def run(inputs: Inputs) -> None:
-    heading("Turn restrictions", "City", "Restrictions", "Trips", "No route", "Illegal", "Illegal without turn rules")
+    heading(
+        "Turn restrictions",
+        "City",
+        "Restrictions",
+        "Trips",
+        "No route",
+        "Illegal",
+        "Illegal without turn rules",
+    )
     for city in CITIES:
-        counts, plain = (check(inputs.osm(city), inputs.network(city, turns=t)) for t in (True, False))
+        counts, plain = (
+            check(inputs.osm(city), inputs.network(city, turns=t)) for t in (True, False)
+        )
         figures = (counts[key] for key in ("restrictions", "trips", "no route", "illegal"))
         row(city.title(), *figures, plain["illegal"])
         assert counts["illegal"] == 0

@@ -17,8 +17,8 @@ OSMNX = """
 import osmnx as ox
 graph = ox.graph.graph_from_pbf(path, network_type="drive_service")
 def nearest(lat, lon):
-    nodes = graph.nodes
-    return min(nodes, key=lambda n: (nodes[n]["y"] - lat) ** 2 + ((nodes[n]["x"] - lon) * 0.75) ** 2)
+    at = graph.nodes
+    return min(at, key=lambda n: (at[n]["y"] - lat) ** 2 + ((at[n]["x"] - lon) * 0.75) ** 2)
 nodes = ox.shortest_path(graph, nearest(*a), nearest(*b), weight="length")
 print(ox.routing.route_to_gdf(graph, nodes)["length"].sum())
 """

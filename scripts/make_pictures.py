@@ -1,0 +1,55 @@
+"""Take the screenshots in docs/images. Needs the test dependencies, and chromium on PATH."""
+
+import io
+import shutil
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+from PIL import Image
+from playwright.sync_api import sync_playwright
+
+import routing
+
+IMAGES = Path(__file__).parents[1] / "docs" / "images"
+TRIP = ((-29.9027, -71.2519), (-29.9673, -71.3376))
+
+
+def shoot(browser: Any, name: str, result: Any, height: int = 860, step: int = 0) -> None:
+    with TemporaryDirectory() as folder:
+        routing.draw(result).save(path := Path(folder) / "page.html")
+        tab = browser.new_page(viewport={"width": 1360, "height": height})
+        tab.goto(path.as_uri())
+        tab.wait_for_selector("body[data-ready]")
+        if step:
+            tab.get_by_label("Order").check()
+            tab.fill("#step", str(step))
+        tab.wait_for_timeout(400)
+        Image.open(io.BytesIO(tab.screenshot())).save(IMAGES / f"{name}.webp", quality=88)
+
+
+def pictures() -> dict[str, dict[str, Any]]:
+    net = routing.load("la-serena")
+    by_length = routing.compare(net, *TRIP, weight="length")
+    uninformed, hasty = ["ucs", "bfs", "bidirectional"], ["astar", "weighted-astar", "greedy"]
+    return {
+        "compare": {"result": by_length},
+        "playback": {"result": by_length, "step": 4000},
+        "uninformed": {"result": routing.compare(net, *TRIP, algorithms=uninformed), "height": 760},
+        "hasty": {
+            "result": routing.compare(net, *TRIP, algorithms=hasty, weight="length"),
+            "height": 760,
+        },
+        "landmarks": {"result": routing.compare(net, *TRIP, algorithms=["astar", "alt"])},
+        "study": {"result": routing.study(net), "height": 1260},
+        "route": {"result": routing.route(net, *TRIP), "height": 700},
+    }
+
+
+if __name__ == "__main__":
+    with sync_playwright() as playwright:
+        chromium = playwright.chromium.launch(
+            executable_path=shutil.which("chromium"), args=["--disable-background-networking"]
+        )
+        for name, options in pictures().items():
+            shoot(chromium, name, **options)

@@ -1,0 +1,118 @@
+import json
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import pandas as pd
+import pytest
+
+import routing
+from routing.files import replacing
+
+TRIP = "--from=60.166,24.94 --to=60.174,24.95"
+
+
+def test_demo(run):
+    status, printed, _ = run("demo -o map.html")
+    assert (status, "times fewer nodes" in printed) == (0, True)
+    assert "La Serena" in Path("map.html").read_text("utf-8")
+
+
+def test_compare_and_route_agree_with_the_library(run, helsinki):
+    expected = routing.route(helsinki, (60.166, 24.94), (60.174, 24.95), weight="length").length
+    compared = json.loads(
+        run(f"compare helsinki {TRIP} --algorithms ucs,alt --weight length --json")[1]
+    )
+    assert [figures["cost"] for figures in compared["algorithms"].values()] == pytest.approx(
+        [expected] * 2
+    )
+    assert json.loads(run(f"route helsinki {TRIP} --weight length --json")[1])["length"] == expected
+
+
+@pytest.mark.parametrize(
+    ("suffix", "mark"), [("html", "Arrive at stop 1"), ("gpx", "<trkpt"), ("geojson", "LineString")]
+)
+def test_route_writes_each_format(run, suffix, mark):
+    status, printed, _ = run(f"route helsinki {TRIP} --via=bulevardi --mode walk -o out.{suffix}")
+    assert (status, "Arrive at the destination" in printed) == (0, True)
+    assert mark in Path(f"out.{suffix}").read_text("utf-8")
+
+
+def test_info_and_profile(run):
+    printed = run("info helsinki")[1]
+    assert "restrictions broken" in printed
+    assert "speeds guessed" in printed
+    Path("mine.toml").write_text(run("profile bike")[1])
+    assert (
+        run("info helsinki --profile mine.toml --json")[1]
+        == run("info helsinki --mode bike --json")[1]
+    )
+
+
+def test_study_writes_a_table_and_a_report(run):
+    assert run("study helsinki --trips 5 --algorithms ucs,astar -o s.csv -o s.html")[0] == 0
+    assert len(pd.read_csv("s.csv")) == 10
+    assert "random trips" in Path("s.html").read_text("utf-8")
+
+
+def test_a_place_is_downloaded_but_a_path_never_is(run, server, town):
+    server.elements = town("A.B", "AB").elements
+    assert json.loads(run("info 50,7 --radius 300 --json")[1])["edges"] == 2
+    server.agents.clear()
+    for path in ("porto.osm.pbf", "maps/porto", "~/porto", "porto.pfb"):
+        assert run(["info", path])[0] == 1
+    assert server.agents == []
+
+
+@pytest.mark.parametrize(
+    ("line", "status", "message"),
+    [
+        (f"route absent.osm.pbf {TRIP}", 1, "absent.osm.pbf"),
+        ("route helsinki --from=24.94,60.166 --to=60.174,24.95", 1, "swap latitude and longitude"),
+        (f"route helsinki {TRIP} --weight speed", 1, "'speed'"),
+        (f"route helsinki {TRIP} -o nowhere/out.gpx", 1, "nowhere"),
+        (f"route helsinki {TRIP} -o out.pdf", 2, "out.pdf"),
+        (f"route helsinki {TRIP} --mode fly", 2, "--mode"),
+        (f"compare helsinki {TRIP} --algorithms ucs,dfs", 2, "'dfs'"),
+        ("route helsinki", 2, "--from"),
+        ("teleport", 2, "teleport"),
+    ],
+)
+def test_an_error_is_one_line(run, helsinki, line, status, message):
+    routing.route(helsinki, (60.166, 24.94), (60.174, 24.95))  # So that nothing is left to compile.
+    code, printed, error = run(line)
+    assert (code, printed, error.count("\n")) == (status, "", 1)
+    assert message in error
+
+
+def test_a_failed_write_leaves_the_old_file(tmp_path):
+    (path := tmp_path / "kept.txt").write_text("old")
+
+    def fill_the_disk():
+        with replacing(path) as draft:
+            draft.write_text("half")
+            raise OSError(28, "No space left on device")
+
+    with pytest.raises(routing.BadFile, match=r"kept\.txt: No space"):
+        fill_the_disk()
+    assert [file.read_text() for file in tmp_path.iterdir()] == ["old"]
+
+
+def python(code, **environment):
+    command = [sys.executable, "-c", code]
+    return subprocess.run(
+        command, capture_output=True, text=True, check=True, env=os.environ | environment
+    )
+
+
+def test_help_loads_no_heavy_library():
+    code = "import sys, routing.cli.main as m; m.app(['--help'], standalone_mode=False)"
+    code += "; print(*sys.modules)"
+    assert not {"numpy", "numba", "pandas"} & set(python(code).stdout.split())
+
+
+def test_only_the_first_run_says_that_it_is_compiling(tmp_path):
+    code = "import routing as r; r.find_path(r.Graph.from_arcs([0], [1], [1]), 0, 1)"
+    first, second = (python(code, NUMBA_CACHE_DIR=str(tmp_path)).stderr for _ in range(2))
+    assert (first.count("Compiling"), second) == (1, "")
