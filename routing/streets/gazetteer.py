@@ -11,7 +11,7 @@ import numpy as np
 from routing.arrays import Bools, Ints
 from routing.errors import OffNetwork
 from routing.search.components import free_graph, islands
-from routing.sphere import EARTH_RADIUS, unit_vectors, wrap
+from routing.sphere import EARTH_RADIUS, haversine, unit_vectors, wrap
 from routing.streets.tables import Layout
 
 _CHOICES = 5
@@ -19,6 +19,7 @@ _CROSSING = re.compile(r"\s*[&@]\s*|\s+(?:and|at|x|/|con|y|e|et|und)\s+", re.IGN
 
 # Stretches of one name that come this close are one street, and so are the corners of a crossing.
 _SAME_STREET_METRES, _SAME_CROSSING_METRES = 400.0, 150.0
+_LINK_METRES = 30.0
 
 # Each word and its abbreviations fold to one spelling.
 _SPELLINGS = (
@@ -97,12 +98,7 @@ class Gazetteer:
         layout, one, other = self._layout, self.streets_named(first), self.streets_named(second)
         if fold(first) == fold(second):
             raise OffNetwork(f"a crossing needs two streets, but both are {first.strip()!r}")
-        here = self._junctions(one)
-        shared = np.intersect1d(here, self._junctions(other))
-        if len(shared) == 0:  # They may still meet at a roundabout.
-            ring, count = layout.streets.roundabout, len(layout.junctions.lat)
-            part = islands(free_graph(count, layout.streets.start[ring], layout.streets.end[ring]))
-            shared = here[np.isin(part[here], part[self._junctions(other)])]
+        shared = self._where_they_meet(self._junctions(one), self._junctions(other))
         if len(shared) == 0:
             meets = self._listed(self._meeting(one), 2 * _CHOICES) or "no named street"
             raise OffNetwork(f"{first!r} and {second!r} do not meet; {first!r} meets {meets}")
@@ -111,6 +107,18 @@ class Gazetteer:
         lat, lon = layout.junctions.lat, layout.junctions.lon
         places = [(float(lat[corner]), float(lon[corner]), list[str]()) for corner in corners]
         return _the_only(places, f"{first!r} and {second!r} meet in {len(places)} places")
+
+    def _where_they_meet(self, here: Ints, there: Ints) -> Ints:
+        """At a shared junction, else at a roundabout, else by a short link with no name."""
+        if len(shared := np.intersect1d(here, there)):
+            return shared
+        streets, (_, lat, lon) = self._layout.streets, self._layout.junctions
+        ring = streets.roundabout
+        part = islands(free_graph(len(lat), streets.start[ring], streets.end[ring]))
+        if len(shared := here[np.isin(part[here], part[there])]):
+            return shared
+        apart = haversine(lat[here, None], lon[here, None], lat[there], lon[there]).min(axis=1)
+        return np.extract(apart < _LINK_METRES, here)
 
     def _junctions(self, streets: Ints) -> Ints:
         return np.union1d(self._layout.streets.start[streets], self._layout.streets.end[streets])
