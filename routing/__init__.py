@@ -6,17 +6,10 @@ Names are imported on first use, so that a program pays only for the parts that 
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from routing.errors import (
-    BadFile,
-    BadInput,
-    DownloadError,
-    NoRoute,
-    OffNetwork,
-    RoutingError,
-    StepLimit,
-)
+from routing.errors import BadFile, BadInput, DownloadError, NoRoute, OffNetwork, RoutingError, StepLimit
 
 if TYPE_CHECKING:
+    from routing.index.index import Index
     from routing.maps.drawing import draw
     from routing.search.graph import Graph
     from routing.search.paths import Path, find_path
@@ -32,6 +25,7 @@ if TYPE_CHECKING:
     from routing.trips.study import Study, study
 
 _MODULES = {
+    "index.index": "Index",
     "maps.drawing": "draw",
     "search.graph": "Graph",
     "search.paths": "Path find_path",
@@ -54,6 +48,7 @@ __all__ = [
     "Comparison",
     "DownloadError",
     "Graph",
+    "Index",
     "Network",
     "NoRoute",
     "OffNetwork",

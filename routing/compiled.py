@@ -1,10 +1,11 @@
-"""How kernels are compiled.
+"""How kernels are compiled and cached."""
 
-Numba's cache notices edits to a kernel's own file only, so a kernel never calls into another file.
-"""
-
+import sys
+import zlib
 from collections.abc import Callable
 from contextlib import suppress
+from functools import cache
+from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
@@ -15,7 +16,23 @@ from routing.notices import notify
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 
+@cache
+def _fingerprint(module: str) -> int:
+    """A checksum of a module, and of the modules whose compiled code it imports."""
+    imported = (value for value in vars(sys.modules[module]).values() if _is_compiled(value))
+    others = sorted({value.__module__ for value in imported} - {module})
+    checksum = zlib.crc32(Path(sys.modules[module].__file__ or "").read_bytes())
+    return zlib.crc32(repr([_fingerprint(other) for other in others]).encode(), checksum)
+
+
+def _is_compiled(value: object) -> bool:
+    ours = str(getattr(value, "__module__", "")).startswith("routing.")
+    return ours and type(value).__module__.startswith("numba.")
+
+
 def _compile(function: Function, **options: Any) -> Function:
+    # Numba's cache would miss a change to a helper in another file, but it does go by name.
+    function.__qualname__ += f"_{_fingerprint(function.__module__):08x}"
     compiled = numba.njit(nogil=True, error_model="numpy", **options)(function)
     with suppress(RuntimeError):  # No folder is writable: compile on every run.
         compiled.enable_caching()
@@ -33,7 +50,7 @@ def lean_kernel(function: Function) -> Function:
 
 
 def inlined(function: Function) -> Function:
-    """A step of a kernel in the same file. It allocates nothing and costs no call."""
+    """A step of a kernel. It allocates nothing and costs no call."""
     options = {"_nrt": False, "forceinline": True, "error_model": "numpy"}
     wrappers = {"no_cpython_wrapper": True, "no_cfunc_wrapper": True}
     return cast(Function, numba.njit(**options, **wrappers)(function))

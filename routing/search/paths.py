@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from routing.arrays import Ints
 from routing.search.algorithms import INFLATION, Method
 from routing.search.engine import Found, one_end
 from routing.search.graph import Graph, checked_graph
@@ -14,33 +15,32 @@ from routing.search.heuristics import Heuristic, per_vertex
 class Path:
     """A path and the work of finding it. Where there is none, `cost` is inf and `path` is empty."""
 
-    def __init__(self, graph: Graph, found: Found, bound: float = 1.0) -> None:
-        self._graph, self._found = graph, found
+    def __init__(
+        self, graph: Graph, cost: float, arcs: Ints, vertices: Ints, expanded: Ints, bound: float
+    ) -> None:
+        self.cost = cost
+        self.path: list[Any] = graph.named(vertices)  # From source to target.
         self.bound = bound  # The cost is at most this many times the least.
+        self._graph, self._arcs, self._expanded = graph, arcs, expanded
 
-    @cached_property
-    def cost(self) -> float:
-        if self._found.source < 0:
-            return np.inf
+    @classmethod
+    def of(cls, graph: Graph, found: Found, bound: float) -> "Path":
+        if found.source < 0:
+            return cls(graph, np.inf, found.arcs, found.arcs, found.expanded, bound)
         # Added from the source on, as a search adds them, so that the last digits agree.
-        sums = self._graph.weight[self._found.arcs].cumsum()
-        return float(sums[-1]) if len(sums) else 0.0
-
-    @cached_property
-    def path(self) -> list[Any]:
-        """The vertices from source to target."""
-        source, arcs = self._found.source, self._found.arcs
-        return [] if source < 0 else self._graph.named(np.append(source, self._graph.head[arcs]))
+        cost = float(graph.weight[found.arcs].cumsum()[-1]) if len(found.arcs) else 0.0
+        vertices = np.concatenate(([found.source], graph.head[found.arcs]))
+        return cls(graph, cost, found.arcs, vertices, found.expanded, bound)
 
     @property
     def arcs(self) -> list[int]:
         """The arcs taken, by their positions as given to the graph."""
-        return self._found.arcs.tolist()  # type: ignore[no-any-return]
+        return self._arcs.tolist()  # type: ignore[no-any-return]
 
     @cached_property
     def expanded(self) -> list[Any]:
-        """The vertices in the order that they left the frontier, the target included."""
-        return self._graph.named(self._found.expanded)
+        """The vertices in the order that they left the frontier. An index has no frontier."""
+        return self._graph.named(self._expanded)
 
     def __repr__(self) -> str:
         return f"<Path: cost {self.cost:g}, {len(self.path):,} vertices>"
@@ -70,4 +70,4 @@ def find_path(
     sources = one_end(checked_graph(graph).number(source, "source"))
     targets = one_end(graph.number(target, "target"))
     method = method_for(graph, algorithm, heuristic, inflation)
-    return Path(graph, method.search(graph, sources, targets), method.bound)
+    return Path.of(graph, method.search(graph, sources, targets), method.bound)

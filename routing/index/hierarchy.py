@@ -1,0 +1,136 @@
+"""Contraction: the elimination tree and the shortcuts, which depend on no weight."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+from numba.cpython.unsafe.numbers import trailing_zeros
+
+from routing.arrays import Ints
+from routing.compiled import kernel
+from routing.errors import BadInput
+from routing.index.ordering import adjacency, contraction_order
+
+# Customizing needs 16 bytes times the square of the height. The roads of a continent stay below it.
+MAX_HEIGHT = 6000
+MAX_LINKS = 2**29
+
+u64: Any = np.uint64
+
+
+class Tree(NamedTuple):
+    """Vertices go by rank here. Ranks are in postorder, so a subtree is a run of them."""
+
+    rank: Ints  # Of each vertex of the graph.
+    parent: Ints  # The number of vertices, for a root.
+    depth: Ints
+    height: int
+
+
+class Hierarchy(NamedTuple):
+    """A *link* joins a vertex to a higher one. Its slots are 2 * link going up, and + 1 down."""
+
+    tree: Tree
+    first: Ints
+    upper_depth: Ints  # Per link, rising within each vertex's links.
+    slot: Ints  # Per arc of the graph, or -1 for a loop.
+
+    @property
+    def order(self) -> Ints:
+        order = np.empty(len(self.tree.rank), np.int32)
+        order[self.tree.rank] = np.arange(len(order))
+        return order
+
+
+def contract(vertices: int, tail: Ints, head: Ints, order: Ints | None = None) -> Hierarchy:
+    tail, head = tail.astype(np.int32), head.astype(np.int32)
+    order = contraction_order(vertices, tail, head) if order is None else order
+    first, neighbours = adjacency(vertices, tail, head)
+    rank, parent, depth = _elimination_tree(first, neighbours, order.astype(np.int64))
+    height = int(depth.max(initial=0)) + 1
+    tree = Tree(rank, parent, depth.astype(np.uint16), height)
+    if height <= MAX_HEIGHT:
+        tail, head = rank[tail].view(np.int32), rank[head].view(np.int32)
+        links = _links(tree, *adjacency(vertices, tail, head))
+        if len(links[0]):
+            return Hierarchy(tree, *links, _slots(tree, *links, tail, head))
+    raise BadInput(
+        "the graph is too densely connected for an index, which needs small cuts as roads have; "
+        "use find_path or dijkstra"
+    )
+
+
+@kernel
+def _elimination_tree(first: Ints, neighbours: Ints, order: Ints) -> tuple[Ints, Ints, Ints]:
+    """The parent of a vertex is its lowest higher neighbour at the time that it is contracted."""
+    count = len(order)
+    above = np.full(count + 1, count, np.int32)
+    leap = np.full(count, -1, np.int32)  # Towards the root of each contracted vertex's subtree.
+    size = np.ones(count + 1, np.int32)
+    for vertex in order:
+        leap[vertex] = vertex
+        for at in range(first[vertex], first[vertex + 1]):
+            below = neighbours[at]
+            while leap[below] >= 0 and below != vertex:
+                onward, leap[below] = leap[below], vertex
+                if onward == below:
+                    above[below] = vertex
+                    size[vertex] += size[below]
+                    break
+                below = onward
+
+    rank, parent = np.empty(count + 1, np.uint32), np.empty(count, np.uint32)
+    depth, free_below = np.empty(count + 1, np.int32), np.empty(count + 1, np.int32)
+    rank[count], depth[count], free_below[count] = count, -1, count
+    for step in range(count):
+        vertex = order[count - 1 - step]
+        rank[vertex] = free_below[vertex] = free_below[above[vertex]] - 1
+        free_below[above[vertex]] -= size[vertex]
+        parent[rank[vertex]] = rank[above[vertex]]
+        depth[rank[vertex]] = depth[rank[above[vertex]]] + 1
+    return rank[:count], parent, depth[:count]
+
+
+@kernel
+def _links(tree: Tree, first: Ints, neighbours: Ints) -> tuple[Ints, Ints]:
+    """A vertex is linked to its higher neighbours, and to those of its children. Empty if too many."""
+    count = len(tree.parent)
+    linked = np.zeros((tree.height, tree.height // 64 + 1), np.uint64)  # A set of depths per depth.
+    first_link, upper_depth = np.zeros(count + 1, np.uint32), np.empty(8 * count, np.uint16)
+    size = 0
+    for vertex in range(count):
+        depth = np.int64(tree.depth[vertex])
+        if size + depth > len(upper_depth):
+            if size > MAX_LINKS:
+                return first_link[:0], upper_depth[:0]
+            larger = np.empty(2 * (size + depth), np.uint16)
+            for link in range(size):
+                larger[link] = upper_depth[link]
+            upper_depth = larger
+        for at in range(first[vertex], first[vertex + 1]):
+            if neighbours[at] > vertex:
+                upper = tree.depth[neighbours[at]]
+                linked[depth, upper >> 6] |= u64(1) << u64(upper & 63)
+        linked[depth, depth >> 6] &= ~(u64(1) << u64(depth & 63))
+        for word in range(depth // 64 + 1):
+            bits, linked[depth, word] = linked[depth, word], 0
+            if depth:
+                linked[depth - 1, word] |= bits
+            while bits:
+                upper_depth[size] = 64 * word + np.int64(trailing_zeros(bits))
+                size += 1
+                bits &= bits - u64(1)
+        first_link[vertex + 1] = size
+    return first_link, upper_depth[:size]
+
+
+@kernel
+def _slots(tree: Tree, first: Ints, upper_depth: Ints, tail: Ints, head: Ints) -> Ints:
+    slot = np.full(len(tail), -1, np.int32)
+    for arc in range(len(tail)):
+        lower, upper = min(tail[arc], head[arc]), max(tail[arc], head[arc])
+        if lower != upper:
+            link = np.int64(first[lower])
+            while upper_depth[link] != tree.depth[upper]:
+                link += 1
+            slot[arc] = 2 * link + (tail[arc] == upper)
+    return slot

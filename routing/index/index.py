@@ -1,0 +1,82 @@
+"""The index, for any graph."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import numpy as np
+
+from routing.arrays import Floats
+from routing.errors import BadInput
+from routing.index.hierarchy import Hierarchy, contract
+from routing.index.metric import Metric
+from routing.index.queries import path_between
+from routing.limits import check_room
+from routing.search.ends import Terminals
+from routing.search.engine import NOT_FOUND
+from routing.search.graph import Graph, checked_graph, checked_weights
+from routing.search.paths import Path
+
+
+class Index:
+    """Answers what Dijkstra's algorithm would, in microseconds. It is safe to share between threads.
+
+    Batches use all cores, unless `threads` says otherwise.
+    """
+
+    def __init__(self, graph: Graph, *, _hierarchy: Hierarchy | None = None) -> None:
+        self.graph = checked_graph(graph)
+        hierarchy = _hierarchy or contract(graph.vertices, graph.tail, graph.head)
+        self._metric = Metric(hierarchy, graph.weight)
+        if _hierarchy is None:
+            self._metric.climber  # noqa: B018 - So that the first query is as quick as any.
+
+    def __repr__(self) -> str:
+        return f"<Index of {self.graph}>"
+
+    def distance(self, sources: Any, targets: Any, *, threads: int | None = None) -> Any:
+        """The cost from each source to its target: a number for two vertices, else an array."""
+        graph = self.graph
+        starts, ends = graph.numbers(sources, "sources"), graph.numbers(targets, "targets")
+        alone = graph.is_one_vertex(sources), graph.is_one_vertex(targets)
+        if len(starts) != len(ends) and not any(alone):
+            raise BadInput(
+                f"{len(starts):,} sources do not pair up with {len(ends):,} targets; "
+                "for all pairs, use matrix"
+            )
+        starts, ends = (np.array(vertices) for vertices in np.broadcast_arrays(starts, ends))
+        costs = self._metric.costs(Terminals.at(starts), Terminals.at(ends), threads)
+        return float(costs[0]) if all(alone) else costs
+
+    def path(self, source: Any, target: Any) -> Path:
+        """The cheapest path, as `find_path` gives it."""
+        graph, metric = self.graph, self._metric
+        source, target = graph.number(source, "source"), graph.number(target, "target")
+        found = path_between(metric.climber, metric.shortcuts, graph.head, source, target)
+        return Path(graph, *found, NOT_FOUND.expanded, 1.0)
+
+    def matrix(self, sources: Any, targets: Any = None, *, threads: int | None = None) -> Floats:
+        """The costs as [source, target]. Without `targets`, to every vertex."""
+        graph = self.graph
+        starts = graph.numbers(sources, "sources")
+        ends = np.arange(graph.vertices) if targets is None else graph.numbers(targets, "targets")
+        shape = f"a matrix of {len(starts):,} x {len(ends):,}"
+        check_room(8 * len(starts) * len(ends), shape, "ask for fewer sources at a time")
+        return self._metric.table(Terminals.at(starts), Terminals.at(ends), None, threads).cost
+
+    def one_to_all(self, sources: Any, *, threads: int | None = None) -> Floats:
+        """The cost to every vertex: a row per source, or one row alone for one vertex."""
+        costs = self.matrix(sources, threads=threads)
+        return costs[0] if self.graph.is_one_vertex(sources) else costs
+
+    def reweighted(self, weights: Any) -> Index:
+        """A new index that shares this one's order and contraction. inf closes an arc.
+
+        `weights` has a value for each arc as it was given, that is, in the order of `graph.weight`.
+        """
+        graph = self.graph
+        if np.size(weights) != len(graph.weight) and np.size(weights) == len(graph.kept):
+            in_rows = checked_weights(weights, len(graph.kept), "weights")
+            weights = np.full(len(graph.weight), np.inf)
+            weights[graph.kept] = in_rows
+        return Index(graph.reweighted(weights), _hierarchy=self._metric.hierarchy)
