@@ -6,7 +6,15 @@ Names are imported on first use, so that a program pays only for the parts that 
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from routing.errors import BadFile, BadInput, DownloadError, NoRoute, OffNetwork, RoutingError, StepLimit
+from routing.errors import (
+    BadFile,
+    BadInput,
+    DownloadError,
+    NoRoute,
+    OffNetwork,
+    RoutingError,
+    StepLimit,
+)
 
 if TYPE_CHECKING:
     from routing.index.index import Index

@@ -10,4 +10,6 @@ _ALWAYS_FITS = 2**26
 def check_room(size: float, what: str, advice: str) -> None:
     """`size` is in bytes."""
     if size > _ALWAYS_FITS and size > (free := psutil.virtual_memory().available):
-        raise BadInput(f"{what} needs {size / 1e9:,.1f} GB, but {free / 1e9:,.1f} GB is free; {advice}")
+        raise BadInput(
+            f"{what} needs {size / 1e9:,.1f} GB, but {free / 1e9:,.1f} GB is free; {advice}"
+        )

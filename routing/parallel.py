@@ -45,7 +45,9 @@ def in_blocks(
         ahead = 4 * threads
         running = [pool.submit(work, part) for part in parts[:ahead]]
         for position in progress(range(len(parts)), what):
-            running += [pool.submit(work, part) for part in parts[position + ahead : position + ahead + 1]]
+            running += [
+                pool.submit(work, part) for part in parts[position + ahead : position + ahead + 1]
+            ]
             yield running.pop(0).result()
     finally:
         pool.shutdown(cancel_futures=True)

@@ -34,7 +34,9 @@ class Customized(NamedTuple):
 
 
 @kernel
-def slot_weights(hierarchy: Hierarchy, arc_weight: Floats, piece: Ints | None, halves: Any) -> Floats:
+def slot_weights(
+    hierarchy: Hierarchy, arc_weight: Floats, piece: Ints | None, halves: Any
+) -> Floats:
     """Each slot gets the cheapest path between its ends through lower vertices.
 
     `piece` and `halves`, unless None, are filled in to say which paths those are.

@@ -35,7 +35,9 @@ def _address(context: Any, builder: Any, array_type: Any, array: Any, start: Any
 
 def _in_every_lane(builder: Any, value: Any) -> Any:
     first = builder.insert_element(ir.Constant(_VECTOR, None), value, ir.IntType(32)(0))
-    return builder.shuffle_vector(first, first, ir.Constant(ir.VectorType(ir.IntType(32), WIDTH), None))
+    return builder.shuffle_vector(
+        first, first, ir.Constant(ir.VectorType(ir.IntType(32), WIDTH), None)
+    )
 
 
 @_intrinsic

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from routing.arrays import Array, Floats, Ints
+from routing.arrays import Floats, Ints
 from routing.index import customization, queries, sweeps
 from routing.index.customization import DOWN, UP, Customized, Side
 from routing.index.hierarchy import Hierarchy

@@ -4,7 +4,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from routing.arrays import Array, Floats, Ints
+from routing.arrays import Floats, Ints
 from routing.compiled import inlined, kernel, lean_kernel
 from routing.index.customization import DOWN, UP, Side
 from routing.index.hierarchy import Tree
@@ -86,7 +86,10 @@ def _meet(
             ahead, behind = known[UP, depth], known[DOWN, depth]
             known[UP, depth] = known[DOWN, depth] = np.inf
             scratch.visited[u64(visits)] = rank
-            scratch.visit_cost[UP, u64(visits)], scratch.visit_cost[DOWN, u64(visits)] = ahead, behind
+            scratch.visit_cost[UP, u64(visits)], scratch.visit_cost[DOWN, u64(visits)] = (
+                ahead,
+                behind,
+            )
             if ahead + behind < best:
                 best, meeting = ahead + behind, visits
             if ahead < best:
@@ -123,7 +126,10 @@ def _retrace(
         while not found:
             visit -= 1
             if visit_cost[visit] <= cost:
-                lowest, link = side.first[visited[visit]], np.int64(side.first[visited[visit] + 1]) - 1
+                lowest, link = (
+                    side.first[visited[visit]],
+                    np.int64(side.first[visited[visit] + 1]) - 1,
+                )
                 while link >= lowest and side.upper_depth[link] > tree.depth[rank]:
                     link -= 1
                 if link >= lowest and side.upper_depth[link] == tree.depth[rank]:
@@ -148,7 +154,9 @@ def visits_of_one(climber: Climber, ends: tuple[Terminals, Terminals]) -> tuple[
 
 
 @kernel
-def pair_pieces(climber: Climber, ends: tuple[Terminals, Terminals]) -> tuple[Floats, Ints, Ints, Ints]:
+def pair_pieces(
+    climber: Climber, ends: tuple[Terminals, Terminals]
+) -> tuple[Floats, Ints, Ints, Ints]:
     """Per pair: the cost, the rows of the two terminals used, and the offset of its pieces.
 
     Last come the pieces of all pairs, end to end.

@@ -164,8 +164,16 @@ def _climb(
                 _write(found, size * stride, here, loaded)
                 ranks[size], touched[depth], size = rank, False, size + 1
                 for link in range(up.first[rank], up.first[rank + 1]):
-                    at, added = up.upper_depth[link] * stride, 0.0 if loads is None else loads.up[link]
-                    _write(rows, at, _better(_read(rows, at, loaded), here, up.weight[link], added), loaded)
+                    at, added = (
+                        up.upper_depth[link] * stride,
+                        0.0 if loads is None else loads.up[link],
+                    )
+                    _write(
+                        rows,
+                        at,
+                        _better(_read(rows, at, loaded), here, up.weight[link], added),
+                        loaded,
+                    )
                     touched[up.upper_depth[link]] = True
             rank = np.int64(tree.parent[rank])
     return ranks[:size], found
@@ -207,7 +215,10 @@ def sweep(
                 place = plan.exit_place[way_out]
                 at, known = max(place, ~place) * width + column, unreached
                 if place >= 0:
-                    known = (_get(out, at, lanes, spare), _get(out_loads, at, lanes, spare) if loaded else known[1])
+                    known = (
+                        _get(out, at, lanes, spare),
+                        _get(out_loads, at, lanes, spare) if loaded else known[1],
+                    )
                 added = 0.0 if loads is None else loads.targets[plan.exit_row[way_out]]
                 best = _better(known, here, plan.exit_cost[way_out], added)
                 _put(out, at, lanes, spare, best[0])

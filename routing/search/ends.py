@@ -29,4 +29,6 @@ class Terminals(NamedTuple):
     def part(self, places: slice) -> "Terminals":
         start, stop, _ = places.indices(self.places)
         rows = self.rows_of(places)
-        return Terminals(self.first[start : stop + 1] - rows.start, self.vertex[rows], self.cost[rows])
+        return Terminals(
+            self.first[start : stop + 1] - rows.start, self.vertex[rows], self.cost[rows]
+        )

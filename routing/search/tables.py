@@ -33,7 +33,9 @@ def searched_table(
 ) -> Table:
     if targets.places < sources.places:
         turned = load and Load(load.arcs, load.targets, load.sources)
-        return Table(*(table.T for table in searched_table(graph.reverse, targets, sources, turned, threads)))
+        return Table(
+            *(table.T for table in searched_table(graph.reverse, targets, sources, turned, threads))
+        )
     load = load or Load(graph.weight, sources.cost, targets.cost)
     cost, carried = np.empty((2, sources.places, targets.places))
     arc_load = load.arcs[graph.kept]
@@ -45,7 +47,9 @@ def searched_table(
         total[ends.vertex[dearest_first]] = load.sources[rows][dearest_first]
         with searched(graph, BY_COST, ends) as (space, _):
             _carry(expansions(space), space.parent, graph.arc_tail, arc_load, total)
-            _arrive(space.cost, total, targets, load.targets, cost[block.start], carried[block.start])
+            _arrive(
+                space.cost, total, targets, load.targets, cost[block.start], carried[block.start]
+            )
 
     run_blocks(work, sources.places, 1, "Searches", threads)
     return Table(cost, carried)
@@ -60,7 +64,12 @@ def _carry(expanded: Ints, parent: Ints, tail: Ints, arc_load: Floats, total: Fl
 
 @kernel
 def _arrive(
-    cost: Floats, total: Floats, targets: Terminals, exit_load: Floats, best: Floats, carried: Floats
+    cost: Floats,
+    total: Floats,
+    targets: Terminals,
+    exit_load: Floats,
+    best: Floats,
+    carried: Floats,
 ) -> None:
     for place in range(len(best)):
         best[place] = carried[place] = np.inf

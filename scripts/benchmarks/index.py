@@ -37,7 +37,9 @@ def _race(name: str, graph: routing.Graph) -> None:
     tail, head, lat, lon = (a.tolist() for a in (graph.tail, graph.head, graph.lat, graph.lon))
     weights = graph.weight.astype(int).tolist()
 
-    def compare(work: str, peer: str, theirs: Any, ours: Any, rounds: Any, per: int, *goals: float) -> None:
+    def compare(
+        work: str, peer: str, theirs: Any, ours: Any, rounds: Any, per: int, *goals: float
+    ) -> None:
         seconds, answers = in_turns({"theirs": theirs, "ours": ours}, rounds)
         for our_answer, their_answer in zip(answers["ours"], answers["theirs"], strict=True):
             check_equal(our_answer, _numbers(their_answer), tolerance=0)
@@ -46,7 +48,9 @@ def _race(name: str, graph: routing.Graph) -> None:
     built: dict[str, Any] = {}
 
     def their_build(_: Any) -> Any:
-        built["cch"] = rk.CCH(rk.compute_order_inertial(count, tail, head, lat, lon), tail, head, False)
+        built["cch"] = rk.CCH(
+            rk.compute_order_inertial(count, tail, head, lat, lon), tail, head, False
+        )
         built["metric"] = rk.CCHMetric(built["cch"], weights)
         return rk.CCHQuery(built["metric"]).run(0, count // 2).distance
 
