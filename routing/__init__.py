@@ -17,6 +17,7 @@ from routing.errors import (
 )
 
 if TYPE_CHECKING:
+    from routing.analysis.scenarios import scenario
     from routing.index.index import Index
     from routing.maps.drawing import draw
     from routing.search.graph import Graph
@@ -26,13 +27,16 @@ if TYPE_CHECKING:
     from routing.search.tree import check_heuristic, dijkstra
     from routing.sources.loading import download, from_networkx, load
     from routing.sources.profile import Profile, profile
-    from routing.streets.network import Network
+    from routing.streets.network import Network, prepare
+    from routing.trips.batches import routes
     from routing.trips.comparison import Comparison, compare
     from routing.trips.locating import snap
+    from routing.trips.matrices import matrix
     from routing.trips.route import Route, route
     from routing.trips.study import Study, study
 
 _MODULES = {
+    "analysis.scenarios": "scenario",
     "index.index": "Index",
     "maps.drawing": "draw",
     "search.graph": "Graph",
@@ -42,9 +46,11 @@ _MODULES = {
     "search.tree": "check_heuristic dijkstra",
     "sources.loading": "download from_networkx load",
     "sources.profile": "Profile profile",
-    "streets.network": "Network",
+    "streets.network": "Network prepare",
+    "trips.batches": "routes",
     "trips.comparison": "Comparison compare",
     "trips.locating": "snap",
+    "trips.matrices": "matrix",
     "trips.route": "Route route",
     "trips.study": "Study study",
 }
@@ -75,8 +81,12 @@ __all__ = [
     "find_path",
     "from_networkx",
     "load",
+    "matrix",
+    "prepare",
     "profile",
     "route",
+    "routes",
+    "scenario",
     "snap",
     "study",
     "trace",

@@ -14,6 +14,7 @@ import shapely
 from osmium.osm.mutable import Node, Way
 
 DATA = Path(__file__).parents[1] / "data"
+FIRST_WAY = 10_000_000  # Above any edge's number, so that the two cannot be confused.
 
 
 def unpack(requirement: str, member: str, folder: Path) -> Path:
@@ -51,7 +52,7 @@ def la_serena(folder: Path) -> None:
         nodes = [link.a_node, *range(next_id, next_id + len(points) - 2), link.b_node]
         next_id += len(points) - 2
         locations.update(zip(nodes, points, strict=True))
-        ways.append(Way(id=link.link_id, nodes=nodes, tags=tags_of(link)))
+        ways.append(Way(id=FIRST_WAY + link.link_id, nodes=nodes, tags=tags_of(link)))
     with writer("la-serena") as out:
         for node in sorted(locations):
             out.add_node(Node(id=node, location=tuple(locations[node])))

@@ -91,7 +91,7 @@ class Town:
     def way(self, origin, destination, net=None, **options):
         """The best route's nodes, or None. Every exact algorithm must agree on its cost."""
         net, trip, found = net or self.load(), (self[origin], self[destination]), []
-        for algorithm in EXACT:
+        for algorithm in (*EXACT, "index"):
             try:
                 found.append(routing.route(net, *trip, algorithm=algorithm, **options))
             except routing.NoRoute:

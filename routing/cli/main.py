@@ -17,6 +17,7 @@ for command in (
     trips.compare,
     trips.route,
     trips.study,
+    networks.build,
     networks.info,
     networks.profile,
 ):

@@ -5,10 +5,12 @@ from typing import Annotated, Any, Literal
 
 import typer
 
+import routing
 from routing import wording
 from routing.cli import options
 from routing.cli.options import on_a_network, output_option
 from routing.cli.printing import print_json, print_table, write_page
+from routing.notices import notify
 
 
 @on_a_network
@@ -29,6 +31,13 @@ def info(
     facts["speeds_guessed"] = f"{wording.percent(facts['speeds_guessed'])} of the length"
     rows = [(key.replace("_", " "), _in_words(value)) for key, value in facts.items()]
     print_table(rows, text_columns=[0, 1])
+
+
+@on_a_network
+def build(net: Any, *, output: Annotated[Path, output_option(".routing")]) -> None:
+    """Build a network with its index, and save both in a file that opens quickly."""
+    routing.prepare(net).save(output)
+    notify(f"Wrote {output}")
 
 
 def _in_words(value: Any) -> str:

@@ -29,12 +29,12 @@ SnapTo = Annotated[
 
 
 def known_algorithms(names: str | None) -> str | None:
-    from routing.search.algorithms import ALGORITHMS
+    from routing.trips.finders import FINDERS
 
     names = names and names.lower()
     for name in [] if names is None else names.split(","):
-        if name.strip() not in ALGORITHMS:
-            raise typer.BadParameter(f"{name!r} is not one of {', '.join(ALGORITHMS)}")
+        if name.strip() not in FINDERS:
+            raise typer.BadParameter(f"{name!r} is not one of {', '.join(FINDERS)}")
     return names
 
 

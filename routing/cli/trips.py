@@ -83,7 +83,9 @@ def route(
     *,
     via: Annotated[list[str] | None, typer.Option(help="A stop on the way. Repeatable.")] = None,
     weight: options.Weight = "time",
-    algorithm: Annotated[str | None, algorithms_option("Default: astar.")] = None,
+    algorithm: Annotated[
+        str | None, algorithms_option("Default: index if saved, else astar.")
+    ] = None,
     inflation: options.Inflation = 1.5,
     output: Annotated[Path | None, output_option(".html", ".geojson", ".gpx")] = None,
     tiles: options.Tiles = None,
@@ -122,7 +124,7 @@ def study(
     *,
     trips: Annotated[int, typer.Option(min=1)] = 500,
     algorithms: Annotated[
-        str | None, algorithms_option("With commas between. Default: all.")
+        str | None, algorithms_option("With commas between. Default: all searches.")
     ] = None,
     weight: options.Weight = "time",
     inflation: options.Inflation = 1.5,

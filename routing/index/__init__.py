@@ -2,6 +2,6 @@
 
 Vertices are put in an order and contracted, which depends on the arcs alone. Weights come after,
 and can be changed quickly. Every higher neighbour of a vertex is one of its ancestors in the
-elimination tree, so its *depth* in that tree is enough to name it. All scratch arrays are indexed by
+elimination tree, so its *depth* in that tree is enough to name it. Scratch arrays are indexed by
 depth, and so stay in the processor's cache.
 """

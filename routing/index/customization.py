@@ -94,7 +94,7 @@ def without_needless_links(hierarchy: Hierarchy, weight: Floats) -> Floats:
     """The weights, with inf wherever a path through higher vertices is shorter."""
     tree, first, upper_depth = hierarchy.tree, hierarchy.first, hierarchy.upper_depth
     height, needed = u64(tree.height), np.empty(len(weight))
-    # True distances between ancestors: [UP, a, b] is from depth a to depth b, and [DOWN] the reverse.
+    # True distances between ancestors: [UP, a, b] is from depth a to b, and [DOWN] the reverse.
     true = np.zeros((2, height, height))
     exit_depth, exit_weight = np.empty(height, np.uint64), np.empty(height)
     for vertex in range(len(tree.parent) - 1, -1, -1):

@@ -92,7 +92,7 @@ def _elimination_tree(first: Ints, neighbours: Ints, order: Ints) -> tuple[Ints,
 
 @kernel
 def _links(tree: Tree, first: Ints, neighbours: Ints) -> tuple[Ints, Ints]:
-    """A vertex is linked to its higher neighbours, and to those of its children. Empty if too many."""
+    """Each vertex links to its higher neighbours and its children's. Empty if too many."""
     count = len(tree.parent)
     linked = np.zeros((tree.height, tree.height // 64 + 1), np.uint64)  # A set of depths per depth.
     first_link, upper_depth = np.zeros(count + 1, np.uint32), np.empty(8 * count, np.uint16)

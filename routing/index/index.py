@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from routing.arrays import Floats
+from routing.arrays import Floats, Ints
 from routing.errors import BadInput
 from routing.index.hierarchy import Hierarchy, contract
 from routing.index.metric import Metric
@@ -16,10 +16,11 @@ from routing.search.ends import Terminals
 from routing.search.engine import NOT_FOUND
 from routing.search.graph import Graph, checked_graph, checked_weights
 from routing.search.paths import Path
+from routing.search.tables import tabulate
 
 
 class Index:
-    """Answers what Dijkstra's algorithm would, in microseconds. It is safe to share between threads.
+    """Answers what Dijkstra's algorithm would, in microseconds. Threads may share it.
 
     Batches use all cores, unless `threads` says otherwise.
     """
@@ -28,8 +29,9 @@ class Index:
         self.graph = checked_graph(graph)
         hierarchy = _hierarchy or contract(graph.vertices, graph.tail, graph.head)
         self._metric = Metric(hierarchy, graph.weight)
+        self._has_free_arcs = not graph.weight.all()
         if _hierarchy is None:
-            self._metric.climber  # noqa: B018 - So that the first query is as quick as any.
+            self._metric.unpacker  # noqa: B018 - So that the first query is as quick as any.
 
     def __repr__(self) -> str:
         return f"<Index of {self.graph}>"
@@ -37,8 +39,10 @@ class Index:
     def distance(self, sources: Any, targets: Any, *, threads: int | None = None) -> Any:
         """The cost from each source to its target: a number for two vertices, else an array."""
         graph = self.graph
-        starts, ends = graph.numbers(sources, "sources"), graph.numbers(targets, "targets")
         alone = graph.is_one_vertex(sources), graph.is_one_vertex(targets)
+        if all(alone) and self._metric.is_finished:
+            return self.path(sources, targets).cost
+        starts, ends = graph.numbers(sources, "sources"), graph.numbers(targets, "targets")
         if len(starts) != len(ends) and not any(alone):
             raise BadInput(
                 f"{len(starts):,} sources do not pair up with {len(ends):,} targets; "
@@ -50,10 +54,12 @@ class Index:
 
     def path(self, source: Any, target: Any) -> Path:
         """The cheapest path, as `find_path` gives it."""
-        graph, metric = self.graph, self._metric
+        graph = self.graph
         source, target = graph.number(source, "source"), graph.number(target, "target")
-        found = path_between(metric.climber, metric.shortcuts, graph.head, source, target)
-        return Path(graph, *found, NOT_FOUND.expanded, 1.0)
+        cost, arcs, vertices = path_between(self._metric.unpacker, graph.head, source, target)
+        if self._has_free_arcs:
+            arcs, vertices = _without_loops(arcs, vertices)
+        return Path(graph, cost, arcs, vertices, NOT_FOUND.expanded, 1.0)
 
     def matrix(self, sources: Any, targets: Any = None, *, threads: int | None = None) -> Floats:
         """The costs as [source, target]. Without `targets`, to every vertex."""
@@ -62,7 +68,7 @@ class Index:
         ends = np.arange(graph.vertices) if targets is None else graph.numbers(targets, "targets")
         shape = f"a matrix of {len(starts):,} x {len(ends):,}"
         check_room(8 * len(starts) * len(ends), shape, "ask for fewer sources at a time")
-        return self._metric.table(Terminals.at(starts), Terminals.at(ends), None, threads).cost
+        return tabulate(self._metric, Terminals.at(starts), Terminals.at(ends), threads=threads)
 
     def one_to_all(self, sources: Any, *, threads: int | None = None) -> Floats:
         """The cost to every vertex: a row per source, or one row alone for one vertex."""
@@ -80,3 +86,15 @@ class Index:
             weights = np.full(len(graph.weight), np.inf)
             weights[graph.kept] = in_rows
         return Index(graph.reweighted(weights), _hierarchy=self._metric.hierarchy)
+
+
+def _without_loops(arcs: Ints, vertices: Ints) -> tuple[Ints, Ints]:
+    """Shortcuts may go round a loop that costs nothing."""
+    passed = vertices.tolist()
+    if len(set(passed)) == len(passed):
+        return arcs, vertices
+    last_time = {vertex: step for step, vertex in enumerate(passed)}
+    steps = [last_time[passed[0]]]
+    while steps[-1] < len(arcs):
+        steps.append(last_time[passed[steps[-1] + 1]])
+    return arcs[steps[:-1]], vertices[steps]

@@ -3,6 +3,7 @@
 Numba does not vectorize `row[i] = min(row[i], row[j] + weight)` by itself.
 """
 
+from collections.abc import Callable
 from typing import Any
 
 from llvmlite import ir
@@ -25,7 +26,7 @@ class _LanesModel(models.PrimitiveModel):  # type: ignore[misc]
 
 
 _LANES = _LanesType()
-_intrinsic: Any = intrinsic
+_intrinsic: Callable[[Any], Callable[..., Any]] = intrinsic
 
 
 def _address(context: Any, builder: Any, array_type: Any, array: Any, start: Any) -> Any:

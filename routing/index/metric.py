@@ -1,40 +1,34 @@
 """A hierarchy under one set of weights, and the queries that it answers."""
 
 from functools import cached_property
-from typing import NamedTuple
 
 import numpy as np
 
-from routing.arrays import Floats, Ints
+from routing.arrays import Bools, Floats, Ints
 from routing.index import customization, queries, sweeps
 from routing.index.customization import DOWN, UP, Customized, Side
 from routing.index.hierarchy import Hierarchy
 from routing.index.lanes import WIDTH
-from routing.index.queries import Climber
-from routing.parallel import run_blocks
-from routing.search.ends import Terminals
-from routing.search.tables import Load, Table
+from routing.index.queries import Climber, Unpacker
+from routing.parallel import in_blocks
+from routing.search.ends import Paths, Terminals
+from routing.search.tables import Filler, Load
 
 _PAIRS_PER_BLOCK = 4096
-_LINKS_PER_BLOCK = 1_000_000  # Swept; a few milliseconds of work.
+_LINKS_PER_BLOCK = 500_000  # Swept; a few milliseconds of work.
 
 # Pruning and recording paths cost about as much as they save on so many queries.
 _QUERIES_BEFORE_FINISHING = 2000
-
-
-class Pieces(NamedTuple):
-    """Paths as pieces. Those of pair p run from first[p] to first[p + 1]."""
-
-    cost: Floats
-    rows: Ints  # [pair, (source, target)]: the terminals used, or -1.
-    first: Ints
-    pieces: Ints
 
 
 class Metric:
     def __init__(self, hierarchy: Hierarchy, arc_weight: Floats) -> None:
         self.hierarchy, self._arc_weight = hierarchy, arc_weight
         self._queries = 0
+
+    @property
+    def is_finished(self) -> bool:
+        return self._queries >= _QUERIES_BEFORE_FINISHING
 
     @cached_property
     def _customized(self) -> Customized:
@@ -56,56 +50,50 @@ class Metric:
         links, no_pieces = (hierarchy.first, hierarchy.upper_depth), np.zeros(0, np.int32)
         return Climber(hierarchy.tree, *(Side(*links, weight[d::2], no_pieces) for d in (UP, DOWN)))
 
-    def totals(self, arc_value: Floats) -> Floats:
-        """The sum of a value over the arcs of each piece. Index the result by piece."""
-        return customization.totals(self._customized, arc_value)
-
     @cached_property
-    def shortcuts(self) -> Ints:
-        return customization.shortcut_table(self._customized)
+    def unpacker(self) -> Unpacker:
+        return queries.as_unpacker(self.climber, customization.shortcut_table(self._customized))
 
     def costs(self, sources: Terminals, targets: Terminals, threads: int | None) -> Floats:
         """From each source to the target in the same position."""
         self._queries += sources.places
-        climber = self._rough_climber if self._queries < _QUERIES_BEFORE_FINISHING else self.climber
-        out = np.empty(sources.places)
+        climber = self.climber if self.is_finished else self._rough_climber
+        if sources.places <= _PAIRS_PER_BLOCK:
+            return queries.pair_costs(climber, (sources, targets))
 
-        def work(block: slice) -> None:
-            queries.pair_costs(climber, (sources.part(block), targets.part(block)), out[block])
+        def work(block: slice) -> Floats:
+            return queries.pair_costs(climber, (sources.part(block), targets.part(block)))
 
-        run_blocks(work, len(out), _PAIRS_PER_BLOCK, "Pairs", threads)
-        return out
+        return np.concatenate(
+            list(in_blocks(work, sources.places, _PAIRS_PER_BLOCK, "Pairs", threads))
+        )
 
-    def pieces(self, sources: Terminals, targets: Terminals) -> Pieces:
-        return Pieces(*queries.pair_pieces(self.climber, (sources, targets)))
+    def paths(self, sources: Terminals, targets: Terminals) -> Paths:
+        """From each source to the target in the same position."""
+        return Paths(*queries.pair_paths(self.unpacker, tuple(sources), tuple(targets)))
 
-    def arcs(self, paths: Pieces) -> tuple[Ints, Ints]:
-        """Each pair's offset, and the graph's arcs of all pairs end to end."""
-        return queries.unpack(self.shortcuts, paths.first, paths.pieces)
+    def visits(self, sources: Terminals, targets: Terminals) -> tuple[Ints, Bools, Floats]:
+        """Each vertex that one query comes to, whether from the target, and its cost."""
+        ranks, costs = queries.visits_of_one(self.climber, (sources, targets))
+        visit, side = np.nonzero(np.inf > costs.T)
+        return self.hierarchy.order[ranks[visit]], side == DOWN, costs[side, visit]
 
-    def table(
-        self, sources: Terminals, targets: Terminals, load: Load | None, threads: int | None
-    ) -> Table:
-        """From every source to every target. The fewer of the two take the lanes."""
+    def filler(
+        self, sources: Terminals, targets: Terminals, load: Load | None, reverse: bool
+    ) -> tuple[Filler, int]:
         tree, up, down = self.climber
-        loads = None
+        up, down = (down, up) if reverse else (up, down)
+        plan, loads = sweeps.plan_descent(tree, down, targets), None
         if load is not None:
-            total = self.totals(load.arcs)
+            total = customization.totals(self._customized, load.arcs)
             loads = sweeps.Loads(total[up.piece], total[down.piece], load.sources, load.targets)
-        swapped = targets.places < sources.places
-        if swapped:
-            sources, targets, up, down = targets, sources, down, up
-            loads = loads and sweeps.Loads(loads.down, loads.up, loads.targets, loads.sources)
+        no_way_in = np.ones(targets.places, bool)
+        no_way_in[~plan.exit_place[plan.exit_place < 0]] = False
 
-        plan, shape = sweeps.plan_descent(tree, down, targets), (targets.places, sources.places)
-        out, carried = np.empty(shape), np.empty(shape if loads else (0, 0))
-        for table in (out, carried)[: 2 if loads else 1]:
-            table[np.diff(targets.first) == 0] = np.inf
+        def fill(block: slice, cost: Floats, carried: Floats) -> None:
+            cost[no_way_in] = carried[no_way_in] = np.inf
+            sheets = sweeps.Sheet.of(cost), sweeps.Sheet.of(carried)
+            sweeps.sweep(tree, up, plan, sources, (block.start, block.stop), loads, *sheets)
 
-        def work(block: slice) -> None:
-            sweeps.sweep(tree, up, plan, sources, (block.start, block.stop), loads, out, carried)
-
-        size = WIDTH * max(_LINKS_PER_BLOCK // (len(plan.weight) + targets.places + 50_000), 1)
-        run_blocks(work, sources.places, size, "Matrix", threads)
-        cost, carried = (out, carried) if swapped else (out.T, carried.T)
-        return Table(cost, carried if loads else cost)
+        links_per_sweep = len(plan.weight) + 4 * targets.places + 50_000
+        return fill, WIDTH * max(_LINKS_PER_BLOCK // links_per_sweep, 1)

@@ -1,6 +1,6 @@
 """From one place to another: both climb the elimination tree, with no queue."""
 
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 
@@ -18,6 +18,15 @@ class Climber(NamedTuple):
     tree: Tree
     up: Side
     down: Side
+
+
+# A `Climber` and the table of shortcuts, as plain tuples. Numba takes a microsecond longer to
+# recognise each named tuple in a call, and a whole path takes only a few.
+Unpacker: TypeAlias = tuple[Any, ...]
+
+
+def as_unpacker(climber: Climber, shortcuts: Ints) -> Unpacker:
+    return (*map(tuple, climber), shortcuts)
 
 
 class _Scratch(NamedTuple):
@@ -44,6 +53,8 @@ def _sort_starts(tree: Tree, ends: tuple[Terminals, Terminals], pair: int, start
     for direction in range(2):
         first = ends[direction].first
         for row in range(first[pair], first[pair + 1]):
+            if ends[direction].cost[row] == np.inf:
+                continue
             rank = np.int64(tree.rank[ends[direction].vertex[row]])
             insert_sorted(starts, count, rank << 32 | (row - first[pair]) << 1 | direction)
             count += 1
@@ -139,10 +150,11 @@ def _retrace(
 
 
 @kernel
-def pair_costs(climber: Climber, ends: tuple[Terminals, Terminals], out: Floats) -> None:
-    scratch = _new_scratch(climber.tree, ends)
+def pair_costs(climber: Climber, ends: tuple[Terminals, Terminals]) -> Floats:
+    scratch, out = _new_scratch(climber.tree, ends), np.empty(len(ends[0].first) - 1)
     for pair in range(len(out)):
         out[pair] = _meet(climber, ends, pair, scratch)[0]
+    return out
 
 
 @kernel
@@ -154,7 +166,7 @@ def visits_of_one(climber: Climber, ends: tuple[Terminals, Terminals]) -> tuple[
 
 
 @kernel
-def pair_pieces(
+def _pair_pieces(
     climber: Climber, ends: tuple[Terminals, Terminals]
 ) -> tuple[Floats, Ints, Ints, Ints]:
     """Per pair: the cost, the rows of the two terminals used, and the offset of its pieces.
@@ -182,7 +194,7 @@ def pair_pieces(
 
 
 @kernel
-def unpack(shortcuts: Ints, first: Ints, pieces: Ints) -> tuple[Ints, Ints]:
+def _unpack(shortcuts: Ints, first: Ints, pieces: Ints) -> tuple[Ints, Ints]:
     """The arcs that runs of pieces stand for, and the runs' new offsets.
 
     `shortcuts` has a row per slot: its two halves, then the arcs in the first and in both. Knowing
@@ -215,14 +227,24 @@ def unpack(shortcuts: Ints, first: Ints, pieces: Ints) -> tuple[Ints, Ints]:
 
 
 @kernel
+def pair_paths(unpacker: Unpacker, sources: Any, targets: Any) -> tuple[Floats, Ints, Ints, Ints]:
+    """The columns of `Paths`, from those of two `Terminals`."""
+    tree, up, down, shortcuts = unpacker
+    climber = Climber(Tree(*tree), Side(*up), Side(*down))
+    cost, rows, first, pieces = _pair_pieces(climber, (Terminals(*sources), Terminals(*targets)))
+    first, arcs = _unpack(shortcuts, first, pieces)
+    return cost, rows, first, arcs
+
+
+@kernel
 def path_between(
-    climber: Climber, shortcuts: Ints, head: Ints, source: int, target: int
+    unpacker: Unpacker, head: Ints, source: int, target: int
 ) -> tuple[float, Ints, Ints]:
     """The cost, arcs and vertices of one path, in one call: a call costs as much as a query."""
-    first, free = np.arange(2), np.zeros(1)
-    ends = (Terminals(first, np.full(1, source), free), Terminals(first, np.full(1, target), free))
-    cost, _, first, pieces = pair_pieces(climber, ends)
-    arcs = unpack(shortcuts, first, pieces)[1]
+    numbers, free = np.empty(4, np.int64), np.zeros(1)
+    numbers[0], numbers[1], numbers[2], numbers[3] = 0, 1, source, target
+    ends = (numbers[:2], numbers[2:3], free), (numbers[:2], numbers[3:], free)
+    cost, _, _, arcs = pair_paths(unpacker, *ends)
     vertices = np.full(len(arcs) + (cost[0] < np.inf), source)
     for step in range(len(arcs)):
         vertices[step + 1] = head[arcs[step]]

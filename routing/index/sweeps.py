@@ -7,6 +7,7 @@ scratch is then the costs followed by the loads.
 from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.lib.stride_tricks import as_strided
 
 from routing.arrays import Floats, Ints
 from routing.compiled import inlined, kernel
@@ -43,6 +44,19 @@ class Loads(NamedTuple):
     targets: Floats
 
 
+class Sheet(NamedTuple):
+    """Some columns of a table. Row r starts at cells[r * stride]."""
+
+    cells: Floats
+    stride: int
+
+    @classmethod
+    def of(cls, columns: Floats) -> "Sheet":
+        stride = columns.strides[0] // columns.itemsize
+        size = max((len(columns) - 1) * stride + columns.shape[1], 0) if len(columns) else 0
+        return cls(as_strided(columns, (size,), (columns.itemsize,)), stride)
+
+
 @kernel
 def plan_descent(tree: Tree, down: Side, targets: Terminals) -> Descent:
     count, rows = len(tree.parent), len(targets.vertex)
@@ -51,6 +65,8 @@ def plan_descent(tree: Tree, down: Side, targets: Terminals) -> Descent:
     on_a_path[count] = True
     for place in range(len(targets.first) - 1):
         for row in range(targets.first[place], targets.first[place + 1]):
+            if targets.cost[row] == np.inf:
+                continue
             rank = tree.rank[targets.vertex[row]]
             place_of[row], next_exit[row], exits[rank] = place, exits[rank], row
             while not on_a_path[rank]:
@@ -75,7 +91,7 @@ def plan_descent(tree: Tree, down: Side, targets: Terminals) -> Descent:
         np.empty(links, np.uint32),
         np.zeros(size + 1, np.uint32),
         np.empty(rows, np.uint32),
-        np.empty(rows, np.int32),
+        np.zeros(rows, np.int32),
         np.empty(rows),
     )
     written, links, rows = np.zeros(len(targets.first), np.bool_), 0, 0
@@ -157,7 +173,7 @@ def _climb(
             if loads is not None:
                 rows[cell + WIDTH] = loads.sources[row]
         while rank < keys[item + 1] >> 32:
-            depth = np.int64(tree.depth[rank])
+            depth = tree.depth[rank]
             if touched[depth]:
                 here = _read(rows, depth * stride, loaded)
                 _write(rows, depth * stride, unreached, loaded)
@@ -187,12 +203,12 @@ def sweep(
     sources: Terminals,
     columns: tuple[int, int],
     loads: Loads | None,
-    out: Floats,
-    out_loads: Floats,
+    out: Sheet,
+    out_loads: Sheet,
 ) -> None:
-    """Fill these columns of out[target, source]. Targets with no terminal are left as they are."""
+    """Fill out[target, source] for these sources. Targets with no way in are left as they are."""
     loaded = loads is not None
-    stride, width = _ROW if loaded else WIDTH, out.shape[1]
+    stride = _ROW if loaded else WIDTH
     rows, unreached = _aligned(tree.height * stride), (filled(np.inf), filled(np.inf))
     spare = np.empty(_ROW)
     for column in range(columns[0], columns[1], WIDTH):
@@ -213,34 +229,34 @@ def sweep(
 
             for way_out in range(plan.first_exit[step], plan.first_exit[step + 1]):
                 place = plan.exit_place[way_out]
-                at, known = max(place, ~place) * width + column, unreached
+                cell, known = (max(place, ~place), column - columns[0]), unreached
                 if place >= 0:
-                    known = (
-                        _get(out, at, lanes, spare),
-                        _get(out_loads, at, lanes, spare) if loaded else known[1],
-                    )
+                    carried = _get(out_loads, cell, lanes, spare) if loaded else known[1]
+                    known = (_get(out, cell, lanes, spare), carried)
                 added = 0.0 if loads is None else loads.targets[plan.exit_row[way_out]]
                 best = _better(known, here, plan.exit_cost[way_out], added)
-                _put(out, at, lanes, spare, best[0])
+                _put(out, cell, lanes, spare, best[0])
                 if loaded:
-                    _put(out_loads, at, lanes, spare, best[1])
+                    _put(out_loads, cell, lanes, spare, best[1])
 
 
 @inlined
-def _get(table: Floats, at: int, lanes: int, spare: Floats) -> Any:
+def _get(sheet: Sheet, cell: tuple[int, int], lanes: int, spare: Floats) -> Any:
     """As `load`, where fewer than WIDTH numbers may be ours."""
+    at = cell[0] * sheet.stride + cell[1]
     if lanes == WIDTH:
-        return load(table, at)
+        return load(sheet.cells, at)
     for lane in range(lanes):
-        spare[lane] = table.flat[at + lane]
+        spare[lane] = sheet.cells[at + lane]
     return load(spare, 0)
 
 
 @inlined
-def _put(table: Floats, at: int, lanes: int, spare: Floats, value: Any) -> None:
+def _put(sheet: Sheet, cell: tuple[int, int], lanes: int, spare: Floats, value: Any) -> None:
+    at = cell[0] * sheet.stride + cell[1]
     if lanes == WIDTH:
-        store(table, at, value)
+        store(sheet.cells, at, value)
         return
     store(spare, 0, value)
     for lane in range(lanes):
-        table.flat[at + lane] = spare[lane]
+        sheet.cells[at + lane] = spare[lane]

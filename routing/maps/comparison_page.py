@@ -10,8 +10,9 @@ from routing.maps.base_map import BaseMap, Window
 from routing.maps.packing import pack, pack_reals
 from routing.maps.page import Page
 from routing.maps.route_page import route_line
-from routing.trips.comparison import SHORT_NAMES, Comparison, Run
+from routing.trips.comparison import SHORT_NAMES, Comparison
 from routing.trips.exploration import NEVER, Exploration
+from routing.trips.runs import Run
 
 MAX_JUNCTIONS, MAX_BINS = 100_000, 60_000
 
@@ -24,6 +25,7 @@ TITLES = {
     "weighted-astar": ("Weighted A*", "g + {inflation:g} \u00d7 h"),
     "bidirectional": ("Bidirectional UCS", "g, from both ends"),
     "alt": ("A* with landmarks", "g + landmark estimate, h"),
+    "index": ("Contraction hierarchy", "rank, upwards from both ends"),
 }
 _OUTLIERS = 0.01  # The share of junctions at each side that the first view may leave out.
 
@@ -32,18 +34,18 @@ def comparison_page(comparison: Comparison, tiles: Any) -> Page:
     net, runs = comparison.network, comparison.runs
     explorations = {name: run.exploration() for name, run in runs.items()}
     base = BaseMap(net, _window(comparison, list(explorations.values())))
-    panels = [_panel(base, runs[name], explored) for name, explored in explorations.items()]
-    bins = max(panel["binMetres"] for panel in panels)
+    side = _bin_side(base, list(explorations.values()))
+    panels = [_panel(base, runs[name], explored, side) for name, explored in explorations.items()]
     cards = [_card(run) | comparison.figures[name] for name, run in runs.items()]
     return Page(
         "comparison",
         f"{' vs '.join(SHORT_NAMES[name] for name in runs)} on {net.name}",
         base,
-        data={"panels": panels, "weight": comparison.weight},
+        data={"panels": panels, "binSide": side, "weight": comparison.weight},
         context={
             "comparison": comparison,
             "cards": cards,
-            "bin_size": bins and wording.distance(bins),
+            "bin_size": side and wording.distance(side * base.grid.metres),
         },
         scripts=("colours", "heat", "panel"),
         tiles=tiles,
@@ -51,10 +53,10 @@ def comparison_page(comparison: Comparison, tiles: Any) -> Page:
 
 
 def _card(run: Run) -> dict[str, str]:
-    title, order = TITLES[run.method.algorithm]
-    if run.method.heuristic is not None:
+    title, order = TITLES[run.route.algorithm]
+    if run.method and run.method.heuristic is not None:
         order = order.replace("straight-line", "your")
-    return {"title": title, "order": order.format(inflation=run.method.inflation)}
+    return {"title": title, "order": order.format(inflation=run.method and run.method.inflation)}
 
 
 def _window(comparison: Comparison, explorations: list[Exploration]) -> Window:
@@ -67,22 +69,22 @@ def _window(comparison: Comparison, explorations: list[Exploration]) -> Window:
     return Window.round(*np.concatenate(points).T)
 
 
-def _panel(base: BaseMap, run: Run, explored: Exploration) -> dict[str, Any]:
-    layout, method = base.network.layout, run.method
+def _panel(base: BaseMap, run: Run, explored: Exploration, side: int) -> dict[str, Any]:
+    layout, algorithm = base.network.layout, run.route.algorithm
     shown = np.flatnonzero(np.minimum(explored.queued, explored.step) < NEVER)
     x, y = base.grid.place(layout.junctions.lat[shown], layout.junctions.lon[shown])
-    count, side = (explored.step[shown] < NEVER).astype(np.int64), 0.0
-    if run.junctions > MAX_JUNCTIONS:
-        first, count, side = _bins(x, y, explored.step[shown], count)
-        shown, x, y = shown[first], x[first], y[first]
+    count, binned = (explored.step[shown] < NEVER).astype(np.int64), run.junctions > MAX_JUNCTIONS
+    if binned:
+        first, count = _bins(x, y, explored.step[shown], side)
+        shown, (x, y) = shown[first], (z[first] // side * side + side // 2 for z in (x, y))
     ends = (layout.streets.start[base.streets], layout.streets.end[base.streets])
     street_step = np.maximum(explored.step[ends[0]], explored.step[ends[1]])
-    factors = {"greedy": [0, 1], "weighted-astar": [1, float(method.inflation)]}
+    factors = {"greedy": [0, 1], "weighted-astar": [1, run.route.bound]}
     return {
         "steps": run.junctions,
-        "countsEdges": method.algorithm == "bfs",
-        "factors": factors.get(method.algorithm, [1, 1]),
-        "binMetres": side * base.grid.metres,
+        "countsEdges": algorithm == "bfs",
+        "factors": factors.get(algorithm, [1, 1]),
+        "binned": binned,
         "route": route_line(run.route).round(6).tolist(),
         "nodes": {
             "x": pack(x),
@@ -93,7 +95,7 @@ def _panel(base: BaseMap, run: Run, explored: Exploration) -> dict[str, Any]:
             "g": pack_reals(explored.g[shown]),
             "h": pack_reals(explored.h[shown]),
         },
-        "streetStep": pack(_zero_for_never(street_step)),
+        "streetStep": pack(_zero_for_never(street_step[: 0 if binned else None])),
     }
 
 
@@ -101,14 +103,26 @@ def _zero_for_never(steps: Ints) -> Ints:
     return np.where(steps == NEVER, 0, steps)
 
 
-def _bins(x: Ints, y: Ints, step: Ints, count: Ints) -> tuple[Ints, Ints, float]:
-    """The first junction expanded in each square, how many it stands for, and their side."""
-    side = float(np.max([np.ptp(x), np.ptp(y), 1])) / 2000
-    while True:
-        square = ((x - x.min()) // side * 4096 + (y - y.min()) // side).astype(np.int64)
-        if len(np.unique(square)) <= MAX_BINS:
-            break
-        side *= 1.3
+def _squares(x: Ints, y: Ints, side: int) -> Ints:
+    return np.asarray(x // side * 2**24 + y // side)
+
+
+def _bin_side(base: BaseMap, explorations: list[Exploration]) -> int:
+    """One side for the squares of all panels that need binning, in grid units. 0 if none does."""
+    junctions, expanded = base.network.layout.junctions, [e.step < NEVER for e in explorations]
+    if max(np.count_nonzero(each) for each in expanded) <= MAX_JUNCTIONS:
+        return 0
+    seen = np.any(expanded, axis=0)
+    x, y = base.grid.place(junctions.lat[seen], junctions.lon[seen])
+    side = int(np.ptp(x) + np.ptp(y)) // 4000 + 1
+    while len(np.unique(_squares(x, y, side))) > MAX_BINS:
+        side += side // 4 + 1
+    return side
+
+
+def _bins(x: Ints, y: Ints, step: Ints, side: int) -> tuple[Ints, Ints]:
+    """The first junction expanded in each square, and how many were expanded there in all."""
+    square = _squares(x, y, side)
     order = np.lexsort((step, square))
     starts = np.flatnonzero(run_starts(square[order]))
-    return order[starts], np.add.reduceat(count[order], starts).astype(np.int64), side
+    return order[starts], np.add.reduceat((step[order] < NEVER).astype(np.int64), starts)

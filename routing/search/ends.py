@@ -1,4 +1,4 @@
-"""Where paths start and stop."""
+"""Places as a graph sees them, and the paths between pairs of them."""
 
 from typing import NamedTuple
 
@@ -8,7 +8,10 @@ from routing.arrays import Floats, Ints
 
 
 class Terminals(NamedTuple):
-    """Several places, each as a few (vertex, cost) pairs: those from first[p] to first[p + 1]."""
+    """Several places, each as a few (vertex, cost) rows: those from first[p] to first[p + 1].
+
+    A row that costs inf is no way on or off the graph.
+    """
 
     first: Ints
     vertex: Ints
@@ -23,12 +26,18 @@ class Terminals(NamedTuple):
         return len(self.first) - 1
 
     def rows_of(self, places: slice) -> slice:
-        start, stop, _ = places.indices(self.places)
-        return slice(self.first[start], self.first[stop])
+        return slice(self.first[places.start], self.first[places.stop])
 
     def part(self, places: slice) -> "Terminals":
-        start, stop, _ = places.indices(self.places)
         rows = self.rows_of(places)
-        return Terminals(
-            self.first[start : stop + 1] - rows.start, self.vertex[rows], self.cost[rows]
-        )
+        first = self.first[places.start : places.stop + 1] - rows.start
+        return Terminals(first, self.vertex[rows], self.cost[rows])
+
+
+class Paths(NamedTuple):
+    """A path for each pair of places."""
+
+    cost: Floats
+    rows: Ints  # [pair, (source, target)]: the terminals used, or -1 where there is no path.
+    first: Ints
+    arcs: Ints  # Of all pairs, end to end.

@@ -23,6 +23,7 @@ MAX_WEIGHT = 1e290  # Sums along any path stay finite.
 
 # Six typical arcs span the ring: fewer would send long arcs to the heap, and more crowd it.
 _ARCS_PER_RING = 6
+_WHOLE = (int, np.integer)
 
 
 class Graph:
@@ -198,11 +199,13 @@ class Graph:
             if isinstance(vertex, Hashable) and vertex in self._numbers:
                 return self._numbers[vertex]
             raise BadInput(f"{name} {vertex!r} is not a vertex of the graph")
-        if isinstance(vertex, int | np.integer) and 0 <= vertex < self.vertices:
+        if isinstance(vertex, _WHOLE) and 0 <= vertex < self.vertices:
             return int(vertex)
         raise BadInput(f"{name} must be a vertex from 0 to {self.vertices - 1}, not {vertex!r}")
 
     def is_one_vertex(self, vertices: Any) -> bool:
+        if isinstance(vertices, _WHOLE):
+            return True
         if isinstance(vertices, Hashable) and vertices in self._numbers:
             return True
         return isinstance(vertices, str) or not np.iterable(vertices)

@@ -1,6 +1,7 @@
-"""Costs from many places to many, by plain search. For a few, that beats building an index."""
+"""Costs from many places to many, and the plain searches that suit a few."""
 
-from typing import NamedTuple
+from collections.abc import Callable
+from typing import NamedTuple, Protocol, TypeAlias
 
 import numpy as np
 
@@ -21,38 +22,70 @@ class Load(NamedTuple):
     targets: Floats
 
 
-class Table(NamedTuple):
-    """[source, target]. Without a load, `carried` is the cost again."""
+# Fills cost[target, source] for a block of sources and, with a load, carried[target, source].
+Filler: TypeAlias = Callable[[slice, Floats, Floats], None]
 
-    cost: Floats
-    carried: Floats
+# Sees each block's sources, targets, cost[source, target] and carried[source, target].
+Adjuster: TypeAlias = Callable[[slice, slice, Floats, Floats], None]
 
 
-def searched_table(
-    graph: Graph, sources: Terminals, targets: Terminals, load: Load | None, threads: int | None
-) -> Table:
-    if targets.places < sources.places:
-        turned = load and Load(load.arcs, load.targets, load.sources)
-        return Table(
-            *(table.T for table in searched_table(graph.reverse, targets, sources, turned, threads))
-        )
-    load = load or Load(graph.weight, sources.cost, targets.cost)
-    cost, carried = np.empty((2, sources.places, targets.places))
-    arc_load = load.arcs[graph.kept]
+class Tabulator(Protocol):
+    def filler(
+        self, sources: Terminals, targets: Terminals, load: Load | None, reverse: bool
+    ) -> tuple[Filler, int]:
+        """A filler, and the sources to give it at a time. In `reverse`, arcs are turned round."""
+
+
+def tabulate(
+    tabulator: Tabulator,
+    sources: Terminals,
+    targets: Terminals,
+    load: Load | None = None,
+    adjust: Adjuster | None = None,
+    threads: int | None = None,
+) -> Floats:
+    """[source, target]: the least cost or, if there is a load, that. Work starts from the fewer."""
+    reverse = targets.places < sources.places
+    if reverse:
+        sources, targets = targets, sources
+        load = load and Load(load.arcs, load.targets, load.sources)
+    out = np.empty((targets.places, sources.places))
+    fill, size = tabulator.filler(sources, targets, load, reverse)
+    everything = slice(0, targets.places)
 
     def work(block: slice) -> None:
-        rows = sources.rows_of(block)
-        ends, total = Ends(sources.vertex[rows], sources.cost[rows]), np.empty(graph.vertices)
-        dearest_first = np.argsort(ends.cost, kind="stable")[::-1]
-        total[ends.vertex[dearest_first]] = load.sources[rows][dearest_first]
-        with searched(graph, BY_COST, ends) as (space, _):
-            _carry(expansions(space), space.parent, graph.arc_tail, arc_load, total)
-            _arrive(
-                space.cost, total, targets, load.targets, cost[block.start], carried[block.start]
-            )
+        carried = out[:, block]
+        cost = carried if load is None else np.empty(carried.shape)
+        fill(block, cost, carried)
+        if adjust and reverse:
+            adjust(everything, block, cost, carried)
+        elif adjust:
+            adjust(block, everything, cost.T, carried.T)
 
-    run_blocks(work, sources.places, 1, "Searches", threads)
-    return Table(cost, carried)
+    run_blocks(work, sources.places, size, "Matrix", threads)
+    return out if reverse else out.T
+
+
+class BySearching(NamedTuple):
+    graph: Graph
+
+    def filler(
+        self, sources: Terminals, targets: Terminals, load: Load | None, reverse: bool
+    ) -> tuple[Filler, int]:
+        graph = self.graph.reverse if reverse else self.graph
+        load = load or Load(graph.weight, sources.cost, targets.cost)
+        arc_load = load.arcs[graph.kept]
+
+        def fill(block: slice, cost: Floats, carried: Floats) -> None:
+            rows, total = sources.rows_of(block), np.empty(graph.vertices)
+            ends = Ends(sources.vertex[rows], sources.cost[rows])
+            dearest_first = np.argsort(ends.cost, kind="stable")[::-1]
+            total[ends.vertex[dearest_first]] = load.sources[rows][dearest_first]
+            with searched(graph, BY_COST, ends) as (space, _):
+                _carry(expansions(space), space.parent, graph.arc_tail, arc_load, total)
+                carried[:, 0], cost[:, 0] = _arrive(space.cost, total, targets, load.targets)
+
+        return fill, 1
 
 
 @kernel
@@ -64,17 +97,13 @@ def _carry(expanded: Ints, parent: Ints, tail: Ints, arc_load: Floats, total: Fl
 
 @kernel
 def _arrive(
-    cost: Floats,
-    total: Floats,
-    targets: Terminals,
-    exit_load: Floats,
-    best: Floats,
-    carried: Floats,
-) -> None:
+    cost: Floats, total: Floats, targets: Terminals, exit_load: Floats
+) -> tuple[Floats, Floats]:
+    carried, best = np.full(len(targets.first) - 1, np.inf), np.full(len(targets.first) - 1, np.inf)
     for place in range(len(best)):
-        best[place] = carried[place] = np.inf
         for row in range(targets.first[place], targets.first[place + 1]):
             vertex = targets.vertex[row]
             if cost[vertex] + targets.cost[row] < best[place]:
                 best[place] = cost[vertex] + targets.cost[row]
                 carried[place] = total[vertex] + exit_load[row]
+    return carried, best

@@ -13,6 +13,9 @@ from routing.sources.tag_rules import Tags, WayRule
 from routing.sources.traffic_side import drives_on_left
 from routing.streets.network import About, Network
 from routing.streets.tables import Edges, Layout, Streets, TurnRules
+from routing.streets.topology import Topology
+
+_ALIASES = frozenset(("name:en", "int_name", "alt_name", "official_name", "short_name"))
 
 
 @dataclass(frozen=True)
@@ -31,8 +34,8 @@ class Recipe:
     def has_turn_rules(self) -> bool:
         return self.turns and (self.profile.is_vehicle or any(self.profile.delays.values()))
 
-    def no_streets(self, name: str) -> BadInput:
-        return BadInput(f"{name} has no streets for mode {self.profile.mode!r}")
+    def no_streets(self, name: str, hint: str = "") -> BadInput:
+        return BadInput(f"{name} has no streets for mode {self.profile.mode!r}{hint}")
 
     def network(self, layout: Layout, about: About, bans: Sequence[Sequence[int]] = ()) -> Network:
         rules = None
@@ -46,7 +49,7 @@ class Recipe:
                 ban_first=offsets(np.array([len(ban) for ban in bans], np.int64)),
                 ban_edges=np.fromiter(chain.from_iterable(bans), np.int64),
             )
-        return Network(layout, about, rules, plain=not self.turns)
+        return Network(layout, about, Topology(layout, rules, plain=not self.turns))
 
 
 def streets_of(ends: Ints, osmid: Ints, tags: Sequence[Tags], way: Ints, rule: WayRule) -> Streets:
@@ -58,9 +61,18 @@ def streets_of(ends: Ints, osmid: Ints, tags: Sequence[Tags], way: Ints, rule: W
         osmid=osmid[way],
         name=_texts(t.get("name", "") for t in tags)[way],
         ref=_texts(t.get("ref", "") for t in tags)[way],
+        aliases=_texts(map(_aliases, tags))[way],
         highway=_texts(kinds)[way],
         roundabout=np.asarray(rule.roundabout)[way],
         secluded=np.asarray(rule.secluded)[way],
+    )
+
+
+def _aliases(tags: Tags) -> str:
+    return (
+        ""
+        if _ALIASES.isdisjoint(tags)
+        else ";".join(tags[k] for k in sorted(_ALIASES & tags.keys()))
     )
 
 
@@ -103,6 +115,7 @@ def edges_of(
         wait=per_edge(wait),
         destination_only=per_edge(destination_only),
         speed_guessed=per_edge(speed_guessed),
+        closed=np.zeros(len(street), bool),
         extra={name: per_edge(values) for name, values in (extra or {}).items()},
     )
 

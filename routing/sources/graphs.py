@@ -58,9 +58,8 @@ def graph_network(graph: Any, recipe: Recipe, name: str, area: Any = None) -> Ne
     lon, lat = to_degrees(*xy.T)
     inside = np.ones(len(xy), bool) if area is None else areas.covers(area, lat, lon)
     streets = [street for street in _paired_edges(graph, xy) if inside[list(street.ends)].all()]
-    both_ways = not graph.is_directed() or not profile.is_vehicle
     data = [
-        edge if edge is not None or not both_ways else street.data[0]
+        edge if edge is not None or profile.is_vehicle else street.data[0]
         for street in streets
         for edge in street.data
     ]
@@ -146,6 +145,12 @@ def _paired_edges(graph: Any, xy: Floats) -> list[_Street]:
     streets: list[_Street] = []
     unpaired: dict[tuple[int, int, bytes], list[_Street]] = defaultdict(list)
     for u, v, data in graph.edges(data=True):
+        one_way = str(data.get("oneway")) == "True"
+        if not graph.is_directed() and one_way:
+            # OSMnx notes the direction when it makes a graph undirected.
+            if {data.get("from"), data.get("to")} != {u, v}:
+                raise BadInput("the graph is undirected, so its one-way edges have no direction")
+            u, v = data["from"], data["to"]
         tail, head = number[u], number[v]
         points = _points(data.get("geometry"), xy[tail], xy[head])
         if waiting := unpaired.get((head, tail, points[::-1].tobytes())):
@@ -154,6 +159,8 @@ def _paired_edges(graph: Any, xy: Floats) -> list[_Street]:
             streets.append(_Street((tail, head), points, [data, None]))
             if graph.is_directed():
                 unpaired[tail, head, points.tobytes()].append(streets[-1])
+            elif not one_way:
+                streets[-1].data[1] = data
     return streets
 
 

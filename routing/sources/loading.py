@@ -1,5 +1,6 @@
 """The public ways of getting a network. Each imports only the reader that it needs."""
 
+import os
 import re
 from collections.abc import Iterable, Sequence
 from os import PathLike
@@ -13,10 +14,12 @@ from routing.sources.osm_file import osm_input, read_osm
 from routing.sources.osm_network import osm_network
 from routing.sources.profile import ProfileLike, chosen_profile
 from routing.sources.samples import SAMPLES, sample_path
+from routing.streets.container import is_container
 from routing.streets.network import Network
+from routing.streets.saved import open_saved
 
 _GRAPHML = (".graphml", ".graphml.gz", ".graphml.bz2")
-_KINDS = ".osm.pbf, .osm, .osm.gz, .osm.bz2 or .graphml"
+_KINDS = ".osm.pbf, .osm, .osm.gz, .osm.bz2, .graphml or .routing"
 
 
 def load(
@@ -35,8 +38,17 @@ def load(
     `mode` is "drive" (the default), "bike" or "walk". `turns=False` gives the plain junction graph.
     `bbox` (west, south, east, north) or `polygon` clips the file as it is read.
     """
+    path = existing_file(source)
+    if path.suffix.lower() == ".routing" or is_container(path):
+        others = {
+            "profile": profile,
+            "traffic_side": traffic_side,
+            "bbox": bbox,
+            "polygon": polygon,
+        }
+        return _saved_network(path, mode, turns, others | {"avoid": list(avoid) or None})
     recipe = Recipe(chosen_profile(mode, profile, avoid), turns, traffic_side)
-    area, path = areas.from_options(bbox, polygon), existing_file(source)
+    area = areas.from_options(bbox, polygon)
     is_sample = path == sample_path(str(source))
     name = SAMPLES[str(source).lower()] if is_sample else path.name
     name += "" if area is None else " (clipped)"
@@ -49,11 +61,26 @@ def load(
     raise BadFile(f"cannot tell what {path} holds from its name; expected {_KINDS}")
 
 
+def _saved_network(path: Path, mode: str | None, turns: bool, others: dict[str, Any]) -> Network:
+    net = open_saved(path)
+    clashes = [name for name, value in others.items() if value is not None]
+    clashes += ["mode"] * (mode not in (None, net.mode)) + ["turns"] * (
+        not turns and not net.topology.plain
+    )
+    if clashes:
+        raise BadInput(
+            f"{path} was built for mode {net.mode!r}; to change {clashes[0]}, build it again"
+        )
+    return net
+
+
 def existing_file(source: str | PathLike[str]) -> Path:
     if not isinstance(source, str | PathLike):
         raise BadInput(f"expected a file or the name of a sample, not {type(source).__name__}")
     path = Path(source).expanduser()
     if path.is_file():
+        if not os.access(path, os.R_OK):
+            raise BadFile(f"cannot read {path}: permission denied")
         if path.stat().st_size == 0:
             raise BadFile(f"{path} is empty")
         return path

@@ -28,7 +28,10 @@ def osm_network(extract: Extract, recipe: Recipe, name: str) -> Network:
     if not (
         (way[1:] == way[:-1]) & (node[1:] != node[:-1]) & (np.minimum(node[1:], node[:-1]) >= 0)
     ).any():
-        raise recipe.no_streets(name)
+        hint = "; note that a bbox or polygon has longitude first" * (
+            extract.clipped and not len(order)
+        )
+        raise recipe.no_streets(name, hint)
     incomplete = np.bincount(way[node < 0], minlength=len(extract.way_id)) > 0
 
     wait, gated = _node_rules(profile, extract, nodes)

@@ -14,7 +14,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from importlib.metadata import version
 from typing import Any, TypeVar
-from urllib.parse import urlparse
+from urllib.parse import unquote, urlparse
 
 import osmnx as ox
 import platformdirs
@@ -44,6 +44,14 @@ class _Busy(Exception):
 
 def _host(url: str) -> str:
     return urlparse(url).hostname or url
+
+
+def _has_every_node(elements: list[Any]) -> bool:
+    try:
+        nodes = {element["id"] for element in elements if element["type"] == "node"}
+        return all(nodes.issuperset(way["nodes"]) for way in elements if way["type"] == "way")
+    except (KeyError, TypeError):
+        return False
 
 
 class Session:
@@ -129,6 +137,8 @@ class Session:
         items = reply.get("elements") if from_overpass and isinstance(reply, dict) else reply
         if not isinstance(items, list) or from_overpass != isinstance(reply, dict):
             raise DownloadError(f"{host} sent a reply that holds no map data")
+        if ">;" in unquote(str(response.request.body)) and not _has_every_node(items):
+            raise DownloadError(f"{host} sent only part of the data: some ways lack their nodes")
 
     def _wait_for_slot(self) -> None:
         """Between two of our queries, wait for as long as the server says."""

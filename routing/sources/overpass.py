@@ -5,8 +5,7 @@ from typing import Any
 import numpy as np
 import osmnx as ox
 import shapely
-from osmnx import _overpass
-from osmnx._errors import InsufficientResponseError
+from osmnx import _nominatim, _overpass
 from shapely.geometry.base import BaseGeometry
 
 from routing.errors import BadInput, DownloadError
@@ -19,40 +18,37 @@ from routing.sources.osmnx_session import Session
 MAX_SQUARE_KM = 25_000
 _OUTLINE_DEGREES = 0.002  # A query's outline is this coarse, and larger by as much.
 
-# OSMnx raises these on meeting a reply of the wrong shape.
+# What comes of reading a reply of the wrong shape.
 _MALFORMED = (KeyError, IndexError, TypeError, ValueError, AttributeError, OverflowError)
 
 
 def find_place(session: Session, place: str, radius: float | None) -> tuple[BaseGeometry, str]:
     """The outline of a place, or a circle round it, and the full name that the geocoder matched."""
 
-    def best_match(first: bool) -> Any:
-        def request() -> Any:
-            return ox.geocode_to_gdf(place, which_result=1 if first else None).iloc[0]
+    def request() -> Any:
+        return _nominatim._download_nominatim_element(place, limit=50)
 
-        return session.ask(request, repr(place), ox.settings.nominatim_url)
-
+    matches = session.ask(request, repr(place), ox.settings.nominatim_url)
+    if not matches:
+        raise BadInput(f"found no place, file or sample called {place!r}")
     try:
-        try:
-            match = best_match(first=radius is not None)
-        except TypeError:  # No result has an outline.
-            match = best_match(first=True)
-    except InsufficientResponseError:
-        raise BadInput(f"found no place, file or sample called {place!r}") from None
+        matches.sort(key=lambda match: -(match.get("importance") or 0))
+        outlined = [m for m in matches if "Polygon" in m.get("geojson", {}).get("type", "")]
+        match = outlined[0] if outlined and radius is None else matches[0]
+        name, point = (
+            str(match.get("display_name", place)),
+            (float(match["lat"]), float(match["lon"])),
+        )
+        outline = shapely.geometry.shape(outlined[0]["geojson"]) if outlined else None
     except _MALFORMED as error:
-        raise DownloadError(
-            f"the geocoder's reply for {place!r} is malformed ({error!r})"
-        ) from None
-    name = str(match.get("display_name", place))
-    if radius is None and not match.geometry.area:
+        raise DownloadError(f"the geocoder's reply is malformed ({error!r})") from None
+    if radius is None and outline is None:
         raise BadInput(
             f"{place!r} matched {name!r}, which has no outline; "
             "give a radius in metres (radius=2000, or --radius 2000)"
         )
     notify(f"Matched {place!r} to {name}.")
-    if radius is None:
-        return areas.from_polygon(match.geometry), name
-    return areas.around((match["lat"], match["lon"]), radius), name
+    return areas.from_polygon(outline) if radius is None else areas.around(point, radius), name
 
 
 def query_outlines(area: BaseGeometry) -> list[str]:
@@ -100,9 +96,6 @@ def _extract(elements: list[dict[str, Any]], area: BaseGeometry) -> Extract:
     )
     node_id = np.array([node["id"] for node in nodes], np.int64)
     lat, lon = (np.array([node[key] for node in nodes], float) for key in ("lat", "lon"))
-    way_nodes = np.array([node for way in ways for node in way["nodes"]], np.int64)
-    if not np.isin(way_nodes, node_id).all():
-        notify("The reply lacks some nodes of its ways; those stretches are left out.")
     inside = areas.covers(area, lat, lon)
     kept = set(node_id[inside].tolist())
     ways = [way for way in ways if not kept.isdisjoint(way["nodes"])]

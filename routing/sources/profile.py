@@ -1,6 +1,7 @@
 """A way of travelling, as data. The built-in ones are the TOML files beside this module."""
 
 import dataclasses
+import difflib
 import tomllib
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
@@ -41,6 +42,9 @@ class Profile:
         current = dataclasses.asdict(self)
         _refuse_unknown(changes, current, "profile key")
         merged = Profile(**_merged(current, changes, ""))
+        for kind in merged.speeds.keys() - self.speeds.keys():
+            if meant := difflib.get_close_matches(kind, self.speeds, 1, cutoff=0.85):
+                raise BadInput(f"speeds has {kind!r}; did you mean {meant[0]!r}?")
         _refuse_unknown(merged.delays, self.delays, "delay")
         _refuse_unknown(merged.avoid, AVOIDABLE, "thing to avoid")
         _refuse_unknown([merged.mode], [self.mode], "mode for this profile")

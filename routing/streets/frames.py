@@ -1,5 +1,6 @@
 """A network as GeoPandas tables."""
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -68,7 +69,9 @@ class EdgeTable:
             "reversed": edges.reversed,
             "destination_only": edges.destination_only,
             "speed_guessed": edges.speed_guessed,
+            "closed": edges.closed,
         }
+        self._built_in = {*columns, "geometry"}
         extra = {name: values for name, values in edges.extra.items() if name not in columns}
         frame = GeoDataFrame(columns | extra, geometry=edge_lines(layout, every), crs=WGS84)
         self.frame = frame.rename_axis("edge")
@@ -96,6 +99,23 @@ class EdgeTable:
         values = checked_weights(in_order, len(self._rows), f"edge column {name!r}")
         self._seen[name] = (column, values)
         return values
+
+    def edited(self, layout: Layout) -> Layout:
+        """Columns that are not numbers, or true and false, are kept as text."""
+        weights: dict[str, Any] = {
+            name: self.weights(name) for name in ("length", "time", "preferred")
+        }
+        extra = {}
+        for name, column in self.frame.reindex(self._rows).items():
+            if name in self._built_in:
+                continue
+            if not pd.api.types.is_numeric_dtype(column):
+                extra[str(name)] = column.astype("str").to_numpy(object, na_value=None)
+            elif column.hasnans:
+                extra[str(name)] = column.to_numpy(float, na_value=np.nan, copy=True)
+            else:
+                extra[str(name)] = column.to_numpy(copy=True)
+        return replace(layout, edges=replace(layout.edges, **weights, extra=extra))
 
     def _not_a_weight(self, name: str) -> BadInput:
         numeric = self.frame.select_dtypes("number").columns

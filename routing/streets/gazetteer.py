@@ -15,7 +15,7 @@ from routing.sphere import EARTH_RADIUS, haversine, unit_vectors, wrap
 from routing.streets.tables import Layout
 
 _CHOICES = 5
-_CROSSING = re.compile(r"\s*[&@]\s*|\s+(?:and|at|x|/|con|y|e|et|und)\s+", re.IGNORECASE)
+_CROSSING = re.compile(r"\s*[&@\uff06]\s*|\s+(?:and|at|x|/|con|y|e|et|und)\s+", re.IGNORECASE)
 
 # Stretches of one name that come this close are one street, and so are the corners of a crossing.
 _SAME_STREET_METRES, _SAME_CROSSING_METRES = 400.0, 150.0
@@ -45,7 +45,7 @@ class Gazetteer:
     def __init__(self, layout: Layout, stranded: Bools) -> None:
         self._layout, self._stranded = layout, stranded
         by_label: dict[str, list[int]] = defaultdict(list)
-        for labels in (layout.streets.name, layout.streets.ref):
+        for labels in (layout.streets.name, layout.streets.ref, layout.streets.aliases):
             for street, label in enumerate(labels.tolist()):
                 by_label[label].append(street)
         self._streets: dict[str, list[int]] = defaultdict(list)
@@ -62,8 +62,11 @@ class Gazetteer:
             words = set(key.split())
             holding = sorted((k for k in self._streets if words <= set(k.split())), key=len)
             similar = difflib.get_close_matches(key, self._streets, _CHOICES, cutoff=0.5)
+            similar = similar or difflib.get_close_matches(key, self._streets, _CHOICES, cutoff=0)
             closest = self._listed(dict.fromkeys(holding + similar))
             hint = f"; the closest are {closest}" if closest else ""
+            if re.fullmatch(r"[-+\d.,; ]+", name):
+                hint = "; coordinates are written LAT,LON, as in 60.17,24.94"
             raise OffNetwork(f"no street is called {name.strip()!r}{hint}")
         return np.unique(self._streets[key])
 

@@ -1,26 +1,38 @@
 """Joins a place on a street to the graph, as a few (vertex, cost) pairs."""
 
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 
-from routing.arrays import Floats, Groups, Ints
-from routing.compiled import kernel
+from routing.arrays import Floats, Groups, Ints, offsets
+from routing.compiled import inlined, kernel
+from routing.search.ends import Terminals
 from routing.streets.moves import Moves
 from routing.streets.tables import Layout
 
-# edge: the one between place and vertex, or -1. at: the place's fraction of that edge.
-# delay: of the turn onto it. onward: the vertex at its end, for a trip that goes on afterwards.
-LINK = np.dtype([("edge", "i8"), ("at", "f8"), ("delay", "f8"), ("onward", "i8")])
+# edge: the one between place and vertex, or ~junction if the place is at the vertex itself.
+# at: the place's fraction of that edge. delay: of the turn onto it.
+# onward: the vertex at its end, for a trip that goes on. sunk: the cost of a trip's earlier legs.
+LINK = np.dtype([("edge", "i8"), ("at", "f8"), ("delay", "f8"), ("onward", "i8"), ("sunk", "f8")])
 
 
 class Links(NamedTuple):
-    """The links of several places; those of place p are first[p] to first[p + 1]."""
+    """`Terminals`, with what each row means on the street.
+
+    Rows that cost inf only mark where a place is, for trips that never come to a junction.
+    """
 
     first: Ints
     vertex: Ints
     cost: Floats
     detail: Any  # An array of LINK.
+
+    @property
+    def terminals(self) -> Terminals:
+        return Terminals(*self[:3])
+
+    def regrouped(self, rows: Ints, sizes: Ints) -> "Links":
+        return Links(offsets(sizes), self.vertex[rows], self.cost[rows], self.detail[rows])
 
 
 class Lookup(NamedTuple):
@@ -28,22 +40,53 @@ class Lookup(NamedTuple):
     members: Ints
 
 
-class Linker(NamedTuple):
-    moves: Moves
-    street_edges: Ints
-    edges_leaving: Lookup  # By junction.
-    vertices_at: Lookup  # By junction.
-    moves_along: Lookup  # By edge.
-    most_links: int
+# The moves, each street's edges, the edges that leave each junction, its vertices, each edge's
+# moves, and the most links that a place can have. Numba takes plain tuples faster than named ones.
+Linker: TypeAlias = tuple[Any, ...]
 
 
 def build_linker(layout: Layout, moves: Moves) -> Linker:
     leaving = layout.leaving
     at = Groups(moves.junction, len(layout.junctions.lat))
     along = Groups(moves.edge, len(layout.tail))
-    most = max(2, leaving.sizes.max(), at.sizes.max(), 2 * along.sizes.max())
-    lookups = (Lookup(groups.first, groups.members) for groups in (leaving, at, along))
-    return Linker(moves, layout.street_edges, *lookups, int(most))  # type: ignore[call-arg, arg-type]
+    most = max(leaving.sizes.max() + 1, at.sizes.max() + 1, 2 * along.sizes.max() + 2)
+    lookups = [Lookup(groups.first, groups.members) for groups in (leaving, at, along)]
+    return (tuple(moves), layout.street_edges, *map(tuple, lookups), int(most))
+
+
+@inlined
+def link_cost(link: Any, per_edge: Floats, delay_factor: float, arriving: bool) -> Any:
+    share = link.at if arriving else 1 - link.at
+    return 0.0 if link.edge < 0 else share * per_edge[link.edge] + link.delay * delay_factor
+
+
+@inlined
+def direct_cost(departure: Any, arrival: Any, per_edge: Floats) -> Any:
+    """From one place to another without coming to a junction, or inf if they do not lie so."""
+    if departure.edge != arrival.edge or departure.at > arrival.at:
+        return np.inf
+    if departure.edge < 0:
+        return 0.0
+    if departure.onward != arrival.onward:
+        return np.inf
+    share = arrival.at - departure.at
+    return share * per_edge[departure.edge] if share else 0.0
+
+
+@kernel
+def link_costs(detail: Any, per_edge: Floats, delay_factor: float, arriving: bool) -> Floats:
+    costs = np.empty(len(detail))
+    for row in range(len(detail)):
+        costs[row] = link_cost(detail[row], per_edge, delay_factor, arriving)
+    return costs
+
+
+@kernel
+def direct_costs(departures: Any, arrivals: Any, per_edge: Floats) -> Floats:
+    costs = np.empty(len(departures))
+    for row in range(len(departures)):
+        costs[row] = direct_cost(departures[row], arrivals[row], per_edge)
+    return costs
 
 
 @kernel
@@ -60,17 +103,17 @@ def links(
 
     A trip arrives in mid-street by a move onto that edge, so it obeys the last turn's rules too.
     """
-    moves, room = linker.moves, len(street) * linker.most_links
+    moves, street_edges, room = Moves(*linker[0]), linker[1], len(street) * linker[5]
+    leaving, vertices_at, moves_along = Lookup(*linker[2]), Lookup(*linker[3]), Lookup(*linker[4])
     first, vertex = np.zeros(len(street) + 1, np.int64), np.empty(room, np.int64)
     cost, detail = np.empty(room), np.empty(room, LINK)
 
     def add(row: int, to: int, edge: int, at: float, delay: float, onward: int) -> int:
-        share = at if arriving else 1 - at
-        vertex[row] = to
-        cost[row] = 0.0 if edge < 0 else share * edge_weight[edge] + delay * delay_factor
         link = detail[row]
-        link.edge, link.at, link.delay, link.onward = edge, at, delay, onward
-        return row + int(cost[row] < np.inf)
+        link.edge, link.at, link.delay, link.onward, link.sunk = edge, at, delay, onward, 0.0
+        vertex[row] = max(to, 0)
+        cost[row] = np.inf if to < 0 else link_cost(link, edge_weight, delay_factor, arriving)
+        return row + 1
 
     row = 0
     for place in range(len(street)):
@@ -79,24 +122,25 @@ def links(
             pass
         elif here < 0:
             for against in range(2):
-                edge = linker.street_edges[street[place], against]
+                edge = street_edges[street[place], against]
                 at = 1 - fraction[place] if against else fraction[place]
+                if edge >= 0:
+                    fresh = moves.after_start[edge]
+                    row = add(row, -1 if arriving else fresh, edge, at, 0.0, fresh)
                 if edge >= 0 and arriving:
-                    along = linker.moves_along
-                    for item in range(along.first[edge], along.first[edge + 1]):
-                        move = along.members[item]
+                    for item in range(moves_along.first[edge], moves_along.first[edge + 1]):
+                        move = moves_along.members[item]
                         onward = moves.resumed[moves.head[move]]
                         row = add(row, moves.tail[move], edge, at, moves.delay[move], onward)
-                elif edge >= 0:
-                    row = add(row, moves.after_start[edge], edge, at, 0.0, moves.after_start[edge])
         elif arriving:
-            for item in range(linker.vertices_at.first[here], linker.vertices_at.first[here + 1]):
-                state = linker.vertices_at.members[item]
-                row = add(row, state, -1, 0.0, 0.0, moves.resumed[state])
+            row = add(row, -1, ~here, 0.0, 0.0, -1)
+            for item in range(vertices_at.first[here], vertices_at.first[here + 1]):
+                state = vertices_at.members[item]
+                row = add(row, state, ~here, 0.0, 0.0, moves.resumed[state])
         elif len(moves.standing):
-            row = add(row, moves.standing[here], -1, 0.0, 0.0, moves.standing[here])
+            row = add(row, moves.standing[here], ~here, 0.0, 0.0, moves.standing[here])
         else:
-            leaving = linker.edges_leaving
+            row = add(row, -1, ~here, 0.0, 0.0, -1)
             for item in range(leaving.first[here], leaving.first[here + 1]):
                 edge = leaving.members[item]
                 row = add(row, moves.after_start[edge], edge, 0.0, 0.0, moves.after_start[edge])

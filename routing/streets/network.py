@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass, field
 from functools import cached_property
+from os import PathLike
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 from numpy.typing import ArrayLike
@@ -12,13 +13,10 @@ from routing.arrays import Floats
 from routing.errors import BadInput
 from routing.search.graph import Graph, checked_weights
 from routing.streets.costing import Costing
-from routing.streets.gazetteer import Gazetteer
-from routing.streets.links import Linker, build_linker
-from routing.streets.moves import Moves, plain_moves
+from routing.streets.moves import Moves
 from routing.streets.snapping import Snapper
-from routing.streets.tables import Layout, TurnRules
-from routing.streets.through_traffic import without_through_traffic
-from routing.streets.turns import turning_moves
+from routing.streets.tables import Layout
+from routing.streets.topology import Topology
 
 if TYPE_CHECKING:
     from geopandas import GeoDataFrame
@@ -26,8 +24,6 @@ if TYPE_CHECKING:
     from routing.streets.frames import EdgeTable
 
 Weight: TypeAlias = str | ArrayLike
-
-_ARRAY_WEIGHT = "weight"  # The name under which the last array given as a weight is kept.
 
 
 @dataclass(frozen=True)
@@ -43,10 +39,13 @@ class About:
 class Network:
     """Streets for one way of travelling. Get one from `load`, `download` or `from_networkx`."""
 
-    def __init__(self, layout: Layout, about: About, rules: TurnRules | None, plain: bool) -> None:
-        self.layout, self.about, self.rules, self.plain = layout, about, rules, plain
+    def __init__(self, layout: Layout, about: About, topology: Topology) -> None:
+        self.layout, self.about, self.topology = layout, about, topology
         self._costings: dict[str | None, Costing] = {}
         self._edge_table: EdgeTable | None = None
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Network, (self.edited_layout(), self.about, self.topology)
 
     def __repr__(self) -> str:
         size = f"{len(self.layout.junctions.lat):,} junctions, {len(self.layout.tail):,} edges"
@@ -92,7 +91,7 @@ class Network:
 
     def info(self) -> dict[str, Any]:
         """The network in figures, with what was skipped or guessed in reading it."""
-        layout, metres = self.layout, self.layout.shapes.metres
+        layout, metres, rules = self.layout, self.layout.shapes.metres, self.topology.rules
         length, lat, lon = layout.edges.length, layout.shapes.lat, layout.shapes.lon
         guessed = length[layout.edges.speed_guessed].sum() / max(length.sum(), 1e-9)
         return {
@@ -102,35 +101,32 @@ class Network:
             "edges": len(length),
             "vertices": self.moves.vertices,
             "street_km": round(float(metres.sum()) / 1000, 1),
-            "stranded_km": round(float(metres[self.snapper.stranded].sum()) / 1000, 1),
+            "stranded_km": round(float(metres[self.topology.stranded].sum()) / 1000, 1),
             "bbox": [float(side) for side in (lon.min(), lat.min(), lon.max(), lat.max())],
-            "turn_rules": self.rules is not None,
-            **(
-                {"traffic_side": "left" if self.rules.left_hand_traffic else "right"}
-                if self.rules
-                else {}
-            ),
+            "turn_rules": rules is not None,
+            **({"traffic_side": "left" if rules.left_hand_traffic else "right"} if rules else {}),
+            "indexed": self.topology.is_indexed,
             "speeds_guessed": round(float(guessed), 3),
             **self.about.counts,
         }
 
-    @cached_property
+    def save(self, path: str | PathLike[str]) -> None:
+        """Write the network, and its index if it has one, as a file that `routing.load` opens."""
+        from routing.streets.saved import save
+
+        save(self, path)
+
+    @property
     def moves(self) -> Moves:
-        layout = self.layout
-        moves = plain_moves(layout) if self.rules is None else turning_moves(layout, self.rules)
-        return (moves if self.plain else without_through_traffic(moves, layout)).sorted()
+        return self.topology.moves
 
-    @cached_property
-    def linker(self) -> Linker:
-        return build_linker(self.layout, self.moves)
-
-    @cached_property
+    @property
     def snapper(self) -> Snapper:
-        return Snapper(self.layout, self.moves)
+        return self.topology.snapper
 
-    @cached_property
-    def gazetteer(self) -> Gazetteer:
-        return Gazetteer(self.layout, self.snapper.stranded)
+    def edited_layout(self) -> Layout:
+        """The layout with the columns that the user has added to `edges`, or changed there."""
+        return self.layout if self._edge_table is None else self._edge_table.edited(self.layout)
 
     def column(self, name: str) -> Floats:
         """A numeric edge column as it stands now, with the user's edits to `edges`."""
@@ -151,9 +147,8 @@ class Network:
             key, values = None, self._aligned(weight)
         costing = self._costings.get(key)
         if costing is None or not costing.weighs(values):
-            costing = Costing(self.layout, self.linker, key or _ARRAY_WEIGHT, values)
+            costing = Costing(self.topology, key, values, self.layout.edges.closed)
             self._costings[key] = costing
-        costing.edge_weight = values  # Next time, identity settles it.
         return costing
 
     def _aligned(self, weight: Any) -> Floats:
@@ -165,3 +160,15 @@ class Network:
         if weight is None or callable(weight):
             raise BadInput("weight must be the name of an edge column, or a value per edge")
         return checked_weights(weight, count, "weight")
+
+
+def checked_network(net: Any) -> Network:
+    if not isinstance(net, Network):
+        raise BadInput(f"expected a Network, such as routing.load gives, not {type(net).__name__}")
+    return net
+
+
+def prepare(net: Network, *, weight: Weight = "time") -> Network:
+    """Build the index now. It stays with the network, and serves its other weights too."""
+    checked_network(net).costing(weight).metric.unpacker  # noqa: B018
+    return net

@@ -4,12 +4,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from routing.arrays import Bools, Floats, Ints, group_maxima
+from routing.arrays import Bools, Floats, Ints
 from routing.compiled import kernel
 from routing.errors import BadInput
-from routing.search.components import free_graph, islands, linked_to, strong_parts
 from routing.sphere import EARTH_RADIUS, curve_order
-from routing.streets.moves import Moves
 from routing.streets.segment_tree import build_tree, nearest_segments
 from routing.streets.tables import Layout, Shapes
 
@@ -17,10 +15,6 @@ MAX_DISTANCE = 1000.0
 
 # OpenStreetMap rounds to about a centimetre, so a point this near a junction means the junction.
 _AT_JUNCTION_METRES = 0.02
-
-# A part is a network in its own right with so many metres of edges, or this share of the largest.
-# One that hangs on a larger part by one-way streets is a trap, unless it is a town by itself.
-_ISLAND_METRES, _TOWN_METRES, _SHARE = 4000.0, 100_000.0, 0.5
 
 _SORT_FROM = 1000  # So many points are quicker to look up neighbour by neighbour.
 
@@ -40,10 +34,10 @@ class Places(NamedTuple):
 
 
 class Snapper:
-    def __init__(self, layout: Layout, moves: Moves) -> None:
+    def __init__(self, layout: Layout, stranded: Bools) -> None:
         self._layout = layout
         self._tree = build_tree(layout.shapes)
-        self.stranded = _stranded_streets(layout, moves)
+        self.stranded = stranded
         self._shunned = {
             "street": self.stranded.astype(np.uint8) + layout.streets.secluded,
             "any": self.stranded.astype(np.uint8),
@@ -55,8 +49,8 @@ class Snapper:
         if snap_to not in self._shunned:
             choices = ", ".join(self._shunned)
             raise BadInput(f"snap_to must be one of {choices}, not {snap_to!r}")
-        if not max_distance >= 0:
-            raise BadInput(f"max_distance must be metres, 0 or more, not {max_distance!r}")
+        if not (isinstance(max_distance, float | int | np.number) and max_distance >= 0):
+            raise BadInput(f"max_distance must be metres (inf for no limit), not {max_distance!r}")
         places = self._best(lat, lon, snap_to)
         if len(lat) and not places.distance.max() <= max_distance:
             # A shunned street within the limit is better than none.
@@ -77,21 +71,6 @@ class Snapper:
         found = nearest_segments(self._tree, self._shunned[snap_to], lat, lon, order)
         streets = self._layout.streets
         return Places(*_describe(self._layout.shapes, streets.start, streets.end, *found, lat, lon))
-
-
-def _stranded_streets(layout: Layout, moves: Moves) -> Bools:
-    """Streets that cannot be both reached from, and left for, any sizeable part of the network."""
-    graph = free_graph(moves.vertices, moves.tail, moves.head)
-    metres = layout.edges.length / np.bincount(moves.edge, minlength=len(layout.tail)).clip(1)
-    _, size = strong_parts(graph, metres[moves.edge])
-    sizeable = size >= min(_ISLAND_METRES, _SHARE * size.max())
-    foremost = size >= np.minimum(_TOWN_METRES, _SHARE * group_maxima(size, islands(graph)))
-    core = sizeable & foremost & (size > 0)
-    reached, reaching = linked_to(graph, core)
-    street, count = layout.edges.street, len(layout.streets.start)
-    has_way_in = np.bincount(street[moves.edge[reached[moves.tail]]], minlength=count) > 0
-    has_way_out = np.bincount(street[reaching[moves.after_start]], minlength=count) > 0
-    return np.asarray(~(has_way_in & has_way_out))
 
 
 @kernel

@@ -59,6 +59,7 @@ class Streets:
     osmid: Ints
     name: Array  # Text is empty where the source has none.
     ref: Array
+    aliases: Array  # Other names, with ";" between.
     highway: Array
     roundabout: Bools
     secluded: Bools  # A motorway, tunnel or ferry: no place to start or stop.
@@ -74,7 +75,8 @@ class Edges:
     wait: Floats  # Seconds lost in passing the signal or gate at the edge's end.
     destination_only: Bools
     speed_guessed: Bools
-    extra: dict[str, Floats] = field(default_factory=dict)  # The source's own numeric columns.
+    closed: Bools  # In a scenario.
+    extra: dict[str, Array] = field(default_factory=dict)  # The source's or the user's own columns.
 
 
 @dataclass(frozen=True)

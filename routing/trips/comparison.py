@@ -2,23 +2,17 @@
 
 from __future__ import annotations
 
-import time
 from collections.abc import Iterable
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from routing import wording
-from routing.errors import BadInput
-from routing.search.algorithms import INFLATION, Method
-from routing.search.engine import NOT_FOUND, Found
+from routing.search.algorithms import INFLATION
 from routing.search.heuristics import Heuristic
-from routing.search.kernels import Ends
-from routing.streets.costing import Costing
 from routing.streets.network import Network, Weight
-from routing.streets.snapping import MAX_DISTANCE, Places
-from routing.trips.exploration import Exploration, explore, junctions_in_order
+from routing.streets.snapping import MAX_DISTANCE
 from routing.trips.locating import Snapping, locate_stops
-from routing.trips.route import Route, finder, goal_vector, method_on
+from routing.trips.runs import Run, finders_for, least_cost
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -31,76 +25,8 @@ SHORT_NAMES = {
     "weighted-astar": "weighted A*",
     "bidirectional": "bidirectional UCS",
     "alt": "ALT",
+    "index": "the index",
 }
-_SAME_COST = 1e-9
-
-
-class Run:
-    """One algorithm's route, and the work that it took."""
-
-    def __init__(
-        self, net: Network, costing: Costing, stops: Places, method: Method, timings: int = 3
-    ) -> None:
-        self.method, self.seconds = method, 0.0
-        self._costing, self._timings = costing, timings
-        self._found = NOT_FOUND
-        self._query: tuple[Ends, Ends, Places, float] | None = None
-        self.route = Route(net, costing, stops, self._timed_search, method)
-
-    def _timed_search(self, *query: Any) -> Found:
-        """The first search is not timed: it may compile, or lay out arrays and landmarks."""
-        self._found = finder(self._costing, self.method, detailed=True)(*query)
-        self._query, search, times = query, finder(self._costing, self.method), []
-        for _ in range(self._timings):
-            start = time.perf_counter()
-            search(*query)
-            times.append(time.perf_counter() - start)
-        self.seconds = min(times)
-        return self._found
-
-    @property
-    def expanded(self) -> int:
-        return len(self._found.expanded)
-
-    @cached_property
-    def junctions(self) -> int:
-        return len(junctions_in_order(self._costing, self._found.expanded))
-
-    def exploration(self) -> Exploration:
-        count = len(self.route.network.layout.junctions.lat)
-        if self._query is None:
-            return Exploration.of_nothing(count)
-        sources, targets, there, _ = self._query
-        return explore(
-            self._costing, count, self.method, self._found, (sources, targets), goal_vector(there)
-        )
-
-    def figures(self, least_cost: float) -> dict[str, float]:
-        route = self.route
-        return {
-            "cost": route.cost,
-            "expanded": self.expanded,
-            "junctions": self.junctions,
-            "length": route.length,
-            "time": route.time,
-            "excess": excess(route.cost, least_cost),
-            "search_ms": self.seconds * 1000,
-        }
-
-
-def excess(cost: float, least: float) -> float:
-    """By what share a cost is above the least, with rounding set aside."""
-    if cost <= least * (1 + _SAME_COST):
-        return 0.0
-    return cost / least - 1 if least else float("inf")
-
-
-def least_cost(net: Network, costing: Costing, stops: Places, runs: Iterable[Run]) -> float:
-    """The optimum, which none of the algorithms compared need have found."""
-    exact = (run for run in runs if run.method.bound == 1 and run.method.heuristic is None)
-    if run := next(exact, None):
-        return run.route.cost
-    return Route(net, costing, stops, finder(costing, Method("astar")), Method("astar")).cost
 
 
 class Comparison:
@@ -168,16 +94,6 @@ def fewer(lean: str, few: int, busy: str, many: int) -> str:
     return f"{lean} expanded {ratio} times fewer nodes than {busy}"
 
 
-def methods_on(
-    net: Network, algorithms: Iterable[str], heuristic: Heuristic | None, inflation: float
-) -> dict[str, Method]:
-    names = algorithms.split(",") if isinstance(algorithms, str) else list(algorithms)
-    names = [name.strip() if isinstance(name, str) else name for name in names]
-    if not names:
-        raise BadInput("algorithms must name at least one algorithm")
-    return {name: method_on(net, name, heuristic, inflation) for name in names}
-
-
 def compare(
     net: Network,
     origin: Any,
@@ -193,6 +109,6 @@ def compare(
     """Run several algorithms on one trip. The options are those of `route`."""
     snapping = Snapping(snap_to, max_distance)
     stops = locate_stops(net, [origin, destination], ["origin", "destination"], snapping)
-    methods, costing = methods_on(net, algorithms, heuristic, inflation), net.costing(weight)
-    runs = {name: Run(net, costing, stops, method) for name, method in methods.items()}
-    return Comparison(net, runs, least_cost(net, costing, stops, runs.values()))
+    finders = finders_for(net, net.costing(weight), algorithms, heuristic, inflation)
+    runs = {name: Run(net, finder, stops) for name, finder in finders.items()}
+    return Comparison(net, runs, least_cost(net, stops, runs.values()))

@@ -1,6 +1,7 @@
 """Turn-by-turn directions."""
 
 from collections.abc import Iterator
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -12,6 +13,7 @@ from routing.streets.network import Network
 from routing.trips.stretches import Stretches
 
 _COMPASS = ("north", "northeast", "east", "southeast", "south", "southwest", "west", "northwest")
+_FAST_ROADS = ("motorway", "trunk")
 _STRAIGHT, _SLIGHT, _SHARP = 20, 45, 135  # Degrees.
 
 
@@ -19,7 +21,9 @@ class Step(NamedTuple):
     """What to do at a point, and the metres and seconds from there to the next step."""
 
     instruction: str
-    maneuver: str  # depart, continue, turn, keep, u-turn, roundabout, ferry, via or arrive
+    maneuver: (
+        str  # depart, continue, turn, keep, exit, merge, u-turn, roundabout, ferry, via or arrive
+    )
     direction: str
     name: str
     exit: int | None  # Of a roundabout.
@@ -41,7 +45,6 @@ class _Maneuver(NamedTuple):
 def directions(
     net: Network,
     stretches: Stretches,
-    legs: int,
     line: Floats,
     starts: Ints,
     length: Floats,
@@ -49,14 +52,11 @@ def directions(
 ) -> list[Step]:
     """`starts`, `length` and `time` are per stretch."""
     guide, maneuvers = _Guide(net, stretches.edge), list[_Maneuver]()
-    for leg in range(legs):
-        first, end = np.searchsorted(stretches.leg, (leg, leg + 1)).tolist()
+    for leg, (first, end) in enumerate(pairwise(stretches.first.tolist())):
         if first < end:
-            (lon, lat), (next_lon, next_lat) = line[starts[first]], line[starts[first + 1]]
-            if len(ahead := line[starts[first] + 1 : starts[first + 1]]):
-                next_lon, next_lat = ahead[0]
+            (lon, lat), (next_lon, next_lat) = line[starts[first] : starts[first] + 2]
             maneuvers += guide.leg(first, end, float(bearing(lat, lon, next_lat, next_lon)))
-        last = leg == legs - 1
+        last = leg == len(stretches.first) - 2
         words = "Arrive at the destination" if last else f"Arrive at stop {leg + 1}"
         maneuvers.append(_Maneuver(end, words, "arrive" if last else "via"))
     ends = [maneuver.stretch for maneuver in maneuvers[1:]] + [len(stretches.edge)]
@@ -77,7 +77,8 @@ class _Guide:
         self.layout, self.edges = net.layout, edges
         streets, street = net.layout.streets, net.layout.edges.street[edges]
         self.names = [
-            name or ref for name, ref in zip(streets.name[street], streets.ref[street], strict=True)
+            (name or ref).replace(";", " / ")
+            for name, ref in zip(streets.name[street], streets.ref[street], strict=True)
         ]
         self.highway = streets.highway[street]
         # Walkers go either way round, so for them a roundabout is only a street.
@@ -115,40 +116,64 @@ class _Guide:
     def _turn(self, stretch: int, current: str) -> _Maneuver | None:
         layout, name = self.layout, self.names[stretch]
         before, after = self.edges[stretch - 1 : stretch], self.edges[stretch : stretch + 1]
-        if layout.is_u_turn(before, after)[0]:
-            return _Maneuver(stretch, f"Make a U-turn{_with('on', name)}", "u-turn", "", name)
         was, now = self.highway[stretch - 1], self.highway[stretch]
+        renamed = bool(name) and name != current
+        where = _with("onto" if renamed else "to stay on", name) or self._towards(stretch)
+
+        def say(words: str, kind: str, direction: str = "") -> _Maneuver:
+            return _Maneuver(stretch, words, kind, direction, name)
+
+        if layout.is_u_turn(before, after)[0]:
+            return say(f"Make a U-turn{_with('on', name)}", "u-turn")
         if now == "ferry" != was:
-            return _Maneuver(stretch, f"Take the ferry {name}".strip(), "ferry", "", name)
+            return say(f"Take the ferry ({name})" if name else "Take the ferry", "ferry")
         if was == "ferry" != now:
-            return _Maneuver(stretch, f"Leave the ferry{_with('onto', name)}", "continue", "", name)
+            return say(f"Leave the ferry{_with('onto', name)}", "continue")
 
-        others = layout.leaving[layout.head[before[0]]]
-        others = others[(others != after[0]) & ~layout.is_u_turn(before, others)]
-        angle, other_angles = layout.turn_angle(before, after)[0], layout.turn_angle(before, others)
-        side, renamed = "right" if angle > 0 else "left", bool(name) and name != current
-        where = _with("onto" if renamed else "to stay on", name)
-        if len(others) and abs(angle) > _SLIGHT:
+        angle, at_junction = (
+            layout.turn_angle(before, after)[0],
+            layout.degree[layout.tail[after[0]]] > 2,
+        )
+        side = "right" if angle > 0 else "left"
+        if abs(angle) > _SLIGHT and (at_junction or renamed):
             direction = f"sharp {side}" if abs(angle) > _SHARP else side
-            return _Maneuver(stretch, f"Turn {direction}{where}", "turn", direction, name)
-
-        # At a fork, say nothing if only the route's branch carries on the road.
-        forks = np.abs(other_angles) <= _SLIGHT
-        alike = layout.streets.highway[layout.edges.street[others]] == was
-        named_alike = layout.streets.name[layout.edges.street[others]] == self.names[stretch - 1]
-        if forks.any() and (
-            now != was or name != self.names[stretch - 1] or (forks & alike & named_alike).any()
-        ):
-            rival = other_angles[np.abs(other_angles - angle).argmin()]
-            side = "right" if angle > rival else "left"
-            return _Maneuver(stretch, f"Keep {side}{where}", "keep", side, name)
+            return say(f"Turn {direction}{where}", "turn", direction)
+        if branch := self._branch(stretch):
+            if now.endswith("_link") and was in _FAST_ROADS:
+                return say(f"Take the exit on the {branch}{where}", "exit", branch)
+            return say(f"Keep {branch}{where}", "keep", branch)
         if not renamed:
             return None
-        if len(others) and abs(angle) > _STRAIGHT:
-            return _Maneuver(
-                stretch, f"Turn slightly {side}{where}", "turn", f"slight {side}", name
-            )
-        return _Maneuver(stretch, f"Continue{where}", "continue", "straight", name)
+        if now in _FAST_ROADS and was.endswith("_link"):
+            return say(f"Merge{where}", "merge", "straight")
+        if at_junction and abs(angle) > _STRAIGHT:
+            return say(f"Turn slightly {side}{where}", "turn", f"slight {side}")
+        return say(f"Continue{where}", "continue", "straight")
+
+    def _branch(self, stretch: int) -> str:
+        """Which side of a fork the route takes. Empty if only that side carries on the road."""
+        layout, streets = self.layout, self.layout.streets
+        before, after = self.edges[stretch - 1 : stretch], self.edges[stretch : stretch + 1]
+        others = layout.leaving[layout.head[before[0]]]
+        others = others[
+            (others != after[0]) & (np.abs(layout.turn_angle(before, others)) <= _SLIGHT)
+        ]
+        came, branches = layout.edges.street[before], layout.edges.street[np.append(after, others)]
+        carries_on = (streets.highway[branches] == streets.highway[came]) & (
+            streets.name[branches] == streets.name[came]
+        )
+        if len(others) == 0 or (carries_on[0] and not carries_on[1:].any()):
+            return ""
+        gaps = layout.turn_angle(before, after) - layout.turn_angle(before, others)
+        return "right" if gaps[np.abs(gaps).argmin()] > 0 else "left"
+
+    def _towards(self, stretch: int) -> str:
+        """For a ramp with no name, the road that it leads to."""
+        while stretch < len(self.names) and not self.names[stretch]:
+            if not self.highway[stretch].endswith("_link"):
+                return ""
+            stretch += 1
+        return _with("towards", self.names[stretch] if stretch < len(self.names) else "")
 
 
 def _with(preposition: str, name: str) -> str:

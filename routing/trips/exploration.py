@@ -5,9 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from routing.arrays import Floats, Ints
-from routing.search.algorithms import Method
 from routing.search.engine import Found
-from routing.search.heuristics import estimates
 from routing.search.kernels import Ends
 from routing.streets.costing import Costing
 
@@ -22,11 +20,6 @@ class Exploration(NamedTuple):
     g: Floats  # Per junction, as it stood at that expansion.
     h: Floats
 
-    @classmethod
-    def of_nothing(cls, junctions: int) -> "Exploration":
-        never = np.full(junctions, NEVER)
-        return cls(never, never.copy(), np.zeros(junctions), np.zeros(junctions))
-
 
 def junctions_in_order(costing: Costing, expanded: Ints) -> Ints:
     """The positions in `expanded` at which a junction comes up for the first time."""
@@ -37,31 +30,36 @@ def junctions_in_order(costing: Costing, expanded: Ints) -> Ints:
 
 
 def explore(
-    costing: Costing,
-    junctions: int,
-    method: Method,
-    found: Found,
-    ends: tuple[Ends, Ends],
-    goal: Floats,
+    costing: Costing, found: Found, estimate: Floats, starts: tuple[Ends, Ends] | None
 ) -> Exploration:
-    graph, junction_of, expanded = costing.graph, costing.moves.junction, found.expanded
-    step, queued, g, h = Exploration.of_nothing(junctions)
-    if found.cost_so_far is None or len(expanded) == 0:
+    """`estimate` is per expansion. Without `starts` there is no frontier, as in the index."""
+    junction_of, expanded = costing.moves.junction, found.expanded
+    count = len(costing.topology.layout.junctions.lat)
+    step, queued, g, h = (
+        np.full(count, NEVER),
+        np.full(count, NEVER),
+        np.zeros(count),
+        np.zeros(count),
+    )
+    if found.cost_so_far is None:
         return Exploration(step, queued, g, h)
     firsts = junctions_in_order(costing, expanded)
     junction = junction_of[expanded[firsts]]
     step[junction], g[junction] = np.arange(1, len(firsts) + 1), found.cost_so_far[firsts]
-    h[junction] = estimates(method.priority(graph, ends[1], goal), expanded[firsts])
-    if method.algorithm == "weighted-astar":
-        h /= method.inflation
+    h[junction] = estimate[firsts]
+    if starts is None or len(expanded) == 0:
+        return Exploration(step, step, g, h)
 
-    step_of_expansion = np.searchsorted(firsts, np.arange(len(expanded)), side="right")
+    graph, step_of_expansion = (
+        costing.graph,
+        np.searchsorted(firsts, np.arange(len(expanded)), side="right"),
+    )
     backward = np.zeros(len(expanded), bool) if found.backward is None else found.backward
     tail, head = graph.tail[graph.kept], graph.head[graph.kept]
-    sides = [(~backward, tail, head, ends[0]), (backward, head, tail, ends[1])]
-    for on_this_side, before, after, starts in sides[: 1 if found.backward is None else 2]:
+    sides = [(~backward, tail, head, starts[0]), (backward, head, tail, starts[1])]
+    for on_this_side, before, after, ends in sides[: 1 if found.backward is None else 2]:
         when = np.full(graph.vertices, NEVER)
         np.minimum.at(when, expanded[on_this_side], step_of_expansion[on_this_side])
         np.minimum.at(queued, junction_of[after], when[before])
-        queued[junction_of[starts.vertex]] = 0
+        queued[junction_of[ends.vertex]] = 0
     return Exploration(step, queued, g, h)

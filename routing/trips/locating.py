@@ -9,10 +9,10 @@ import numpy as np
 import shapely
 
 from routing import wording
-from routing.errors import BadInput, OffNetwork
+from routing.errors import OffNetwork
 from routing.notices import notify
 from routing.sphere import wrap
-from routing.streets.network import Network
+from routing.streets.network import Network, checked_network
 from routing.streets.snapping import MAX_DISTANCE, Places
 from routing.trips.points import Points, as_points, from_each
 
@@ -31,12 +31,6 @@ class Located(NamedTuple):
     places: Places
     problems: dict[int, str]  # By position, for each point that has no place.
     labels: Any
-
-
-def checked_network(net: Any) -> Network:
-    if not isinstance(net, Network):
-        raise BadInput(f"expected a Network, such as routing.load gives, not {type(net).__name__}")
-    return net
 
 
 def _place(net: Network, points: Points, snapping: Snapping) -> Located:
@@ -66,7 +60,7 @@ def _place(net: Network, points: Points, snapping: Snapping) -> Located:
 
 def _place_by_name(net: Network, name: str) -> Places | OffNetwork:
     try:
-        lat, lon = net.gazetteer.find(name)
+        lat, lon = net.topology.gazetteer.find(name)
     except OffNetwork as miss:
         return miss
     return net.snapper.snap(np.array([lat]), np.array([lon]), "nearest", MAX_DISTANCE)

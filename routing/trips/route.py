@@ -14,20 +14,17 @@ import shapely
 from routing.arrays import Floats, Ints, ranges
 from routing.errors import BadInput, NoRoute
 from routing.files import write_text
-from routing.search.algorithms import INFLATION, Method
-from routing.search.engine import Found
-from routing.search.heuristics import Heuristic, tabulate
-from routing.search.kernels import Ends
-from routing.sphere import unit_vectors, wrap
-from routing.streets.costing import Costing
+from routing.search.algorithms import INFLATION
+from routing.search.heuristics import Heuristic
+from routing.sphere import wrap
 from routing.streets.network import Network, Weight
 from routing.streets.snapping import MAX_DISTANCE, Places
 from routing.trips import export
 from routing.trips.directions import Step, directions
-from routing.trips.legs import Finder, travel
+from routing.trips.finders import Finder, finder_for
+from routing.trips.itinerary import travel
 from routing.trips.locating import Snapping, locate_stops
 from routing.trips.points import is_one_point
-from routing.trips.stretches import Stretches
 
 if TYPE_CHECKING:
     from geopandas import GeoDataFrame
@@ -36,19 +33,25 @@ if TYPE_CHECKING:
 class Route:
     """Times are seconds and lengths metres, counted between the snapped points."""
 
-    def __init__(
-        self, net: Network, costing: Costing, stops: Places, find: Finder, method: Method
-    ) -> None:
-        way = travel(costing, stops, find)
-        if isinstance(way, int):
-            raise _no_route(net, stops, way)
-        self.network, self.weight, self.algorithm = net, costing.name, method.algorithm
-        self.bound = method.bound  # The cost is at most this many times the least.
-        self.cost = float(way.cost)
-        self._costing, self._stops, self._stretches = costing, stops, Stretches.of(way.legs)
-        self._lengths = self._stretches.share_of(net.column("length"))
-        self._times = self._stretches.share_of(net.column("time")) + self._stretches.delay
-        self.length, self.time = float(self._lengths.sum()), float(self._times.sum())
+    def __init__(self, net: Network, finder: Finder, stops: Places) -> None:
+        stretches, costing = travel(finder, stops), finder.costing
+        if isinstance(stretches, int):
+            raise _no_route(net, stops, stretches)
+        self.network, self.weight, self.algorithm = net, costing.name, finder.algorithm
+        self.bound = finder.bound  # The cost is at most this many times the least.
+        self._stops, self._stretches = stops, stretches
+        self._lengths, self.length = self._sum(net.column("length"), 0.0)
+        self._times, self.time = self._sum(net.column("time"), 1.0)
+        by_time = self._times, self.time
+        self._costs, self.cost = (
+            by_time
+            if costing.column == "time"
+            else self._sum(costing.edge_weight, costing.delay_factor)
+        )
+
+    def _sum(self, per_edge: Floats, delay_factor: float) -> tuple[Floats, float]:
+        each, per_leg = self._stretches.amounts(per_edge, delay_factor)
+        return each, sum(per_leg.tolist())
 
     def __repr__(self) -> str:
         return f"<Route: {self.length:,.0f} m, {self.time:,.0f} s>"
@@ -65,11 +68,10 @@ class Route:
 
     @cached_property
     def _line(self) -> tuple[Floats, Ints]:
-        line, starts = self._stretches.line(self.network.layout)
+        whole = np.array([0, len(self._stretches.edge)])
+        line, starts = self._stretches.lines(self.network.layout, whole)
         if len(line) == 0:
-            line = np.array([[self._stops.lon[0], self._stops.lat[0]]] * 2)
-        if line[0, 0] >= 180 and line[:, 0].min() >= 180:
-            line[:, 0] -= 360
+            line = np.array([self.stops[0][::-1]] * 2)
         return line, starts
 
     @cached_property
@@ -87,16 +89,15 @@ class Route:
 
         from routing.streets.frames import WGS84, edge_labels
 
-        stretches, (line, starts), costing = self._stretches, self._line, self._costing
+        stretches, (line, starts) = self._stretches, self._line
         row, point = ranges(starts[:-1], np.diff(starts) + 1)
         columns = {
             **edge_labels(self.network.layout, stretches.edge),
             "length": self._lengths,
             "time": self._times,
             "delay": stretches.delay,
-            "cost": stretches.share_of(costing.edge_weight)
-            + costing.delay_factor * stretches.delay,
-            "leg": stretches.leg,
+            "cost": self._costs,
+            "leg": np.repeat(np.arange(len(stretches.first) - 1), np.diff(stretches.first)),
         }
         lines = shapely.linestrings(line[point], indices=row) if len(row) else []
         frame = GeoDataFrame(columns, geometry=lines, crs=WGS84)
@@ -113,10 +114,7 @@ class Route:
     @cached_property
     def steps(self) -> list[Step]:
         """Turn-by-turn directions."""
-        legs = len(self._stops.street) - 1
-        return directions(
-            self.network, self._stretches, legs, *self._line, self._lengths, self._times
-        )
+        return directions(self.network, self._stretches, *self._line, self._lengths, self._times)
 
     def summary(self) -> dict[str, Any]:
         """The route in plain values, fit for JSON."""
@@ -162,30 +160,6 @@ def _no_route(net: Network, stops: Places, stop: int) -> NoRoute:
     return NoRoute(f"no legal {net.mode} route leads from the {start} to the {end}{why}")
 
 
-def method_on(
-    net: Network, algorithm: str, heuristic: Heuristic | None, inflation: float
-) -> Method:
-    """A search method for a network, where a user's heuristic has a value per junction."""
-    if heuristic is None:
-        return Method(algorithm, None, inflation)
-    values = tabulate(heuristic, range(len(net.layout.junctions.lat)), "junction")
-    return Method(algorithm, values[net.moves.junction], inflation)
-
-
-def goal_vector(there: Places) -> Floats:
-    return unit_vectors(there.lat[0], there.lon[0])
-
-
-def finder(costing: Costing, method: Method, detailed: bool = False) -> Finder:
-    def find(sources: Ends, targets: Ends, there: Places, limit: float) -> Found:
-        goal = goal_vector(there)
-        return method.search(
-            costing.graph, sources, targets, goal=goal, limit=limit, detailed=detailed
-        )
-
-    return find
-
-
 def route(
     net: Network,
     origin: Any,
@@ -202,12 +176,11 @@ def route(
     """The best legal route, through any `via` points in order. Raises `NoRoute` if there is none.
 
     A point is (lat, lon), a geometry, a street name, or a crossing such as "Main St & 5th Ave".
+    Without `algorithm` it uses the index if the network has one, and else A*.
     """
     points = [origin, *_via_points(via), destination]
     stops = locate_stops(net, points, _roles(len(points)), Snapping(snap_to, max_distance))
-    costing = net.costing(weight)
-    method = method_on(net, algorithm or "astar", heuristic, inflation)
-    return Route(net, costing, stops, finder(costing, method), method)
+    return Route(net, finder_for(net, net.costing(weight), algorithm, heuristic, inflation), stops)
 
 
 def _via_points(via: Any) -> list[Any]:

@@ -11,10 +11,9 @@ from routing.errors import BadInput, NoRoute
 from routing.progress import progress
 from routing.search.algorithms import ALGORITHMS, INFLATION
 from routing.sphere import wrap
-from routing.streets.network import Network, Weight
+from routing.streets.network import Network, Weight, checked_network
 from routing.streets.snapping import MAX_DISTANCE, Places
-from routing.trips.comparison import Run, least_cost, methods_on
-from routing.trips.locating import checked_network
+from routing.trips.runs import Run, finders_for, least_cost
 
 MAX_TRIPS = 100_000
 _TRIES_PER_TRIP = 200
@@ -57,26 +56,23 @@ def study(
         raise BadInput(f"trips must be a whole number from 1 to {MAX_TRIPS:,}, not {trips!r}")
     if not (isinstance(seed, int | np.integer) and seed >= 0):
         raise BadInput(f"seed must be a whole number, 0 or more, not {seed!r}")
-    methods = methods_on(
-        checked_network(net), ALGORITHMS if algorithms is None else algorithms, None, inflation
+    costing, pairs = checked_network(net).costing(weight), _random_pairs(net, seed)
+    finders = finders_for(
+        net, costing, ALGORITHMS if algorithms is None else algorithms, None, inflation
     )
-    costing, pairs = net.costing(weight), _random_pairs(net, seed)
     rows: list[dict[str, Any]] = []
     unroutable = 0
     for trip in progress(range(trips), "Trips"):
         for _ in range(_TRIES_PER_TRIP):
             stops = next(pairs)
             try:
-                runs = {
-                    name: Run(net, costing, stops, method, timings=1)
-                    for name, method in methods.items()
-                }
+                runs = {name: Run(net, finder, stops, 1) for name, finder in finders.items()}
                 break
             except NoRoute:
                 unroutable += 1
         else:
             raise NoRoute(f"hardly any two streets of {net.name} are joined by a route")
-        least, lat, lon = least_cost(net, costing, stops, runs.values()), stops.lat, wrap(stops.lon)
+        least, lat, lon = least_cost(net, stops, runs.values()), stops.lat, wrap(stops.lon)
         where = {"from_lat": lat[0], "from_lon": lon[0], "to_lat": lat[1], "to_lon": lon[1]}
         rows += [
             {"trip": trip, "algorithm": name, **run.figures(least), **where}

@@ -8,7 +8,7 @@ from tempfile import TemporaryDirectory
 
 from .inputs import Inputs
 
-SECTIONS = ("searches", "loading", "snapping", "legality", "agreement", "index")
+SECTIONS = ("searches", "loading", "snapping", "legality", "agreement", "index", "trips")
 
 parser = argparse.ArgumentParser("scripts/benchmark", description="Prints Markdown tables.")
 parser.add_argument("sections", nargs="*", help=f"any of {', '.join(SECTIONS)}; default: all")

@@ -3,6 +3,7 @@
 import gc
 import time
 from collections.abc import Callable, Iterable
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -16,21 +17,28 @@ def timed(work: Callable[[], Any]) -> tuple[float, Any]:
 
 
 def in_turns(
-    contenders: dict[str, Callable[[Any], Any]], rounds: Iterable[Any]
+    contenders: dict[str, Callable[[Any], Any]],
+    rounds: Iterable[Any],
+    check: Callable[..., None] | None = None,
 ) -> tuple[dict[str, float], dict[str, list[Any]]]:
-    """Each one's mean seconds a round, and its answers.
+    """Each one's median seconds a round, and its answers, unless those go to `check` instead.
 
     They take turns, so that a busy machine slows all alike. The first round is run once before,
     untimed, so that nothing is compiling.
     """
     rounds = list(rounds)
+    seconds: dict[str, list[float]] = {name: [] for name in contenders}
+    answers: dict[str, list[Any]] = {name: [] for name in contenders}
     for work in contenders.values():
         work(rounds[0])
-    runs = [
-        {name: timed(lambda w=work, r=r: w(r)) for name, work in contenders.items()} for r in rounds
-    ]
-    seconds = {name: float(np.mean([run[name][0] for run in runs])) for name in contenders}
-    return seconds, {name: [run[name][1] for run in runs] for name in contenders}
+    for given in rounds:
+        for name, work in contenders.items():
+            taken, answer = timed(partial(work, given))
+            seconds[name].append(taken)
+            answers[name].append(answer)
+        if check:
+            check(*(each.pop() for each in answers.values()))
+    return {name: float(np.median(each)) for name, each in seconds.items()}, answers
 
 
 def check_equal(ours: Any, theirs: Any, tolerance: float = 1e-9, slack: float = 0) -> None:

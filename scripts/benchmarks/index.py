@@ -8,10 +8,10 @@ from scipy.sparse import csgraph
 
 import routing
 
-from .harness import check_equal, heading, in_turns, ratio_row
+from .harness import heading, in_turns, ratio_row
 from .inputs import Inputs
 
-ROUNDS, PAIRS, PATHS, SIDE, SOURCES = 5, 20_000, 2_000, 1000, 256
+ROUNDS, PAIRS, PATHS, SIDE, SOURCES = 5, 20_000, 2_000, 1000, 64
 
 
 def run(inputs: Inputs) -> None:
@@ -27,9 +27,10 @@ def _in_milliseconds(graph: routing.Graph) -> routing.Graph:
     return graph.reweighted(np.ceil(graph.weight * 1000))
 
 
-def _numbers(costs: Any) -> np.ndarray:
+def _same(theirs: Any, ours: Any) -> None:
     """RoutingKit gives None for no path."""
-    return np.nan_to_num(np.array(costs, float), nan=np.inf, posinf=np.inf)
+    expected = np.asarray(theirs, float)
+    assert ((expected == ours) | (np.isnan(expected) & np.isinf(ours))).all()
 
 
 def _race(name: str, graph: routing.Graph) -> None:
@@ -40,9 +41,7 @@ def _race(name: str, graph: routing.Graph) -> None:
     def compare(
         work: str, peer: str, theirs: Any, ours: Any, rounds: Any, per: int, *goals: float
     ) -> None:
-        seconds, answers = in_turns({"theirs": theirs, "ours": ours}, rounds)
-        for our_answer, their_answer in zip(answers["ours"], answers["theirs"], strict=True):
-            check_equal(our_answer, _numbers(their_answer), tolerance=0)
+        seconds, _ = in_turns({"theirs": theirs, "ours": ours}, rounds, _same)
         ratio_row(f"{work}, {name}", peer, seconds["theirs"] / per, seconds["ours"] / per, *goals)
 
     built: dict[str, Any] = {}
@@ -107,5 +106,5 @@ def _race(name: str, graph: routing.Graph) -> None:
         "SciPy",
         lambda ends: csgraph.dijkstra(graph.csr, indices=ends[0][0]),
         lambda ends: index.one_to_all(ends[0][0], threads=1),
-        *(draws(SOURCES)[:1], SOURCES, 40, 80),
+        *(draws(SOURCES), SOURCES, 40, 80),
     )

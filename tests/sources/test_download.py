@@ -113,6 +113,7 @@ def test_it_waits_for_a_slot_between_queries(testville, server):
     [
         ((200, {"elements": [], "remark": "runtime error: timed out"}), "only part"),
         ((200, '{"elements": [{"type"'), "cut off"),
+        ((200, {"elements": [{"type": "way", "id": 1, "nodes": [1, 2]}]}), "lack their nodes"),
         ((200, {"version": 1}), "no map data"),
         ((406, "<html>" + "x" * 5000), "HTTP 406"),
     ],

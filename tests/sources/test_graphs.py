@@ -34,6 +34,7 @@ def test_a_graph_routes_as_its_file_does_projected_or_not(drawn):
                 for n in (net, t.load())
             )
             assert ours.length == pytest.approx(direct.length, abs=0.01)
+    assert t.way("E", "B", routing.from_networkx(ox.convert.to_undirected(graph))) != "EB"
     assert t.way("E", "B", routing.from_networkx(graph, mode="walk")) == "EB"
 
 

@@ -10,7 +10,7 @@ import routing
 from routing.sphere import haversine
 from tests.drawn import EXACT
 
-ALL = (*EXACT, "greedy", "bfs", "weighted-astar")
+ALL = (*EXACT, "index", "greedy", "bfs", "weighted-astar")
 
 
 def metres(line):
@@ -65,7 +65,7 @@ def test_a_route_is_a_connected_path_whose_parts_add_up(mode):
     net, random = routing.load("helsinki", mode=mode), np.random.default_rng(0)
     for stops in random.uniform((60.166, 24.94), (60.174, 24.95), (12, 3, 2)):
         routes = [routing.route(net, stops[0], stops[2], via=stops[1], algorithm=a) for a in ALL]
-        assert [r.cost for r in routes[:4]] == pytest.approx([routes[0].cost] * 4)
+        assert [r.cost for r in routes[:5]] == pytest.approx([routes[0].cost] * 5)
         assert routes[-1].cost <= 1.5 * routes[0].cost
         for found in routes:
             edges = found.edges
@@ -118,6 +118,27 @@ def test_steps_name_streets_turns_and_roundabout_exits(town):
     ]
     assert (steps[2].exit, steps[1].length) == (2, pytest.approx(300, abs=0.1))
     assert (steps[1].lat, steps[1].lon) == t["B"]
+
+
+def test_a_turn_is_announced_even_where_it_is_the_only_way_on(town):
+    t = town("..C\nA.B\n..D", {"AB": {"name": "Elm"}, "DBC": {"name": "Main", "oneway": "yes"}})
+    steps = routing.route(t.load(), t["A"], t["C"], snap_to="nearest").steps
+    assert steps[1].instruction == "Turn left onto Main"
+
+
+def test_a_ramp_is_told_by_where_it_leads(town):
+    ways = {"ABC": {"highway": "motorway", "ref": "A 1"}, "BD": {"highway": "motorway_link"}}
+    t = town("A...B.....C\n.......D.....E", ways | {"DE": {"highway": "trunk", "ref": "N 2;N 3"}})
+    steps = routing.route(t.load(), t["A"], t["E"], snap_to="nearest").steps
+    assert [step.instruction for step in steps[1:3]] == [
+        "Take the exit on the right towards N 2 / N 3",
+        "Merge onto N 2 / N 3",
+    ]
+
+
+def test_a_via_point_is_reached_at_the_first_pass(town):
+    t = town("A.B...C", "ABC")
+    assert routing.route(t.load(), t["A"], t["A"], via=t["B"]).steps[0].length < 101
 
 
 def test_exports_keep_names_as_text(town, tmp_path):

@@ -9,7 +9,7 @@ function showLegend({ view, heat, lastStep }) {
   const ticks = [0, 0.25, 0.5, 0.75, 1].map(
     (share) => (isHeat ? heat.peak * share ** 2 : Math.max(Math.round(lastStep * share), 1)));
   const legend = document.querySelector(".legend");
-  legend.querySelector(".caption").textContent = isHeat ? "Expanded nodes per km²" : "Step at which a street was explored";
+  legend.querySelector(".caption").textContent = isHeat ? "Expanded nodes per km²" : "Step at which it was explored";
   legend.querySelector(".ramp").style.background = `linear-gradient(90deg, ${isHeat ? HEAT_STOPS : ORDER_STOPS})`;
   legend.querySelector(".ticks").innerHTML = ticks.map((tick) => `<span>${say(tick)}</span>`).join("");
 }
@@ -58,10 +58,14 @@ function wirePlayback(panels, shared) {
     const target = { ArrowLeft: page.step - stride, ArrowRight: page.step + stride, Home: 0, End: lastStep }[event.key];
     // Arrows belong to a map or the switch, and space to a button, while that has the focus.
     if (event.key === " " && !event.target.closest("button, a")) setPlaying(frame === null);
-    else if (target !== undefined && !event.target.closest(".map, .switch")) jumpTo(target);
-    else return;
+    else if (target === undefined || (event.key.startsWith("Arrow") && event.target.closest(".map, .switch"))) return;
+    else jumpTo(target);
     event.preventDefault();
   });
+  // Only the keyboard is to give them the focus, or a click would disable the playback keys.
+  document.addEventListener("pointerup", () => setTimeout(() => {
+    if (document.activeElement.matches(".map, .switch input, .leaflet-bar a")) document.activeElement.blur();
+  }));
   for (const choice of document.querySelectorAll("input[name=view]")) {
     choice.addEventListener("change", () => {
       shared.view = choice.value;
@@ -79,7 +83,7 @@ function wirePointing(panels) {
       if (event.originalEvent.buttons) return;
       const node = panel.nodeUnder(event.latlng);
       const point = { x: panel.nodes.x[node], y: panel.nodes.y[node] };
-      for (const other of panels) other.describe(other === panel || node < 0 ? node : other.nodeNear(point, 0));
+      for (const other of panels) other.describe(other === panel || node < 0 ? node : other.nodeNear(point, data.binSide));
     });
     panel.map.on("mouseout", () => panels.forEach((other) => other.describe(-1)));
   }

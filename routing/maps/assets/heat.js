@@ -17,9 +17,13 @@ class HeatGrid {
     if (left > right) left = top = right = bottom = 0;
     // The glow must be about as wide as junctions are apart, or a small search is only specks.
     const most = Math.max(1, ...searches.map(({ x }) => x.length));
-    const cells = Math.min(HEAT_CELLS, 20 + 4 * Math.sqrt(most));
+    const cells = Math.min(HEAT_CELLS, 70 + 3.5 * Math.sqrt(most));
     const side = Math.max(right - left, bottom - top);
-    this.cell = Math.max(side / cells, FINEST_CELL_METRES / data.grid.metres);
+    // Cells are whole bins, or the two grids would beat against each other.
+    const bin = data.binSide || 1;
+    this.cell = bin * Math.ceil(Math.max(side / cells, FINEST_CELL_METRES / data.grid.metres) / bin);
+    left = bin * Math.floor(left / bin);
+    top = bin * Math.floor(top / bin);
     const margin = BLUR_RADIUS * BLUR_PASSES + 2;
     this.left = left - margin * this.cell;
     this.top = top - margin * this.cell;

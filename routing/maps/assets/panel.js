@@ -1,6 +1,7 @@
 // One search on one map, shown as it stood after any number of steps.
 
 const ORDER_SHADES = 64;
+const FEW_NODES = 1000; // So few are drawn one by one at any zoom.
 const POINTING_PIXELS = 14;
 
 class Panel {
@@ -52,6 +53,7 @@ class Panel {
 
   paintStreets(sheet, after) {
     const { streets, lastStep, view } = this.shared;
+    if (this.search.binned && view === "order") this.paintBins(sheet, after);
     for (let shade = 0; shade < ORDER_SHADES; shade++) {
       const from = Math.max(after, (lastStep * shade) / ORDER_SHADES);
       const to = Math.min(this.steps, (lastStep * (shade + 1)) / ORDER_SHADES);
@@ -62,26 +64,37 @@ class Panel {
     }
   }
 
+  paintBins({ context, view }, after) {
+    const { x, y, step } = this.nodes, side = data.binSide * view.scale;
+    for (let bin = 0; bin < x.length; bin++) {
+      if (step[bin] <= after || step[bin] > this.steps) continue;
+      context.fillStyle = `rgb(${ORDER[Math.floor((255 * step[bin]) / this.shared.lastStep)]})`;
+      const across = (x[bin] - view.left) * view.scale, down = (y[bin] - view.top) * view.scale;
+      context.fillRect(across - side / 2, down - side / 2, side + 0.5, side + 0.5);
+    }
+  }
+
   /** The frontier always, and the expanded nodes themselves once there is room for them. */
   paintFrontier({ context, view }) {
     const { x, y, step, queued } = this.nodes;
-    const radius = Math.min(Math.max((view.detail - 9.5) * 0.55, 1.3), 4);
+    const radius = Math.min(Math.max((view.detail - 9.2) * 0.55, 0.7), 4);
+    const showsNodes = view.detail >= 13.5 || this.search.steps < FEW_NODES;
     const expanded = new Path2D(), frontier = new Path2D();
     this.frontierSize = 0;
     for (let node = 0; node < x.length; node++) {
       const done = step[node] && step[node] <= this.steps;
-      if (done ? view.detail < 14.5 : queued[node] > this.steps) continue;
+      if (done ? !showsNodes : queued[node] > this.steps) continue;
       if (!done) this.frontierSize++;
       if (x[node] < view.left || x[node] > view.right || y[node] < view.top || y[node] > view.bottom) continue;
       const across = (x[node] - view.left) * view.scale, down = (y[node] - view.top) * view.scale;
-      const path = done ? expanded : frontier, size = done ? radius * 0.6 : radius;
+      const path = done ? expanded : frontier, size = done ? Math.max(radius * 0.6, 1.2) : radius;
       path.moveTo(across + size, down);
       path.arc(across, down, size, 0, 2 * Math.PI);
     }
     context.fillStyle = "#ffe9d6";
     context.fill(expanded);
     context.strokeStyle = "#04121c";
-    context.lineWidth = 1.5;
+    context.lineWidth = Math.min(radius - 0.4, 1.5);
     context.stroke(frontier);
     context.fillStyle = "#7dffc8";
     context.fill(frontier);

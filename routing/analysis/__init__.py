@@ -1,0 +1,1 @@
+"""Questions about a whole network: reach, access, flows, and what if."""

@@ -1,0 +1,58 @@
+"""What if streets were closed, or faster or slower."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from routing.analysis.selection import select_edges
+from routing.arrays import Floats, as_floats
+from routing.errors import BadInput
+from routing.streets.network import Network, checked_network
+
+
+def scenario(net: Network, *, close: Any = None, speeds: Any = None) -> Network:
+    """A new network, which shares the old one's junctions, edges and index. The old is unchanged.
+
+    `close` is a street's name, a highway class, an OSM way ("way/123"), a polygon, rows or a mask
+    of `net.edges`, or a list of such. `speeds` maps such things to km/h, or has a value per edge.
+    """
+    layout = checked_network(net).edited_layout()
+    edges, closed = layout.edges, layout.edges.closed
+    if close is not None:
+        closed = closed | select_edges(net, close, "close")
+    time, preferred, guessed = edges.time, edges.preferred, edges.speed_guessed
+    if speeds is not None:
+        speed = _speed_per_edge(net, speeds)
+        closed, guessed, moving = closed | (speed == 0), guessed & np.isnan(speed), speed > 0
+        time = np.where(moving, 3.6 * edges.length / np.where(moving, speed, 1), time)
+        known = (edges.time > 0) & (edges.time < np.inf)
+        dislike = np.divide(preferred, edges.time, out=np.ones(len(time)), where=known)
+        preferred = np.where(moving, time * dislike, preferred)
+    time, preferred = np.where(closed, np.inf, time), np.where(closed, np.inf, preferred)
+    edges = replace(edges, time=time, preferred=preferred, speed_guessed=guessed, closed=closed)
+    return Network(replace(layout, edges=edges), net.about, net.topology)
+
+
+def _speed_per_edge(net: Network, speeds: Any) -> Floats:
+    """NaN where the speed stays as it is. Of overlapping entries, the later wins."""
+    speed = np.full(len(net.layout.tail), np.nan)
+    if isinstance(speeds, pd.Series) and pd.api.types.is_integer_dtype(speeds.index):
+        select_edges(net, speeds.index, "speeds")
+        speed[speeds.index] = as_floats(speeds, "speeds")
+    elif isinstance(speeds, Mapping | pd.Series):
+        for what, value in speeds.items():
+            if not isinstance(value, int | float | np.number):
+                raise BadInput(f"speeds must map streets to km/h, not to {value!r}")
+            speed[select_edges(net, what, "speeds")] = value
+    elif (values := as_floats(speeds, "speeds")).shape in ((), speed.shape):
+        speed[:] = values
+    else:
+        raise BadInput(
+            f"speeds must be a mapping, one number, or one for each of {len(speed):,} edges"
+        )
+    if ((speed < 0) | (speed == np.inf) | ((speed > 0) & (speed < 1e-6))).any():
+        raise BadInput("speeds must be km/h above 0, or 0 to close a street")
+    return speed
