@@ -87,7 +87,7 @@ def open_network(
     bbox: Annotated[str | None, _network_option("Clip a file.", metavar="W,S,E,N")] = None,
     radius: Annotated[float | None, _network_option("Metres round a place, or LAT,LON.")] = None,
 ) -> Any:
-    from routing.sources.loading import is_local
+    from routing.sources.paths import is_local
     from routing.trips.points import typed_coordinates
 
     options: dict[str, Any] = {

@@ -32,3 +32,4 @@ class Extract:
     way_tags: list[Tags]
     relations: dict[int, Relation] = field(default_factory=dict)
     clipped: bool = False  # Nodes were left out on purpose.
+    way_columns: dict[str, Floats] = field(default_factory=dict)  # To become columns of the edges.

@@ -1,7 +1,9 @@
 """Reads the streets of an OSM file, with pyosmium."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
-from tempfile import TemporaryDirectory
+from tempfile import TemporaryDirectory, gettempdir
 
 import numpy as np
 import osmium
@@ -36,9 +38,7 @@ def osm_input(path: Path) -> osmium.io.File | None:
 
 def read_osm(path: Path, area: BaseGeometry | None) -> Extract:
     """We match ways with their nodes ourselves, so that negative ids and unsorted files work."""
-    with TemporaryDirectory(prefix="routing-") as folder:
-        text = Path(folder) / "streets.opl"
-        _write_streets(path, text)
+    with _as_text(path) as text:
         nodes = _read_nodes(text, area)
         ways = _read_ways(text, None if area is None else np.sort(nodes[0]))
         relations: dict[int, Relation] = {}
@@ -47,17 +47,38 @@ def read_osm(path: Path, area: BaseGeometry | None) -> Extract:
     return Extract(*nodes, *ways, relations, clipped=area is not None)
 
 
-def _write_streets(path: Path, text: Path) -> None:
+def read_locations(path: Path) -> tuple[Ints, Floats]:
+    """Every node's id, in order, and its longitude and latitude."""
+    with _as_text(path) as text:
+        ids, lat, lon, _ = _read_nodes(text, None)
+    order = np.argsort(ids, kind="stable")
+    return ids[order], np.column_stack([lon, lat])[order]
+
+
+@contextmanager
+def reading(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except (RuntimeError, ValueError, IndexError, osmium.InvalidLocationError) as error:
+        if "Write failed" in str(error):
+            raise BadFile(f"no room in {gettempdir()} to unpack {path}: {error}") from None
+        raise BadFile(f"cannot read {path} as OpenStreetMap data: {error}") from None
+
+
+@contextmanager
+def _as_text(path: Path) -> Iterator[Path]:
+    """A temporary copy in OPL, less the ways that are no streets."""
     streets = osmium.filter.KeyFilter("highway", "route")
     streets.enable_for(osmium.osm.WAY)
-    try:
+    with TemporaryDirectory(prefix="routing-") as folder:
+        text = Path(folder) / "streets.opl"
         with (
+            reading(path),
             osmium.io.Reader(osm_input(path)) as reader,  # type: ignore[arg-type]
             osmium.SimpleWriter(osmium.io.File(str(text), opl.FORMAT)) as writer,
         ):
             osmium.apply(reader, streets, writer)
-    except (RuntimeError, ValueError, IndexError, osmium.InvalidLocationError) as error:
-        raise BadFile(f"cannot read {path} as OpenStreetMap data: {error}") from None
+        yield text
 
 
 def _read_nodes(

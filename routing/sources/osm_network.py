@@ -51,6 +51,7 @@ def osm_network(extract: Extract, recipe: Recipe, name: str) -> Network:
         wait=wait[pieces.end_nodes[:, ::-1], [0, 1]],
         destination_only=local | _behind_gates(pieces, gated)[:, None],
         speed_guessed=both_ways(rule.forward_guessed, rule.backward_guessed, way),
+        extra={name: values[way] for name, values in extract.way_columns.items()},
     )
     streets = streets_of(pieces.end_junctions, extract.way_id, extract.way_tags, way, rule)
     layout = Layout(pieces.junctions, pieces.shapes, streets, edges)

@@ -71,6 +71,7 @@ class Session:
             "requests_kwargs": self._users_request_options
             | {"hooks": hooks | {"response": checks}},
             "requests_timeout": (min(_CONNECT_SECONDS, now.requests_timeout), now.requests_timeout),
+            "overpass_settings": self._query_settings,  # Or that pair would be pasted into queries.
             "overpass_rate_limit": False,  # OSMnx would poll without end; see `_wait_for_slot`.
         }
         if now.cache_folder == "./cache":

@@ -1,11 +1,14 @@
 """Finds a place and downloads its streets, through OSMnx."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 import numpy as np
 import osmnx as ox
 import shapely
 from osmnx import _nominatim, _overpass
+from osmnx._errors import InsufficientResponseError
 from shapely.geometry.base import BaseGeometry
 
 from routing.errors import BadInput, DownloadError
@@ -13,7 +16,7 @@ from routing.notices import notify
 from routing.sources import area as areas
 from routing.sources.assembly import Recipe
 from routing.sources.extract import Extract, Member, Relation
-from routing.sources.osmnx_session import Session
+from routing.sources.osmnx_session import Session, osmnx_session
 
 MAX_SQUARE_KM = 25_000
 _OUTLINE_DEGREES = 0.002  # A query's outline is this coarse, and larger by as much.
@@ -22,7 +25,32 @@ _OUTLINE_DEGREES = 0.002  # A query's outline is this coarse, and larger by as m
 _MALFORMED = (KeyError, IndexError, TypeError, ValueError, AttributeError, OverflowError)
 
 
-def find_place(session: Session, place: str, radius: float | None) -> tuple[BaseGeometry, str]:
+@contextmanager
+def requested_area(
+    place: Any, point: Any, radius: float | None, bbox: Any, polygon: Any
+) -> Iterator[tuple[Session, BaseGeometry, str]]:
+    """A session in which to download, the area that the options describe, and its name."""
+    if sum(where is not None for where in (place, point, bbox, polygon)) != 1:
+        raise BadInput("give exactly one of place, point, bbox and polygon")
+    if place is not None and not (isinstance(place, str) and place.strip()):
+        raise BadInput(f"place must be a name, not {place!r}; for coordinates use point=")
+    if place is None and (point is None) != (radius is None):
+        raise BadInput("point needs a radius in metres, and radius needs a point or a place")
+    area, name = areas.from_options(bbox, polygon), "the downloaded area"
+    if point is not None and radius is not None:
+        area = areas.around(point, radius)
+    with osmnx_session() as session:
+        if area is None:
+            area, name = _find_place(session, place, radius)
+        if (size := areas.square_km(area)) > MAX_SQUARE_KM:
+            raise BadInput(
+                f"the area is {size:,.0f} km2, and downloads are limited to {MAX_SQUARE_KM:,}; "
+                "load an .osm.pbf extract instead"
+            )
+        yield session, area, name
+
+
+def _find_place(session: Session, place: str, radius: float | None) -> tuple[BaseGeometry, str]:
     """The outline of a place, or a circle round it, and the full name that the geocoder matched."""
 
     def request() -> Any:
@@ -53,11 +81,6 @@ def find_place(session: Session, place: str, radius: float | None) -> tuple[Base
 
 def query_outlines(area: BaseGeometry) -> list[str]:
     """Overpass `poly` filters that cover an area, each no larger than OSMnx's settings allow."""
-    if (size := areas.square_km(area)) > MAX_SQUARE_KM:
-        raise BadInput(
-            f"the area is {size:,.0f} km2, and downloads are limited to {MAX_SQUARE_KM:,}; "
-            "load an .osm.pbf extract instead"
-        )
     # Parts that lie far apart, such as a city's remote islands, are asked for one by one.
     parts = shapely.get_parts(area)
     parts = parts[shapely.area(parts) > 0]
@@ -87,6 +110,22 @@ def download_extract(session: Session, area: BaseGeometry, recipe: Recipe) -> Ex
         return _extract(elements, area)
     except _MALFORMED as error:
         raise DownloadError(f"the Overpass reply is malformed ({error!r})") from None
+
+
+def download_features(session: Session, area: BaseGeometry, tags: dict[str, Any]) -> Any:
+    """A GeoDataFrame, with an index like "node/123"."""
+    from geopandas import GeoDataFrame
+
+    def request() -> Any:
+        return ox.features_from_polygon(area, tags)
+
+    try:
+        found = session.ask(request, "places", ox.settings.overpass_url)
+    except InsufficientResponseError:  # Nothing has those tags.
+        return GeoDataFrame(geometry=[], crs=4326)
+    except _MALFORMED as error:
+        raise DownloadError(f"the Overpass reply is malformed ({error!r})") from None
+    return found.set_axis([f"{kind}/{osmid}" for kind, osmid in found.index])
 
 
 def _extract(elements: list[dict[str, Any]], area: BaseGeometry) -> Extract:

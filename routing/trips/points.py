@@ -10,10 +10,11 @@ import shapely
 
 from routing.arrays import Array, Floats
 from routing.errors import BadInput
+from routing.sources.paths import is_point_file
 
 _DEGREES = r"\s*([-+\u2212]?\d+(?:\.\d*)?)°?\s*"
 _COORDINATES = re.compile(rf"\s*[(\[]?{_DEGREES}[,; ]{_DEGREES}[)\]]?\s*")
-_LAT_NAMES, _LON_NAMES = ("lat", "latitude", "y"), ("lon", "lng", "long", "longitude", "x")
+_NUMBER, _SEQUENCE = (float, Real), (tuple, list, np.ndarray)
 
 
 class Points(NamedTuple):
@@ -26,12 +27,10 @@ class Points(NamedTuple):
 
 
 def as_points(points: Any, argument: str) -> Points:
-    """One point or many: pairs, names, Shapely geometries, or a pandas or GeoPandas table."""
-    if hasattr(points, "to_crs"):
-        return _from_geopandas(points, argument)
-    if hasattr(points, "columns"):
-        lat, lon = (_column(points, names, argument) for names in (_LAT_NAMES, _LON_NAMES))
-        return Points(lat, lon, {}, points.index)
+    """One point or many: pairs, names, Shapely geometries, a table, or a file of one."""
+    points = as_table_if_file(points)
+    if hasattr(points, "to_crs") or hasattr(points, "columns"):
+        return _from_table(points, argument)
     if is_one_point(points):
         return from_each([points], [argument])
     if not np.iterable(points):
@@ -66,10 +65,10 @@ def from_each(items: Sequence[Any] | Array, arguments: Sequence[str]) -> Points:
 
 
 def _is_pair(item: Any) -> bool:
-    if not isinstance(item, tuple | list | np.ndarray) or getattr(item, "ndim", 1) != 1:
+    if not isinstance(item, _SEQUENCE) or getattr(item, "ndim", 1) != 1:
         return False
     return (
-        len(item) == 2 and isinstance(item[0], float | Real) and isinstance(item[1], float | Real)
+        len(item) == 2 and isinstance(item[0], _NUMBER) and isinstance(item[1], _NUMBER)
     )
 
 
@@ -109,26 +108,26 @@ def _not_a_point(item: Any, argument: str) -> BadInput:
     return BadInput(f"{argument} must be (lat, lon), a geometry or a street name, not {item!r:.80}")
 
 
-def _from_geopandas(table: Any, argument: str) -> Points:
+def as_table_if_file(points: Any) -> Any:
+    if not is_point_file(points):
+        return points
+    from routing.sources.point_files import read_points
+
+    return read_points(points)
+
+
+def _from_table(table: Any, argument: str) -> Points:
+    from routing.sources.layers import with_crs
+    from routing.sources.point_files import with_geometry
+    from routing.sources.point_tables import point_columns
+
+    if not hasattr(table, "to_crs"):
+        table = with_geometry(table[point_columns(table.columns, argument)], None, argument)
     geometry = table.geometry
     if not (shapely.get_type_id(geometry.array) <= 0).all():
         geometry = geometry.representative_point()
-    if geometry.crs is not None:
-        geometry = geometry.to_crs(4326)
+    geometry = with_crs(geometry, None, argument).to_crs(4326)
     lat, lon = np.full(len(geometry), np.nan), np.full(len(geometry), np.nan)
     xy, row = shapely.get_coordinates(geometry.array, return_index=True)
     lon[row], lat[row] = xy.T
-    if geometry.crs is None and len(xy) and (np.abs(xy) > 360).any(axis=1).all():
-        raise BadInput(f"{argument} has no CRS and is not in degrees; use set_crs")
     return Points(lat, lon, {}, table.index)
-
-
-def _column(table: Any, names: tuple[str, ...], argument: str) -> Floats:
-    import pandas as pd
-
-    columns = {str(column).strip().lower(): column for column in table.columns}
-    for name in names:
-        if name in columns:
-            numbers = pd.to_numeric(table[columns[name]], errors="coerce")
-            return np.array(numbers.to_numpy(float, na_value=np.nan))
-    raise BadInput(f"{argument} needs a geometry, or a column named {' or '.join(names)}")

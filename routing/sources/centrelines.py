@@ -1,0 +1,167 @@
+"""Builds a network from a layer of street centrelines, by giving each line the tags it implies."""
+
+import re
+from dataclasses import replace
+from typing import Any
+
+import geopandas as gpd
+import numpy as np
+import pandas as pd
+import pyproj
+import shapely
+
+from routing.errors import BadInput
+from routing.notices import notify
+from routing.sources import area as areas
+from routing.sources import cells
+from routing.sources.assembly import Recipe
+from routing.sources.extract import Extract
+from routing.sources.layers import with_crs
+from routing.sources.noding import node_lines
+from routing.sources.osm_network import osm_network
+from routing.sources.point_files import column_named
+from routing.sources.profile import MODES, profile
+from routing.sources.tag_values import speed_limit
+from routing.streets.network import Network
+
+# What a column is called when the user does not say.
+_USUAL_NAMES = {
+    "direction": "direction|one_?way|dir_?of_?travel|trafdir",
+    "speed": "(max_?|posted_?)?(speed|spd)(_?lim(it)?)?(_?(kph|kmh|mph))?|kph|kmh|mph",
+    "name": "name|full_?name|st(reet)?_?name|street",
+    "highway": "highway|fclass|mtfcc",
+}
+_DIRECTIONS = {
+    "yes": "1 yes y true ft forward with along",
+    "-1": "-1 tf reverse backward against",
+    "no": "0 no false b both two-way twoway tw none nan",
+}
+_ONEWAY = {word: oneway for oneway, words in _DIRECTIONS.items() for word in words.split()}
+
+# The feature classes of the US Census Bureau's TIGER/Line files.
+_TIGER = {
+    "s1100": "motorway",
+    "s1200": "primary",
+    "s1400": "residential",
+    "s1500": "track",
+    "s1630": "motorway_link",
+    "s1710": "footway",
+    "s1720": "steps",
+    "s1820": "cycleway",
+    "s1830": "bridleway",
+    **dict.fromkeys(("s1640", "s1730", "s1740", "s1750", "s1780"), "service"),
+}
+# West, south, east, north of the United States and Britain, where a bare speed may be in mph.
+_MPH_REGIONS = ((-170, 17, -64, 72), (-8.3, 49.8, 1.8, 61))
+
+
+def line_network(
+    layer: Any,
+    recipe: Recipe,
+    name: str,
+    area: Any,
+    /,
+    speed_unit: str | None = None,
+    tolerance: float = 0.5,
+    **columns: Any,
+) -> Network:
+    """`columns` has the user's choices for `_USUAL_NAMES`: a name, None to look, or False."""
+    if not isinstance(layer, gpd.GeoDataFrame | gpd.GeoSeries):
+        raise BadInput(f"{name} must be a GeoDataFrame or GeoSeries of lines")
+    if not (isinstance(tolerance, int | float) and 0 <= tolerance <= 50):
+        raise BadInput(f"tolerance must be from 0 to 50 metres, not {tolerance!r}")
+    layer = with_crs(gpd.GeoDataFrame(geometry=layer) if layer.ndim == 1 else layer, None, name)
+    lines, row = shapely.get_parts(layer.geometry.to_crs(4326).array, return_index=True)
+    usable = (shapely.get_type_id(lines) == 1) & np.isfinite(shapely.bounds(lines)).all(axis=1)
+    lines, row = lines[usable], row[usable]
+    if len(lines) == 0:
+        raise BadInput(f"{name} has no lines")
+    if skipped := len(layer) - len(np.unique(row)):
+        notify(f"{skipped:,} of the {len(layer):,} rows of {name} are not lines, and are left out.")
+
+    lon, lat = shapely.get_coordinates(lines[0])[0]
+    to_metres = pyproj.Transformer.from_crs(4326, f"+proj=aeqd +lat_0={lat} +lon_0={lon}", always_xy=True)
+    line, node, xy = node_lines(shapely.transform(lines, to_metres.transform, interleaved=False), tolerance)
+    node_lon, node_lat = (np.round(degrees, 9) for degrees in to_metres.transform(*xy.T, direction="INVERSE"))
+    inside = np.ones(len(xy), bool) if area is None else areas.covers(area, node_lat, node_lon)
+
+    chosen = {role: _column(layer, role, columns.get(role), name) for role in _USUAL_NAMES}
+    in_mph_region = any(w <= lon <= e and s <= lat <= n for w, s, e, n in _MPH_REGIONS)
+    tags = _tags(chosen, len(layer), speed_unit, in_mph_region).to_dict("records")
+    numeric = layer.select_dtypes("number")
+    extract = Extract(
+        *(np.flatnonzero(inside), node_lat[inside], node_lon[inside], {}),
+        *(np.arange(len(lines)), np.bincount(line), node, [tags[at] for at in row]),
+        clipped=area is not None,
+        way_columns={"row": row} | {str(c): numeric[c].to_numpy(float, na_value=np.nan)[row] for c in numeric},
+    )
+    # A layer's speeds are those of travel, not limits to take a share of.
+    unscaled = replace(recipe.profile, share_of_limit=float(recipe.profile.share_of_limit > 0))
+    net = osm_network(extract, replace(recipe, profile=unscaled), name)
+    net.about = replace(net.about, from_osm=False, counts={"rows_without_a_line": skipped})
+    return net
+
+
+def _column(layer: Any, role: str, given: Any, name: str) -> Any:
+    if given is False:
+        return None
+    if given is not None:
+        return layer[column_named(layer, given, name)]
+    usual = [c for c in layer.columns if re.fullmatch(_USUAL_NAMES[role], str(c).strip(), re.IGNORECASE)]
+    if usual and role in ("direction", "speed"):
+        if len(usual) > 1:
+            raise BadInput(f"{name} has the columns {usual}; say which is the {role}")
+        notify(f"Taking the {role} from the column {usual[0]!r}.")
+    return layer[usual[0]] if usual else None
+
+
+def _text(column: pd.Series) -> pd.Series:
+    return column.astype("str").fillna("").str.strip().reset_index(drop=True)
+
+
+def _tags(chosen: dict[str, Any], count: int, speed_unit: str | None, in_mph_region: bool) -> pd.DataFrame:
+    tags = pd.DataFrame({"highway": "road", "oneway": "no"}, index=range(count))
+    if chosen["name"] is not None:
+        tags["name"] = _text(chosen["name"])
+    if chosen["highway"] is not None:
+        tags["highway"] = _classes(_text(chosen["highway"]).str.lower())
+    if chosen["direction"] is not None:
+        tags["oneway"] = _oneways(chosen["direction"])
+    if chosen["speed"] is not None:
+        tags["maxspeed"] = _speeds(chosen["speed"], speed_unit, in_mph_region)
+    return tags
+
+
+def _classes(words: pd.Series) -> pd.Series:
+    """Classes that no profile knows are plain roads."""
+    known = {kind: kind for mode in MODES for kind in (*profile(mode).speeds, *profile(mode).speeds_if_permitted)}
+    return words.map(known | _TIGER).fillna("road")
+
+
+def _oneways(column: pd.Series) -> pd.Series:
+    words = _text(column).str.lower().str.removesuffix(".0")
+    meanings = _ONEWAY | {"": "no"}
+    if (words == "b").any():  # Only beside "both" are F and T sure to be "from" and "to".
+        meanings |= {"f": "yes", "t": "-1"}
+    if not words.isin(["ft", "tf", "s", "e", "w"]).any():  # There N is "closed", or north.
+        meanings["n"] = "no"
+    if len(unknown := words[~words.isin(meanings)].unique()):
+        raise BadInput(
+            f"cannot tell what {list(unknown[:5])} in the column {column.name!r} mean as directions; "
+            "use 1 (along the line), -1 and 0 (both ways), or set direction to another column or False"
+        )
+    return words.map(meanings)
+
+
+def _speeds(column: pd.Series, unit: str | None, in_mph_region: bool) -> pd.Series:
+    text, heading = _text(column), str(column.name).lower()
+    if unit not in (None, "km/h", "mph"):
+        raise BadInput(f"speed_unit must be 'km/h' or 'mph', not {unit!r}")
+    unit = unit or ("mph" if "mph" in heading else "km/h" if re.search("kph|kmh|^maxspeed$", heading) else None)
+    bare = cells.degrees(text) > 0
+    if unit is None and in_mph_region and bare.any():
+        raise BadInput(f"the column {column.name!r} may be in km/h or mph; set speed_unit")
+    text = text.mask(bare, text + f" {unit or 'km/h'}")
+    if unread := sum(speed_limit(value) is None for value in text[text != ""]):
+        notify(f"{unread:,} values of {column.name!r} are no speed; those streets get the default.")
+    return text

@@ -1,0 +1,60 @@
+"""Reads GIS files, through GeoPandas."""
+
+from pathlib import Path
+from typing import Any
+
+from routing.errors import BadFile, BadInput
+
+SUFFIXES = (".geojson", ".json", ".gpkg", ".shp", ".zip", ".fgb", ".parquet", ".geoparquet")
+
+
+def read_layer(path: Path, layer: str | None, crs: Any) -> Any:
+    """A GeoDataFrame, or a DataFrame if the file has no geometry. `crs` serves if it names none."""
+    import geopandas as gpd
+    import pandas as pd
+    import pyarrow
+    import pyarrow.parquet
+    import pyogrio.errors
+    import shapely.errors
+
+    try:
+        if path.suffix.lower() in (".parquet", ".geoparquet"):
+            has_geometry = b"geo" in (pyarrow.parquet.read_schema(path).metadata or {})
+            table = (gpd if has_geometry else pd).read_parquet(path)
+        else:
+            layers = gpd.list_layers(path.absolute()).dropna()["name"].tolist()
+            if layer is None and len(layers) > 1:
+                raise BadInput(f"{path} has the layers {layers}; choose one with layer")
+            table = gpd.read_file(path.absolute(), layer=layer or next(iter(layers), None))
+    except BadInput:
+        raise
+    except (
+        pyogrio.errors.DataSourceError,
+        pyogrio.errors.DataLayerError,
+        pyarrow.ArrowException,
+        shapely.errors.ShapelyError,
+        OSError,
+        ValueError,
+    ) as error:
+        raise BadFile(f"cannot read {path}: {error}") from None
+    return with_crs(table, crs, str(path)) if isinstance(table, gpd.GeoDataFrame) else table
+
+
+def with_crs(table: Any, crs: Any, where: str) -> Any:
+    """Coordinates with no CRS are taken for degrees, unless they cannot be."""
+    import numpy as np
+    import pyproj
+    import shapely
+
+    xy = shapely.get_coordinates(table.geometry.array)
+    xy = xy[np.isfinite(xy).all(axis=1)]
+    is_projected = len(xy) > 0 and (np.abs(xy) > 360).any(axis=1).mean() > 0.5
+    # GeoJSON is in degrees by definition, whatever it really holds.
+    if table.crs is not None and not (table.crs.is_geographic and is_projected):
+        return table
+    if crs is None and is_projected:
+        raise BadInput(f"{where} is not in degrees and names no CRS; give one, such as crs=EPSG:3067")
+    try:
+        return table.set_crs(crs or 4326, allow_override=True)
+    except pyproj.exceptions.CRSError:
+        raise BadInput(f"crs {crs!r} is not a coordinate reference system") from None

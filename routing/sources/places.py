@@ -1,0 +1,117 @@
+"""Facilities from OpenStreetMap, by tag."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+import geopandas as gpd
+import numpy as np
+import osmium
+import pandas as pd
+import shapely
+
+from routing.arrays import positions_in
+from routing.errors import BadFile, BadInput
+from routing.notices import notify
+from routing.sources import area as areas
+from routing.sources.osm_file import osm_input, read_locations, reading
+from routing.sources.paths import existing_file, is_local
+
+Wanted = dict[str, bool | list[str]]
+
+
+def places(
+    source: str | PathLike[str] | None = None,
+    *,
+    tags: Mapping[str, Any] | str | Sequence[str],
+    point: Sequence[float] | None = None,
+    radius: float | None = None,
+    bbox: Sequence[float] | None = None,
+    polygon: Any = None,
+) -> gpd.GeoDataFrame:
+    """What has any of these tags, in an OSM file, a sample, or an area as `download` takes it.
+
+    `tags` maps a key to a value, a list of values or True; or is text such as "amenity=clinic".
+    The index is like "node/123". Buildings and grounds are polygons.
+    """
+    wanted = _wanted(tags)
+    if source is not None and is_local(source):
+        if point is not None or radius is not None:
+            raise BadInput("point and radius are for downloads; clip a file with bbox or polygon")
+        found, area = _from_file(existing_file(source), wanted), areas.from_options(bbox, polygon)
+        found = found if area is None else found[found.intersects(area)]
+    else:
+        from routing.sources.overpass import download_features, requested_area
+
+        with requested_area(source, point, radius, bbox, polygon) as (session, area, _):
+            found = download_features(session, area, wanted)
+    first = list(dict.fromkeys(["name", *wanted]))
+    others = sorted(set(found.columns) - {*first, "geometry"})
+    return found.reindex(columns=[*first, *others, "geometry"]).rename_axis("id").sort_index()
+
+
+def _wanted(tags: Any) -> Wanted:
+    wanted: dict[str, Any] = {}
+    if isinstance(tags, Mapping):
+        wanted = {key: [value] if isinstance(value, str) else value for key, value in tags.items()}
+    elif np.iterable(tags):
+        for text in [tags] if isinstance(tags, str) else tags:
+            key, _, value = (part.strip() for part in str(text).partition("="))
+            known = wanted.get(key, [])
+            wanted[key] = known is True or value in ("", "*") or [*known, *value.split(",")]
+    for key, values in wanted.items():
+        words = values is not True and np.iterable(values) and all(isinstance(v, str) for v in values)
+        if not (isinstance(key, str) and key and (values is True or (words and len(values)))):
+            wanted = {}
+    if not wanted:
+        raise BadInput(f"tags must be like {{'amenity': 'clinic'}} or 'amenity=clinic', not {tags!r}")
+    return {key: values is True or list(values) for key, values in wanted.items()}
+
+
+def _matching(path: Path, wanted: Wanted) -> Iterator[Any]:
+    for item in osmium.FileProcessor(osm_input(path)).with_filter(osmium.filter.KeyFilter(*wanted)):  # type: ignore[arg-type]
+        for key, values in wanted.items():
+            if key in item.tags and (values is True or item.tags[key] in values):  # type: ignore[operator]
+                yield item
+                break
+
+
+def _from_file(path: Path, wanted: Wanted) -> gpd.GeoDataFrame:
+    if osm_input(path) is None:
+        raise BadFile(f"{path} is not an OSM file, so it has no tagged places")
+    rows: dict[str, dict[str, str]] = {}
+    chains: dict[str, list[list[int]]] = {}  # Of node ids.
+    outlines: dict[int, list[str]] = {}  # The relations that each way is part of.
+    with reading(path):
+        for item in _matching(path, wanted):
+            if item.is_relation():
+                if item.tags.get("type") not in ("multipolygon", "boundary"):
+                    continue
+                name = f"relation/{item.id}"
+                chains[name] = []
+                for way in {member.ref for member in item.members if member.type == "w"}:
+                    outlines.setdefault(way, []).append(name)
+            else:
+                name = f"{'way' if item.is_way() else 'node'}/{item.id}"
+                chains[name] = [[node.ref for node in item.nodes] if item.is_way() else [item.id]]
+            rows[name] = dict(item.tags)
+        for way in osmium.FileProcessor(osm_input(path), osmium.osm.WAY) if outlines else ():  # type: ignore[arg-type]
+            for name in outlines.pop(way.id, ()):
+                chains[name].append([node.ref for node in way.nodes])  # type: ignore[union-attr]
+    ids, xy = read_locations(path)
+    shapes = [_shape([positions_in(ids, np.array(chain, np.int64)) for chain in chains[name]], xy) for name in rows]
+    if lost := shapes.count(None):
+        notify(f"{lost:,} places lie outside {path.name}, and have no geometry.")
+    table = pd.DataFrame(list(rows.values()), index=pd.Index(list(rows), dtype="str"))
+    return gpd.GeoDataFrame(table.drop(columns="geometry", errors="ignore"), geometry=shapes, crs=4326)
+
+
+def _shape(chains: list[Any], xy: Any) -> Any:
+    """The area that the chains enclose, or else as much of them as the file has."""
+    present = [xy[chain[chain >= 0]] for chain in chains if (chain >= 0).any()]
+    lines = [shapely.LineString(points) for points in present if len(points) > 1]
+    if not lines:
+        return shapely.Point(present[0][0]) if present else None
+    area = shapely.build_area(shapely.MultiLineString(lines))
+    return shapely.make_valid(area) if not area.is_empty else shapely.line_merge(shapely.MultiLineString(lines))

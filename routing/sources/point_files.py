@@ -1,0 +1,98 @@
+"""Points and polygons from the files that analysts have."""
+
+import re
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+import geopandas as gpd
+import numpy as np
+import pandas as pd
+import shapely
+
+from routing.errors import BadFile, BadInput
+from routing.notices import notify
+from routing.sources import cells, layers
+from routing.sources.paths import WORKBOOKS, TEXT_TABLES, existing_file
+from routing.sources.point_tables import point_columns, read_text_table, read_workbook
+
+# From the surest name for a column of ids to the least sure.
+_ID_NAMES = ("id", r"geoid\d*|.*[ _]id", "name|label|code", r"[fu]id|objectid")
+
+
+def read_points(
+    source: str | PathLike[str],
+    *,
+    id_column: str | None = None,
+    crs: Any = None,
+    layer: str | None = None,
+) -> gpd.GeoDataFrame:
+    """Read CSV, Excel, GeoJSON, GeoPackage, Shapefile or Parquet. A bad point keeps its row.
+
+    The index is `id_column`, else a column such as `id` or `name`, else the row's number from 0.
+    `crs` is for coordinates that are not degrees and name none. `layer` picks a layer or sheet.
+    """
+    path = existing_file(source)
+    suffix = path.suffix.lower()
+    if suffix in layers.SUFFIXES:
+        table = layers.read_layer(path, layer, crs)
+    elif suffix in TEXT_TABLES + WORKBOOKS:
+        table = read_workbook(path, layer) if suffix in WORKBOOKS else read_text_table(path)
+    else:
+        raise BadFile(f"cannot tell what {path} holds; expected .csv, .xlsx or a GIS file")
+    if len(table) == 0:
+        raise BadFile(f"{path} has no rows")
+    ids = _id_column(table, id_column, path)
+    if not isinstance(table, gpd.GeoDataFrame):
+        table = with_geometry(table, crs, str(path), keep_as_text=ids)
+    if ids is None:
+        return table
+    if (repeated := table[ids][table[ids].duplicated()]).size:
+        notify(f"{path}: {ids} {repeated.iloc[0]!r} is on several rows, which results will not tell apart.")
+    return table.set_index(ids)
+
+
+def _id_column(table: pd.DataFrame, wanted: str | None, path: Path) -> Any:
+    if wanted is not None:
+        return column_named(table, wanted, str(path))
+    for pattern in _ID_NAMES:
+        for column in table.columns:
+            if re.fullmatch(pattern, str(column), re.IGNORECASE) and (pattern == "id" or table[column].is_unique):
+                return column
+    if isinstance(table, gpd.GeoDataFrame) or not isinstance(table.index, pd.RangeIndex):
+        return None
+    others = table.columns.drop(point_columns(table.columns, str(path)))
+    words = (c for c in others if table[c].is_unique and not pd.api.types.is_numeric_dtype(cells.as_numbers(table[c].astype("str"), False)))
+    return next(words, None)
+
+
+def column_named(table: Any, name: str, where: str) -> Any:
+    """The column that a user means, in whatever case."""
+    columns = list(getattr(table, "columns", []))
+    alike = [c for c in columns if str(c).strip().casefold() == str(name).strip().casefold()]
+    if name in columns or len(alike) == 1:
+        return name if name in columns else alike[0]
+    raise BadInput(f"{where} has no column {name!r}; it has {', '.join(map(str, columns)) or 'none'}")
+
+
+def with_geometry(table: pd.DataFrame, crs: Any, where: str, keep_as_text: Any = None) -> gpd.GeoDataFrame:
+    """A plain table with a point for each row, and with numbers in place of their text."""
+    columns = point_columns(table.columns, where)
+    if not columns:
+        raise BadInput(f"{where} needs a geometry, or columns named lat and lon")
+    texts = [table[column].astype("str").fillna("") for column in columns]
+    decimal_comma = len(columns) == 2 and bool(texts[0].str.contains(",").any())
+    geometry = np.full(len(table), None, object)
+    if len(columns) == 1:
+        geometry = shapely.from_wkt(texts[0].to_numpy(object), on_invalid="ignore")
+        pairs = texts[0].str.extract(r"^[(\[]?([^,]+),([^,)\]]+)[)\]]?$").fillna("")
+        texts = [pairs[0].str.strip(), pairs[1].str.strip()]
+    y, x = map(cells.degrees, texts)
+    readable = np.isfinite(x) & np.isfinite(y)
+    geometry[readable] = shapely.points(x[readable], y[readable])
+
+    table = table.drop(columns=columns)
+    for column in table.columns:
+        if column != keep_as_text and isinstance(table[column].dtype, pd.StringDtype):
+            table[column] = cells.as_numbers(table[column].fillna(""), decimal_comma)
+    return layers.with_crs(gpd.GeoDataFrame(table, geometry=gpd.array.GeometryArray(geometry)), crs, where)
