@@ -17,6 +17,11 @@ from routing.errors import (
 )
 
 if TYPE_CHECKING:
+    from routing.analysis.accessibility import accessibility
+    from routing.analysis.betweenness import betweenness
+    from routing.analysis.flows import flows
+    from routing.analysis.isochrones import isochrones
+    from routing.analysis.nearest import nearest
     from routing.analysis.scenarios import scenario
     from routing.index.index import Index
     from routing.maps.drawing import draw
@@ -25,17 +30,25 @@ if TYPE_CHECKING:
     from routing.search.state_space import best_first
     from routing.search.trace import trace
     from routing.search.tree import check_heuristic, dijkstra
-    from routing.sources.loading import download, from_networkx, load
+    from routing.sources.loading import download, from_lines, from_networkx, load
+    from routing.sources.places import places
+    from routing.sources.point_files import read_points
     from routing.sources.profile import Profile, profile
     from routing.streets.network import Network, prepare
+    from routing.tables import write_table
     from routing.trips.batches import routes
     from routing.trips.comparison import Comparison, compare
     from routing.trips.locating import snap
-    from routing.trips.matrices import matrix
+    from routing.trips.matrices import matrix, write_matrix
     from routing.trips.route import Route, route
     from routing.trips.study import Study, study
 
 _MODULES = {
+    "analysis.accessibility": "accessibility",
+    "analysis.betweenness": "betweenness",
+    "analysis.flows": "flows",
+    "analysis.isochrones": "isochrones",
+    "analysis.nearest": "nearest",
     "analysis.scenarios": "scenario",
     "index.index": "Index",
     "maps.drawing": "draw",
@@ -44,13 +57,16 @@ _MODULES = {
     "search.state_space": "best_first",
     "search.trace": "trace",
     "search.tree": "check_heuristic dijkstra",
-    "sources.loading": "download from_networkx load",
+    "sources.loading": "download from_lines from_networkx load",
+    "sources.places": "places",
+    "sources.point_files": "read_points",
     "sources.profile": "Profile profile",
     "streets.network": "Network prepare",
+    "tables": "write_table",
     "trips.batches": "routes",
     "trips.comparison": "Comparison compare",
     "trips.locating": "snap",
-    "trips.matrices": "matrix",
+    "trips.matrices": "matrix write_matrix",
     "trips.route": "Route route",
     "trips.study": "Study study",
 }
@@ -72,24 +88,34 @@ __all__ = [
     "RoutingError",
     "StepLimit",
     "Study",
+    "accessibility",
     "best_first",
+    "betweenness",
     "check_heuristic",
     "compare",
     "dijkstra",
     "download",
     "draw",
     "find_path",
+    "flows",
+    "from_lines",
     "from_networkx",
+    "isochrones",
     "load",
     "matrix",
+    "nearest",
+    "places",
     "prepare",
     "profile",
+    "read_points",
     "route",
     "routes",
     "scenario",
     "snap",
     "study",
     "trace",
+    "write_matrix",
+    "write_table",
 ]
 
 

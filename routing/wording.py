@@ -19,6 +19,10 @@ def cost(value: float, weight: str) -> str:
     return units[weight](value) if weight in units else f"{value:,.6g}"
 
 
+def quantity(weight: str) -> str:
+    return {"time": "seconds", "length": "metres"}.get(weight, weight)
+
+
 def percent(share: float) -> str:
     if 0 < share < 0.001:
         return "under 0.1%"

@@ -114,7 +114,7 @@ def _prefetch(_: Any, array: Any, index: Any) -> Any:
 
 
 @inlined
-def _heap_push(heap: Ints, hole: Any, key: Any) -> None:
+def heap_push(heap: Ints, hole: Any, key: Any) -> None:
     while hole > ZERO and heap[(hole - ONE) >> u64(2)] > key:
         parent = (hole - ONE) >> u64(2)
         heap[hole] = heap[parent]
@@ -123,7 +123,7 @@ def _heap_push(heap: Ints, hole: Any, key: Any) -> None:
 
 
 @inlined
-def _heap_drop_top(heap: Ints, new_size: Any) -> None:
+def heap_drop_top(heap: Ints, new_size: Any) -> None:
     key, hole = heap[new_size], ZERO
     while u64(4) * hole + ONE < new_size:
         child = u64(4) * hole + ONE
@@ -218,7 +218,7 @@ def _reach(
         space.ring[slot & RING_MASK] = key
         tally.in_ring += ONE
     else:
-        _heap_push(space.heap, tally.in_heap, key)
+        heap_push(space.heap, tally.in_heap, key)
         tally.in_heap += ONE
 
 
@@ -239,7 +239,7 @@ def _pop(arcs: Arcs, space: Workspace) -> Any:
             return space.ring[slot & RING_MASK]
     if key != NO_KEY:
         tally.in_heap -= ONE
-        _heap_drop_top(space.heap, tally.in_heap)
+        heap_drop_top(space.heap, tally.in_heap)
         tally.floor = max(tally.floor, _slot(key, space.vertex_mask, arcs.slots_per_cost))
     return key
 

@@ -34,9 +34,15 @@ def as_numbers(cells: pd.Series, decimal_comma: bool) -> Any:
     Whether 1,234 is a little over one or over a thousand follows from the file's coordinates.
     """
     missing, thousands = cells.str.lower().isin(_MISSING), r"\." if decimal_comma else ","
-    text = cells.str.replace("\u2212", "-").str.replace("[ \u00a0\u202f'](?=\\d{3})", "", regex=True)
+    text = cells.str.replace("\u2212", "-").str.replace(
+        "[ \u00a0\u202f'](?=\\d{3})", "", regex=True
+    )
     grouped = text.str.fullmatch(rf"[-+]?[1-9]\d{{0,2}}(?:{thousands}\d{{3}})+(?:[.,]\d+)?")
     text = text.mask(grouped, text.str.replace(thousands, "", regex=True)).str.replace(",", ".")
     numbers = pd.to_numeric(text.mask(missing), errors="coerce")
     is_code = text.str.match(r"0\d|\d{16}").any()
-    return cells.mask(cells == "") if is_code or numbers[~missing].isna().any() or missing.all() else numbers
+    return (
+        cells.mask(cells == "")
+        if is_code or numbers[~missing].isna().any() or missing.all()
+        else numbers
+    )

@@ -80,9 +80,15 @@ def line_network(
         notify(f"{skipped:,} of the {len(layer):,} rows of {name} are not lines, and are left out.")
 
     lon, lat = shapely.get_coordinates(lines[0])[0]
-    to_metres = pyproj.Transformer.from_crs(4326, f"+proj=aeqd +lat_0={lat} +lon_0={lon}", always_xy=True)
-    line, node, xy = node_lines(shapely.transform(lines, to_metres.transform, interleaved=False), tolerance)
-    node_lon, node_lat = (np.round(degrees, 9) for degrees in to_metres.transform(*xy.T, direction="INVERSE"))
+    to_metres = pyproj.Transformer.from_crs(
+        4326, f"+proj=aeqd +lat_0={lat} +lon_0={lon}", always_xy=True
+    )
+    line, node, xy = node_lines(
+        shapely.transform(lines, to_metres.transform, interleaved=False), tolerance
+    )
+    node_lon, node_lat = (
+        np.round(degrees, 9) for degrees in to_metres.transform(*xy.T, direction="INVERSE")
+    )
     inside = np.ones(len(xy), bool) if area is None else areas.covers(area, node_lat, node_lon)
 
     chosen = {role: _column(layer, role, columns.get(role), name) for role in _USUAL_NAMES}
@@ -93,7 +99,8 @@ def line_network(
         *(np.flatnonzero(inside), node_lat[inside], node_lon[inside], {}),
         *(np.arange(len(lines)), np.bincount(line), node, [tags[at] for at in row]),
         clipped=area is not None,
-        way_columns={"row": row} | {str(c): numeric[c].to_numpy(float, na_value=np.nan)[row] for c in numeric},
+        way_columns={"row": row}
+        | {str(c): numeric[c].to_numpy(float, na_value=np.nan)[row] for c in numeric},
     )
     # A layer's speeds are those of travel, not limits to take a share of.
     unscaled = replace(recipe.profile, share_of_limit=float(recipe.profile.share_of_limit > 0))
@@ -107,7 +114,9 @@ def _column(layer: Any, role: str, given: Any, name: str) -> Any:
         return None
     if given is not None:
         return layer[column_named(layer, given, name)]
-    usual = [c for c in layer.columns if re.fullmatch(_USUAL_NAMES[role], str(c).strip(), re.IGNORECASE)]
+    usual = [
+        c for c in layer.columns if re.fullmatch(_USUAL_NAMES[role], str(c).strip(), re.IGNORECASE)
+    ]
     if usual and role in ("direction", "speed"):
         if len(usual) > 1:
             raise BadInput(f"{name} has the columns {usual}; say which is the {role}")
@@ -119,7 +128,9 @@ def _text(column: pd.Series) -> pd.Series:
     return column.astype("str").fillna("").str.strip().reset_index(drop=True)
 
 
-def _tags(chosen: dict[str, Any], count: int, speed_unit: str | None, in_mph_region: bool) -> pd.DataFrame:
+def _tags(
+    chosen: dict[str, Any], count: int, speed_unit: str | None, in_mph_region: bool
+) -> pd.DataFrame:
     tags = pd.DataFrame({"highway": "road", "oneway": "no"}, index=range(count))
     if chosen["name"] is not None:
         tags["name"] = _text(chosen["name"])
@@ -134,7 +145,11 @@ def _tags(chosen: dict[str, Any], count: int, speed_unit: str | None, in_mph_reg
 
 def _classes(words: pd.Series) -> pd.Series:
     """Classes that no profile knows are plain roads."""
-    known = {kind: kind for mode in MODES for kind in (*profile(mode).speeds, *profile(mode).speeds_if_permitted)}
+    known = {
+        kind: kind
+        for mode in MODES
+        for kind in (*profile(mode).speeds, *profile(mode).speeds_if_permitted)
+    }
     return words.map(known | _TIGER).fillna("road")
 
 
@@ -157,7 +172,9 @@ def _speeds(column: pd.Series, unit: str | None, in_mph_region: bool) -> pd.Seri
     text, heading = _text(column), str(column.name).lower()
     if unit not in (None, "km/h", "mph"):
         raise BadInput(f"speed_unit must be 'km/h' or 'mph', not {unit!r}")
-    unit = unit or ("mph" if "mph" in heading else "km/h" if re.search("kph|kmh|^maxspeed$", heading) else None)
+    unit = unit or (
+        "mph" if "mph" in heading else "km/h" if re.search("kph|kmh|^maxspeed$", heading) else None
+    )
     bare = cells.degrees(text) > 0
     if unit is None and in_mph_region and bare.any():
         raise BadInput(f"the column {column.name!r} may be in km/h or mph; set speed_unit")

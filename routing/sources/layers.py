@@ -53,7 +53,9 @@ def with_crs(table: Any, crs: Any, where: str) -> Any:
     if table.crs is not None and not (table.crs.is_geographic and is_projected):
         return table
     if crs is None and is_projected:
-        raise BadInput(f"{where} is not in degrees and names no CRS; give one, such as crs=EPSG:3067")
+        raise BadInput(
+            f"{where} is not in degrees and names no CRS; give one, such as crs=EPSG:3067"
+        )
     try:
         return table.set_crs(crs or 4326, allow_override=True)
     except pyproj.exceptions.CRSError:

@@ -69,7 +69,9 @@ def load(
     if is_layer:
         from routing.sources.centrelines import line_network
 
-        lines = layers.read_layer(path, line_options.pop("layer", None), line_options.pop("crs", None))
+        lines = layers.read_layer(
+            path, line_options.pop("layer", None), line_options.pop("crs", None)
+        )
         return line_network(lines, recipe, name, area, **line_options)
     raise BadFile(f"cannot tell what {path} holds from its name; expected {_KINDS}")
 
@@ -153,4 +155,6 @@ def from_lines(
 
     recipe = Recipe(chosen_profile(mode, profile, avoid), turns, traffic_side)
     columns = {"direction": direction, "speed": speed, "name": name, "highway": highway}
-    return line_network(lines, recipe, "the lines", None, speed_unit=speed_unit, tolerance=tolerance, **columns)
+    return line_network(
+        lines, recipe, "the lines", None, speed_unit=speed_unit, tolerance=tolerance, **columns
+    )

@@ -17,7 +17,9 @@ WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods")
 def is_point_file(value: Any) -> bool:
     """As against a street's name."""
     suffixes = TEXT_TABLES + WORKBOOKS + layers.SUFFIXES
-    return isinstance(value, PathLike) or (isinstance(value, str) and value.lower().endswith(suffixes))
+    return isinstance(value, PathLike) or (
+        isinstance(value, str) and value.lower().endswith(suffixes)
+    )
 
 
 def existing_file(source: str | PathLike[str]) -> Path:

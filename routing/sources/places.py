@@ -61,11 +61,15 @@ def _wanted(tags: Any) -> Wanted:
             known = wanted.get(key, [])
             wanted[key] = known is True or value in ("", "*") or [*known, *value.split(",")]
     for key, values in wanted.items():
-        words = values is not True and np.iterable(values) and all(isinstance(v, str) for v in values)
+        words = (
+            values is not True and np.iterable(values) and all(isinstance(v, str) for v in values)
+        )
         if not (isinstance(key, str) and key and (values is True or (words and len(values)))):
             wanted = {}
     if not wanted:
-        raise BadInput(f"tags must be like {{'amenity': 'clinic'}} or 'amenity=clinic', not {tags!r}")
+        raise BadInput(
+            f"tags must be like {{'amenity': 'clinic'}} or 'amenity=clinic', not {tags!r}"
+        )
     return {key: values is True or list(values) for key, values in wanted.items()}
 
 
@@ -100,11 +104,16 @@ def _from_file(path: Path, wanted: Wanted) -> gpd.GeoDataFrame:
             for name in outlines.pop(way.id, ()):
                 chains[name].append([node.ref for node in way.nodes])  # type: ignore[union-attr]
     ids, xy = read_locations(path)
-    shapes = [_shape([positions_in(ids, np.array(chain, np.int64)) for chain in chains[name]], xy) for name in rows]
+    shapes = [
+        _shape([positions_in(ids, np.array(chain, np.int64)) for chain in chains[name]], xy)
+        for name in rows
+    ]
     if lost := shapes.count(None):
         notify(f"{lost:,} places lie outside {path.name}, and have no geometry.")
     table = pd.DataFrame(list(rows.values()), index=pd.Index(list(rows), dtype="str"))
-    return gpd.GeoDataFrame(table.drop(columns="geometry", errors="ignore"), geometry=shapes, crs=4326)
+    return gpd.GeoDataFrame(
+        table.drop(columns="geometry", errors="ignore"), geometry=shapes, crs=4326
+    )
 
 
 def _shape(chains: list[Any], xy: Any) -> Any:
@@ -114,4 +123,8 @@ def _shape(chains: list[Any], xy: Any) -> Any:
     if not lines:
         return shapely.Point(present[0][0]) if present else None
     area = shapely.build_area(shapely.MultiLineString(lines))
-    return shapely.make_valid(area) if not area.is_empty else shapely.line_merge(shapely.MultiLineString(lines))
+    return (
+        shapely.make_valid(area)
+        if not area.is_empty
+        else shapely.line_merge(shapely.MultiLineString(lines))
+    )

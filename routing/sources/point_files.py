@@ -48,7 +48,9 @@ def read_points(
     if ids is None:
         return table
     if (repeated := table[ids][table[ids].duplicated()]).size:
-        notify(f"{path}: {ids} {repeated.iloc[0]!r} is on several rows, which results will not tell apart.")
+        notify(
+            f"{path}: {ids} {repeated.iloc[0]!r} is on several rows, which results will not tell apart."
+        )
     return table.set_index(ids)
 
 
@@ -57,12 +59,19 @@ def _id_column(table: pd.DataFrame, wanted: str | None, path: Path) -> Any:
         return column_named(table, wanted, str(path))
     for pattern in _ID_NAMES:
         for column in table.columns:
-            if re.fullmatch(pattern, str(column), re.IGNORECASE) and (pattern == "id" or table[column].is_unique):
+            if re.fullmatch(pattern, str(column), re.IGNORECASE) and (
+                pattern == "id" or table[column].is_unique
+            ):
                 return column
     if isinstance(table, gpd.GeoDataFrame) or not isinstance(table.index, pd.RangeIndex):
         return None
     others = table.columns.drop(point_columns(table.columns, str(path)))
-    words = (c for c in others if table[c].is_unique and not pd.api.types.is_numeric_dtype(cells.as_numbers(table[c].astype("str"), False)))
+    words = (
+        c
+        for c in others
+        if table[c].is_unique
+        and not pd.api.types.is_numeric_dtype(cells.as_numbers(table[c].astype("str"), False))
+    )
     return next(words, None)
 
 
@@ -72,10 +81,14 @@ def column_named(table: Any, name: str, where: str) -> Any:
     alike = [c for c in columns if str(c).strip().casefold() == str(name).strip().casefold()]
     if name in columns or len(alike) == 1:
         return name if name in columns else alike[0]
-    raise BadInput(f"{where} has no column {name!r}; it has {', '.join(map(str, columns)) or 'none'}")
+    raise BadInput(
+        f"{where} has no column {name!r}; it has {', '.join(map(str, columns)) or 'none'}"
+    )
 
 
-def with_geometry(table: pd.DataFrame, crs: Any, where: str, keep_as_text: Any = None) -> gpd.GeoDataFrame:
+def with_geometry(
+    table: pd.DataFrame, crs: Any, where: str, keep_as_text: Any = None
+) -> gpd.GeoDataFrame:
     """A plain table with a point for each row, and with numbers in place of their text."""
     columns = point_columns(table.columns, where)
     if not columns:
@@ -95,4 +108,6 @@ def with_geometry(table: pd.DataFrame, crs: Any, where: str, keep_as_text: Any =
     for column in table.columns:
         if column != keep_as_text and isinstance(table[column].dtype, pd.StringDtype):
             table[column] = cells.as_numbers(table[column].fillna(""), decimal_comma)
-    return layers.with_crs(gpd.GeoDataFrame(table, geometry=gpd.array.GeometryArray(geometry)), crs, where)
+    return layers.with_crs(
+        gpd.GeoDataFrame(table, geometry=gpd.array.GeometryArray(geometry)), crs, where
+    )

@@ -18,12 +18,25 @@ _SEPARATORS = ",;\t|"
 _HEADER_WITHIN = 50  # Rows.
 
 # From the surest name to the least sure. Within a longer name, only the first two kinds count.
-_LAT = ({"lat", "latitude", "latitud", "breite", "breitengrad", "intptlat"}, {"y", "northing", "ycoord"})
+_LAT = (
+    {"lat", "latitude", "latitud", "breite", "breitengrad", "intptlat"},
+    {"y", "northing", "ycoord"},
+)
 _LON = (
     {"lon", "lng", "long", "longitude", "longitud", "laenge", "länge", "längengrad", "intptlon"},
     {"x", "easting", "xcoord"},
 )
-_WHOLE_POINT = {"geometry", "geom", "wkt", "thegeom", "coordinates", "coords", "latlon", "latlng", "latlong"}
+_WHOLE_POINT = {
+    "geometry",
+    "geom",
+    "wkt",
+    "thegeom",
+    "coordinates",
+    "coords",
+    "latlon",
+    "latlng",
+    "latlong",
+}
 
 
 def _words(heading: Any) -> list[str]:
@@ -36,13 +49,19 @@ def point_columns(headings: Iterable[Any], where: str) -> list[Any]:
     for whole_name in (True, False):
         for kinds in zip(_LAT, _LON, strict=True):
             lat, lon = (
-                [h for h in headings if names & set(["".join(_words(h))] if whole_name else _words(h))]
+                [
+                    h
+                    for h in headings
+                    if names & set(["".join(_words(h))] if whole_name else _words(h))
+                ]
                 for names in kinds
             )
             if not lat or not lon or set(lat) & set(lon):
                 continue
             if len(lat) > 1 or len(lon) > 1:
-                raise BadInput(f"{where} has several columns for a point ({lat + lon}); keep one pair")
+                raise BadInput(
+                    f"{where} has several columns for a point ({lat + lon}); keep one pair"
+                )
             return [lat[0], lon[0]]
     return [heading for heading in headings if "".join(_words(heading)) in _WHOLE_POINT][:1]
 
@@ -73,10 +92,14 @@ def read_workbook(path: Path, sheet: str | None) -> pd.DataFrame:
     try:
         book = CalamineWorkbook.from_path(path)
         names = book.sheet_names if sheet is None else [sheet]
-        sheets = {name: book.get_sheet_by_name(name).to_python(skip_empty_area=False) for name in names}
+        sheets = {
+            name: book.get_sheet_by_name(name).to_python(skip_empty_area=False) for name in names
+        }
     except (CalamineError, OSError) as error:
         raise BadFile(f"cannot read {path} as a workbook: {error}") from None
-    cells = {name: [[_cell_text(cell) for cell in row] for row in rows] for name, rows in sheets.items()}
+    cells = {
+        name: [[_cell_text(cell) for cell in row] for row in rows] for name, rows in sheets.items()
+    }
     usable = [name for name in cells if _header_row(cells[name][:_HEADER_WITHIN], path) is not None]
     if len(usable) > 1:
         raise BadInput(f"{path} has points on the sheets {usable}; choose one with layer")
@@ -119,7 +142,9 @@ def _under_header(path: Path, header: list[str], rows: Rows, first_row: int) -> 
         if any(cells) and cells != header:
             body.append(cells[: len(header)] + [""] * (len(header) - len(cells)))
     table = pd.DataFrame(body, columns=header, dtype="str")
-    table = table.loc[:, [bool(h) or (table.iloc[:, at] != "").any() for at, h in enumerate(header)]]
+    table = table.loc[
+        :, [bool(h) or (table.iloc[:, at] != "").any() for at, h in enumerate(header)]
+    ]
     names = pd.Series(table.columns).replace("", "unnamed")
     repeat = names.groupby(names).cumcount()
     return table.set_axis(names.mask(repeat > 0, names + "." + repeat.astype(str)).tolist(), axis=1)

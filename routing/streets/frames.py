@@ -55,14 +55,19 @@ def text_column(texts: Array, rows: Ints) -> Any:
     return pd.array(picked, dtype="str")
 
 
+def edge_frame(layout: Layout, **columns: Any) -> GeoDataFrame:
+    """A row per edge: what it is, these columns, and its line."""
+    every = np.arange(len(layout.tail))
+    columns = edge_labels(layout, every) | {"length": layout.edges.length} | columns
+    return GeoDataFrame(columns, geometry=edge_lines(layout, every), crs=WGS84).rename_axis("edge")
+
+
 class EdgeTable:
     """The frame that users see and may edit, and the weights that it holds at the moment."""
 
     def __init__(self, layout: Layout) -> None:
-        edges, every = layout.edges, np.arange(len(layout.tail))
+        edges = layout.edges
         columns = {
-            **edge_labels(layout, every),
-            "length": edges.length,
             "time": edges.time,
             "preferred": edges.preferred,
             "oneway": (layout.street_edges[edges.street] < 0).any(axis=1),
@@ -71,10 +76,11 @@ class EdgeTable:
             "speed_guessed": edges.speed_guessed,
             "closed": edges.closed,
         }
-        self._built_in = {*columns, "geometry"}
-        extra = {name: values for name, values in edges.extra.items() if name not in columns}
-        frame = GeoDataFrame(columns | extra, geometry=edge_lines(layout, every), crs=WGS84)
-        self.frame = frame.rename_axis("edge")
+        self.frame = edge_frame(layout, **columns)
+        self._built_in = set(self.frame.columns)
+        for name, values in edges.extra.items():
+            if name not in self._built_in:
+                self.frame.insert(len(self.frame.columns) - 1, name, values)
         self._rows = self.frame.index
         self._seen: dict[str, tuple[pd.Series, Floats]] = {}
 

@@ -111,6 +111,15 @@ class Layout:
         return edges
 
     @cached_property
+    def street_boxes(self) -> Floats:
+        """West, south, east and north of each street."""
+        shapes, first = self.shapes, self.shapes.first[:-1]
+        extremes = (np.minimum, np.maximum)
+        return np.column_stack(
+            [of.reduceat(x, first) for of in extremes for x in (shapes.lon, shapes.lat)]
+        )
+
+    @cached_property
     def degree(self) -> Ints:
         """How many street ends meet at each junction."""
         ends = np.concatenate([self.streets.start, self.streets.end])

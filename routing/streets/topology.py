@@ -5,7 +5,9 @@ from __future__ import annotations
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
-from routing.arrays import Bools, Ints
+import numpy as np
+
+from routing.arrays import Bools, Ints, offsets
 from routing.streets.gazetteer import Gazetteer
 from routing.streets.links import Linker, build_linker
 from routing.streets.moves import Moves, plain_moves
@@ -41,6 +43,11 @@ class Topology:
         layout = self.layout
         moves = plain_moves(layout) if self.rules is None else turning_moves(layout, self.rules)
         return (moves if self.plain else without_through_traffic(moves, layout)).sorted()
+
+    @cached_property
+    def first_move(self) -> Ints:
+        """Of each vertex."""
+        return offsets(np.bincount(self.moves.tail, minlength=self.moves.vertices))
 
     @cached_property
     def stranded(self) -> Bools:

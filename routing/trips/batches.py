@@ -27,26 +27,20 @@ _INDEXED_BLOCK, _SEARCHED_BLOCK = 1024, 4
 _BYTES_PER_POINT = 24  # In Shapely.
 
 
-def locate_pairs(
-    net: Network, origins: Any, destinations: Any, snapping: Snapping
-) -> tuple[Places, Places, Any]:
-    """Origins and destinations by position, and their labels. One alone pairs with all."""
-    ends: list[Located] = [
-        locate(net, points, name, snapping)
-        for name, points in (("origins", origins), ("destinations", destinations))
-    ]
-    sizes = [len(end.labels) for end in ends]
+def paired(starts: Located, goals: Located) -> tuple[Ints, Ints, Any]:
+    """The origin and destination of each pair, and its label. One alone pairs with all."""
+    sizes = len(starts.labels), len(goals.labels)
     if sizes[0] != sizes[1] and 1 not in sizes:
         raise BadInput(
             f"{sizes[0]:,} origins do not pair up with {sizes[1]:,} destinations; "
-            "for all pairs, use matrix"
+            "give as many of each, or only one of either"
         )
-    labels = ends[sizes[0] == 1 != sizes[1]].labels
-    starts, goals = (
-        end.places.take(np.zeros(len(labels), int)) if size == 1 else end.places
-        for end, size in zip(ends, sizes, strict=True)
+    labels = goals.labels if sizes[0] == 1 != sizes[1] else starts.labels
+    return (
+        np.arange(len(labels)) % max(sizes[0], 1),
+        np.arange(len(labels)) % max(sizes[1], 1),
+        labels,
     )
-    return starts, goals, labels
 
 
 def batch_finder(costing: Costing, pairs: int) -> tuple[Finder, int]:
@@ -73,10 +67,13 @@ def routes(
     `cost`, `time` and `length` are inf where there is no route, and NaN where a point is not on the
     network. `geometry=False` leaves out the lines, which are most of the work and the memory.
     """
-    costing = checked_network(net).costing(weight)
-    starts, goals, labels = locate_pairs(
-        net, origins, destinations, Snapping(snap_to, max_distance)
+    costing, snapping = checked_network(net).costing(weight), Snapping(snap_to, max_distance)
+    ends = (
+        locate(net, origins, "origins", snapping),
+        locate(net, destinations, "destinations", snapping),
     )
+    start, goal, labels = paired(*ends)
+    starts, goals = ends[0].places.take(start), ends[1].places.take(goal)
     count, times, lengths = len(labels), net.column("time"), net.column("length")
     finder, size = batch_finder(costing, count)
     figures, lines = np.empty((3, count)), np.full(count, None, object)

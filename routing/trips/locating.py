@@ -87,7 +87,9 @@ def locate_stops(
     return located.places
 
 
-def locate(net: Network, points: Any, argument: str, snapping: Snapping) -> Located:
+def locate(
+    net: Network, points: Any, argument: str, snapping: Snapping, needs_one: bool = False
+) -> Located:
     """Many points, of which one that fails must not sink the rest. Failures are summed up."""
     import pandas as pd
 
@@ -95,6 +97,8 @@ def locate(net: Network, points: Any, argument: str, snapping: Snapping) -> Loca
     count, labels = len(located.places.street), located.labels
     labels = pd.RangeIndex(count) if labels is None else labels
     labels = labels if isinstance(labels, pd.Index) else pd.Index(labels)
+    if needs_one and len(located.problems) == count:
+        raise OffNetwork(f"{argument}: {located.problems.get(0, 'there is no point')}")
     if problems := located.problems:
         first = list(problems)[:_EXAMPLES]
         examples = "".join(f"\n  {labels[row]}: {problems[row]}" for row in first)

@@ -1,87 +1,20 @@
 """Costs from every origin to every destination."""
 
+from os import PathLike
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from routing.arrays import Floats, Ints, ranges
+from routing.arrays import Floats
+from routing.cluster import run_job
+from routing.errors import BadInput
 from routing.limits import check_room
-from routing.search.tables import BySearching, Load, Tabulator, tabulate
-from routing.streets.costing import Costing
-from routing.streets.links import Links, direct_costs, link_costs
 from routing.streets.network import Network, Weight, checked_network
-from routing.streets.snapping import MAX_DISTANCE, Places
+from routing.streets.snapping import MAX_DISTANCE
 from routing.trips.locating import Snapping, locate
-
-
-def tabulator_for(costing: Costing, searches: int) -> Tabulator:
-    return costing.metric if costing.topology.index_pays(searches) else BySearching(costing.graph)
-
-
-def place_table(
-    costing: Costing,
-    report: Costing | None,
-    origins: Places,
-    destinations: Places,
-    threads: int | None,
-) -> Floats:
-    """[origin, destination]: the least cost, or `report` along that route. NaN without a place."""
-    departures, arrivals = costing.departures(origins), costing.arrivals(destinations)
-    load = None
-    if report is not None and report is not costing:
-        prices = (report.edge_weight, report.delay_factor)
-        ends = (
-            link_costs(departures.detail, *prices, False),
-            link_costs(arrivals.detail, *prices, True),
-        )
-        load = Load(report.move_weight, *ends)
-    neighbours = _Neighbours(departures, arrivals)
-
-    def go_straight(rows: slice, columns: slice, cost: Floats, carried: Floats) -> None:
-        origin, destination, links = neighbours.within(rows, columns)
-        straight = direct_costs(*links, costing.edge_weight)
-        better = (straight <= cost[origin, destination]) & (straight < np.inf)
-        reported = (
-            straight if load is None or report is None else direct_costs(*links, report.edge_weight)
-        )
-        carried[origin[better], destination[better]] = reported[better]
-
-    tabulator = tabulator_for(costing, min(len(origins.street), len(destinations.street)))
-    table = tabulate(
-        tabulator, departures.terminals, arrivals.terminals, load, go_straight, threads
-    )
-    table[origins.street < 0] = table[:, destinations.street < 0] = np.nan
-    return table
-
-
-class _Neighbours:
-    """Finds the origins and destinations that lie on one edge, or at one junction."""
-
-    def __init__(self, departures: Links, arrivals: Links) -> None:
-        self._ends = (departures, arrivals)
-        # Of the ways of arriving, the mark of the place itself is enough.
-        self._rows = (np.arange(len(departures.cost)), np.flatnonzero(arrivals.cost == np.inf))
-        self._place = [np.repeat(np.arange(len(e.first) - 1), np.diff(e.first)) for e in self._ends]
-        edges = [end.detail["edge"][rows] for end, rows in zip(self._ends, self._rows, strict=True)]
-        self._by_edge = [rows[np.argsort(e)] for rows, e in zip(self._rows, edges, strict=True)]
-        self._edges = [np.sort(edge) for edge in edges]
-
-    def within(self, origins: slice, destinations: slice) -> tuple[Ints, Ints, tuple[Any, Any]]:
-        """Their positions in these blocks, and the links that they have in common."""
-        blocks = (origins, destinations)
-        few = int(destinations.stop - destinations.start < origins.stop - origins.start)
-        span = self._ends[few].terminals.rows_of(blocks[few])
-        rows = self._rows[few][slice(*np.searchsorted(self._rows[few], (span.start, span.stop)))]
-        edge, others = self._ends[few].detail["edge"][rows], self._edges[1 - few]
-        low, high = np.searchsorted(others, edge), np.searchsorted(others, edge, side="right")
-        one, other = ranges(low, high - low)
-        start, stop = (rows[one], self._by_edge[1 - few][other])[:: -1 if few else 1]
-        origin, destination = self._place[0][start], self._place[1][stop]
-        inside = (origins.start <= origin) & (origin < origins.stop)
-        inside &= (destinations.start <= destination) & (destination < destinations.stop)
-        links = self._ends[0].detail[start[inside]], self._ends[1].detail[stop[inside]]
-        return origin[inside] - origins.start, destination[inside] - destinations.start, links
+from routing.trips.place_tables import Question, place_table
+from routing.trips.tiles import Tiling
 
 
 def matrix(
@@ -91,20 +24,87 @@ def matrix(
     *,
     weight: Weight = "time",
     report: Weight | None = None,
+    cutoff: float | None = None,
     snap_to: str = "street",
     max_distance: float = MAX_DISTANCE,
     threads: int | None = None,
+    client: Any = None,
 ) -> pd.DataFrame:
     """The cost from each origin (row) to each destination (column), by default the origins again.
 
-    `report` gives another weight along those routes, such as the length of the fastest. No route is
-    inf, and a point that is not on the network is NaN.
+    `report` gives another weight along those routes, such as the length of the fastest. No route, or
+    a cost above `cutoff`, is inf. A point that is not on the network is NaN. `client` is a Dask
+    client or a scheduler's address. For what does not fit in memory, see `write_matrix`.
     """
-    costing, snapping = checked_network(net).costing(weight), Snapping(snap_to, max_distance)
+    question, labels = _question(
+        net, origins, destinations, weight, report, cutoff, Snapping(snap_to, max_distance)
+    )
+    rows, columns = map(len, labels)
+    advice = "stream it to a file with routing.write_matrix"
+    check_room(8 * rows * columns, f"a matrix of {rows:,} x {columns:,}", advice)
+    table = (
+        place_table(question, threads) if client is None else _from_tiles(Tiling(question), client)
+    )
+    return pd.DataFrame(table, index=labels[0], columns=labels[1], copy=False)
+
+
+def write_matrix(
+    net: Network,
+    origins: Any,
+    destinations: Any = None,
+    *,
+    output: str | PathLike[str],
+    weight: Weight = "time",
+    report: Weight | None = None,
+    cutoff: float | None = None,
+    snap_to: str = "street",
+    max_distance: float = MAX_DISTANCE,
+    threads: int | None = None,
+    client: Any = None,
+) -> None:
+    """Write a `matrix` of any size as .parquet or .csv, with a row per pair.
+
+    Pairs above `cutoff` have no row. If the job is stopped, the same call resumes it.
+    """
+    from routing.trips import matrix_files
+
+    path = matrix_files.checked_output(output)
+    question, labels = _question(
+        net, origins, destinations, weight, report, cutoff, Snapping(snap_to, max_distance)
+    )
+    matrix_files.write_matrix(
+        Tiling(question), labels, (question.report or question.costing).name, path, client, threads
+    )
+
+
+def _question(
+    net: Network,
+    origins: Any,
+    destinations: Any,
+    weight: Weight,
+    report: Weight | None,
+    cutoff: float | None,
+    snapping: Snapping,
+) -> tuple[Question, tuple[pd.Index, pd.Index]]:
+    if cutoff is not None and not (isinstance(cutoff, int | float | np.number) and cutoff >= 0):
+        raise BadInput(f"cutoff must be a cost (seconds, for time), 0 or more, not {cutoff!r}")
+    costing = checked_network(net).costing(weight)
     reported = None if report is None else net.costing(report)
     starts = locate(net, origins, "origins", snapping)
     goals = starts if destinations is None else locate(net, destinations, "destinations", snapping)
-    rows, columns = len(starts.labels), len(goals.labels)
-    check_room(8 * rows * columns, f"a matrix of {rows:,} x {columns:,}", "ask for fewer at a time")
-    table = place_table(costing, reported, starts.places, goals.places, threads)
-    return pd.DataFrame(table, index=starts.labels, columns=goals.labels, copy=False)
+    limit = np.inf if cutoff is None else float(cutoff)
+    return Question(costing, reported, starts.places, goals.places, limit), (
+        starts.labels,
+        goals.labels,
+    )
+
+
+def _from_tiles(tiling: Tiling, client: Any) -> Floats:
+    origins, destinations = tiling.question.origins.street, tiling.question.destinations.street
+    table = np.full((len(origins), len(destinations)), np.inf)
+    for _, (rows, columns, values) in run_job(
+        tiling.tile, range(len(tiling)), "Matrix", client, None
+    ):
+        table[np.ix_(rows, columns)] = values
+    table[origins < 0] = table[:, destinations < 0] = np.nan
+    return table

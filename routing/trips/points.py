@@ -67,9 +67,7 @@ def from_each(items: Sequence[Any] | Array, arguments: Sequence[str]) -> Points:
 def _is_pair(item: Any) -> bool:
     if not isinstance(item, _SEQUENCE) or getattr(item, "ndim", 1) != 1:
         return False
-    return (
-        len(item) == 2 and isinstance(item[0], _NUMBER) and isinstance(item[1], _NUMBER)
-    )
+    return len(item) == 2 and isinstance(item[0], _NUMBER) and isinstance(item[1], _NUMBER)
 
 
 def is_one_point(item: Any) -> bool:

@@ -8,7 +8,16 @@ from tempfile import TemporaryDirectory
 
 from .inputs import Inputs
 
-SECTIONS = ("searches", "loading", "snapping", "legality", "agreement", "index", "trips")
+SECTIONS = (
+    "searches",
+    "loading",
+    "snapping",
+    "legality",
+    "agreement",
+    "index",
+    "trips",
+    "analysis",
+)
 
 parser = argparse.ArgumentParser("scripts/benchmark", description="Prints Markdown tables.")
 parser.add_argument("sections", nargs="*", help=f"any of {', '.join(SECTIONS)}; default: all")

@@ -1,0 +1,109 @@
+"""How much can be reached from each place."""
+
+from functools import partial
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from routing.analysis.inputs import amounts, budgets, locate_origins
+from routing.analysis.results import tagged
+from routing.arrays import Floats, Ints
+from routing.cluster import run_job
+from routing.compiled import kernel
+from routing.errors import BadInput
+from routing.streets.network import Network, Weight, checked_network
+from routing.streets.snapping import MAX_DISTANCE
+from routing.trips.locating import Snapping, locate
+from routing.trips.place_tables import Question
+from routing.trips.points import as_table_if_file
+from routing.trips.tiles import Tiling
+
+DECAYS = ("step", "linear", "exponential", "gaussian")
+_STEP, _LINEAR, _EXPONENTIAL, _GAUSSIAN = range(4)
+
+
+def accessibility(
+    net: Network,
+    origins: Any,
+    opportunities: Any,
+    *,
+    minutes: float | None = None,
+    metres: float | None = None,
+    decay: str = "step",
+    half_life: float | None = None,
+    value: Any = None,
+    weight: Weight | None = None,
+    snap_to: str = "street",
+    max_distance: float = MAX_DISTANCE,
+    threads: int | None = None,
+    client: Any = None,
+) -> pd.Series:
+    """The opportunities within reach of each origin, or with None of every junction.
+
+    Each counts as its `value` (a column's name, or a number each) times its decay. "linear" falls
+    from 1 to 0 at the limit. "exponential" and "gaussian" fall to a half at `half_life`, which is in
+    the limit's unit and by default half of it. Nothing beyond the limit counts.
+    """
+    given, unit, limits, weight = budgets(minutes, metres, weight)
+    if len(limits) > 1:
+        raise BadInput(f"{unit} must be one number")
+    if decay not in DECAYS:
+        raise BadInput(f"decay must be one of {', '.join(DECAYS)}, not {decay!r}")
+    if half_life is not None and not (isinstance(half_life, int | float) and half_life > 0):
+        raise BadInput(f"half_life must be {unit} above 0, not {half_life!r}")
+    costing, snapping = checked_network(net).costing(weight), Snapping(snap_to, max_distance)
+    opportunities = as_table_if_file(opportunities)
+    starts, goals = (
+        locate_origins(net, origins, snapping),
+        locate(net, opportunities, "opportunities", snapping),
+    )
+    worth = amounts(opportunities, value, goals.labels, "value", "opportunities")
+
+    limit, kind = float(limits[0]), DECAYS.index(decay)
+    scale = (
+        limit if kind == _LINEAR else limit * (0.5 if half_life is None else half_life / given[0])
+    )
+    question = Question(costing, None, starts.places, goals.places, limit)
+    tiling = Tiling(question, by_destination=len(goals.labels) < len(starts.labels))
+    job, total = (
+        partial(_tile_sums, tiling, worth, kind, float(scale)),
+        np.zeros(len(starts.labels)),
+    )
+    for _, (rows, sums) in run_job(job, range(len(tiling)), "Accessibility", client, threads):
+        total[rows] += sums
+    total[starts.places.street < 0] = np.nan
+
+    what = value if isinstance(value, str) else "opportunities"
+    return tagged(
+        pd.Series(total, starts.labels, name="accessibility"),
+        "accessibility",
+        net,
+        title=f"{what[:1].upper()}{what[1:]} within {given[0]:g} {unit}",
+        column="accessibility",
+        legend=f"{what} in reach" + f", with {decay} decay" * (kind != _STEP),
+        marks=goals.places,
+        located=starts,
+    )
+
+
+def _tile_sums(
+    tiling: Tiling, worth: Floats, kind: int, scale: float, number: int
+) -> tuple[Ints, Floats]:
+    rows, columns, cost = tiling.tile(number)
+    _decay(cost if cost.flags.c_contiguous else cost.T, kind, scale)
+    return rows, np.einsum("od,d->o", cost, worth[columns])  # BLAS would start threads of its own.
+
+
+@kernel
+def _decay(cost: Floats, kind: int, scale: float) -> None:
+    """Turns costs into the share of an opportunity that counts, in place."""
+    cells = cost.reshape(-1)
+    if kind in (_STEP, _LINEAR):
+        slope = 1 / scale if kind == _LINEAR else 0.0
+        for cell in range(len(cells)):
+            cells[cell] = max(1 - cells[cell] * slope, 0.0) if cells[cell] < np.inf else 0.0
+    else:
+        for cell in range(len(cells)):
+            halvings = cells[cell] / scale if kind == _EXPONENTIAL else (cells[cell] / scale) ** 2
+            cells[cell] = np.exp2(-halvings) if halvings < np.inf else 0.0

@@ -1,0 +1,117 @@
+"""Which streets lie on the most best routes, by Brandes's algorithm."""
+
+from typing import Any
+
+import numpy as np
+from geopandas import GeoDataFrame
+
+from routing.analysis.inputs import locate_origins
+from routing.analysis.results import tagged
+from routing.arrays import Floats, Ints
+from routing.compiled import kernel
+from routing.errors import BadInput
+from routing.parallel import in_blocks
+from routing.search.engine import BY_COST, expansions, searched
+from routing.search.kernels import Arcs, Ends
+from routing.streets.frames import edge_frame
+from routing.streets.network import Network, Weight, checked_network
+from routing.trips.locating import Snapping
+
+_TIE = 1 + 1e-10  # Routes whose costs differ by less share a trip equally.
+_VERTICES_PER_BLOCK = 2_000_000
+
+
+def betweenness(
+    net: Network,
+    *,
+    weight: Weight = "time",
+    samples: int | None = None,
+    seed: int = 0,
+    threads: int | None = None,
+) -> GeoDataFrame:
+    """For each edge of `net.edges`, how many ordered pairs of junctions have their best route on it.
+
+    With `samples`, only so many junctions are set out from, and the result is scaled up.
+    """
+    costing, count = checked_network(net).costing(weight), len(net.layout.junctions.lat)
+    if samples is not None and not (isinstance(samples, int | np.integer) and samples >= 1):
+        raise BadInput(f"samples must be a whole number, 1 or more, not {samples!r}")
+    if not (isinstance(seed, int | np.integer) and seed >= 0):
+        raise BadInput(f"seed must be a whole number, 0 or more, not {seed!r}")
+    sources = np.sort(np.random.default_rng(seed).permutation(count)[:samples])
+    links = costing.departures(locate_origins(net, None, Snapping()).places.take(sources))
+    graph, moves, edges = costing.graph, costing.moves, len(net.layout.tail)
+
+    def work(block: slice) -> Floats:
+        on_arc, on_edge = np.zeros(len(graph.kept)), np.zeros(edges)
+        for place in range(block.start, block.stop):
+            rows = slice(links.first[place], links.first[place + 1])
+            ends = Ends(links.vertex[rows], links.cost[rows])
+            with searched(graph, BY_COST, ends) as (space, _):
+                tree = (space.cost, expansions(space), moves.junction, count, sources[place])
+                _accumulate(graph.arcs, tree, ends, links.detail[rows], on_arc, on_edge)
+        return np.asarray(on_edge + np.bincount(moves.edge[graph.kept], on_arc, edges))
+
+    size = _VERTICES_PER_BLOCK // graph.vertices + 1
+    total = sum(in_blocks(work, len(sources), size, "Betweenness", threads), np.zeros(edges))
+    table = edge_frame(net.layout, betweenness=total * (count / len(sources)))
+    legend = "best routes between junctions, both ways together"
+    return tagged(
+        table,
+        "flows",
+        net,
+        title="The streets that most routes rely on",
+        column="betweenness",
+        legend=legend,
+    )
+
+
+@kernel
+def _accumulate(
+    arcs: Arcs, tree: Any, ends: Ends, links: Any, on_arc: Floats, on_edge: Floats
+) -> None:
+    """Add the trips from one junction to every other."""
+    cost, expanded, junction, junctions, source = tree
+    routes, step = np.zeros(len(cost)), np.zeros(len(cost), np.uint32)
+    for position in range(len(expanded)):
+        step[expanded[position]] = position
+    for row in range(len(ends.vertex)):
+        routes[ends.vertex[row]] += ends.cost[row] <= cost[ends.vertex[row]] * _TIE < np.inf
+
+    # The arcs of best routes, in an order in which each comes after all that lead to it. The order
+    # of expansion also keeps free arcs from forming a loop.
+    tight, tails, count = (
+        np.empty(len(on_arc) + 1, np.uint32),
+        np.empty(len(on_arc) + 1, np.uint32),
+        np.uint64(0),
+    )
+    for position in range(len(expanded)):
+        vertex = expanded[position]
+        for arc in range(
+            arcs.first[vertex], arcs.first[vertex + np.uint32(1)] * (step[vertex] == position)
+        ):
+            head = arcs.head[arc]
+            tight[count], tails[count] = arc, vertex
+            count += np.uint64(
+                (cost[vertex] + arcs.weight[arc] <= cost[head] * _TIE) & (step[head] > position)
+            )
+    for item in range(count):
+        routes[arcs.head[tight[item]]] += routes[tails[item]]
+
+    # Per route to a vertex: the trips that end there or go on from it.
+    least, routes_to, owed = np.full(junctions, np.inf), np.zeros(junctions), np.zeros(len(cost))
+    least[source] = -1
+    for vertex in range(len(cost)):
+        least[junction[vertex]] = min(least[junction[vertex]], cost[vertex])
+    for vertex in range(len(cost)):
+        owed[vertex] = (cost[vertex] <= least[junction[vertex]] * _TIE) & (routes[vertex] > 0)
+        routes_to[junction[vertex]] += owed[vertex] * routes[vertex]
+    for vertex in range(len(cost)):
+        owed[vertex] /= max(routes_to[junction[vertex]], 1.0)
+    for item in range(np.int64(count) - 1, -1, -1):
+        onward = owed[arcs.head[tight[item]]]
+        on_arc[tight[item]] += routes[tails[item]] * onward
+        owed[tails[item]] += onward
+    for row in range(len(ends.vertex)):
+        if links[row].edge >= 0 and ends.cost[row] <= cost[ends.vertex[row]] * _TIE < np.inf:
+            on_edge[links[row].edge] += owed[ends.vertex[row]]

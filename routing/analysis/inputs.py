@@ -1,0 +1,77 @@
+"""The arguments that several analyses share."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from routing.arrays import Floats, as_floats
+from routing.errors import BadInput
+from routing.sources.point_files import column_named
+from routing.streets.network import Network, Weight
+from routing.streets.snapping import Places
+from routing.trips.locating import Located, Snapping, locate
+
+
+def budgets(minutes: Any, metres: Any, weight: Weight | None) -> tuple[Floats, str, Floats, Weight]:
+    """The limits as given, their unit, the limits as costs, and the weight that they are in."""
+    if (minutes is None) == (metres is None):
+        raise BadInput("give either minutes or metres")
+    unit, given = ("minutes", minutes) if metres is None else ("metres", metres)
+    limits = np.unique(as_floats(given, unit))
+    if len(limits) == 0 or not ((limits > 0) & (limits < np.inf)).all():
+        raise BadInput(f"{unit} must be above 0, not {given!r}")
+    natural, other = ("time", "length") if unit == "minutes" else ("length", "time")
+    if isinstance(weight, str) and weight == other:
+        raise BadInput(f"weight {weight!r} is not in {unit}")
+    return (
+        limits,
+        unit,
+        limits * (60 if unit == "minutes" else 1),
+        natural if weight is None else weight,
+    )
+
+
+def locate_origins(net: Network, origins: Any, snapping: Snapping) -> Located:
+    """None stands for every junction."""
+    if origins is not None:
+        return locate(net, origins, "origins", snapping)
+    layout, count = net.layout, len(net.layout.junctions.lat)
+    street, fraction = np.empty(count, np.int64), np.empty(count)
+    for end, junction in enumerate((layout.streets.start, layout.streets.end)):
+        street[junction], fraction[junction] = np.arange(len(junction)), end
+    places = Places(street, fraction, np.arange(count), *layout.junctions[1:], np.zeros(count))
+    return Located(places, {}, pd.RangeIndex(count, name="junction"))
+
+
+def amounts(table: Any, given: Any, labels: pd.Index, argument: str, where: str) -> Floats:
+    """An amount per point: one for all, one each, or the name of a column of `table`."""
+    if isinstance(given, str):
+        argument, given = (
+            f"the column {given!r}",
+            table[column_named(table, given, where)]
+            if hasattr(table, "columns")
+            else column_named(table, given, where),
+        )
+    if isinstance(given, pd.Series):
+        if (
+            not given.index.equals(labels)
+            and given.index.is_unique
+            and labels.isin(given.index).all()
+        ):
+            given = given.reindex(labels)
+        numbers = pd.to_numeric(given, errors="coerce")
+        if len(unread := given[numbers.isna() & given.notna()]):
+            raise BadInput(
+                f"{argument} has {unread.iloc[0]!r} at {unread.index[0]!r}, which is no number"
+            )
+        given = numbers.to_numpy(float, na_value=np.nan)
+    values = as_floats(1 if given is None else given, argument)
+    if values.shape not in ((), (len(labels),)):
+        raise BadInput(f"{argument} needs one value, or one for each of {len(labels):,} {where}")
+    values = np.broadcast_to(values, len(labels)).copy()
+    if not (good := np.isfinite(values) & (values >= 0)).all():
+        at = int(good.argmin())
+        problem = "is empty" if np.isnan(values[at]) else f"is {values[at]:g}"
+        raise BadInput(f"{argument} {problem} at {labels[at]!r}; it must be a number, 0 or more")
+    return values

@@ -1,0 +1,108 @@
+"""The nearest facilities of each place."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from geopandas import GeoDataFrame
+
+from routing import wording
+from routing.analysis.inputs import locate_origins
+from routing.analysis.results import point_geometry, tagged
+from routing.arrays import Floats, Ints
+from routing.errors import BadInput
+from routing.limits import check_room
+from routing.search.k_nearest import k_nearest, merge_nearest
+from routing.streets.costing import Costing
+from routing.streets.links import direct_costs
+from routing.streets.network import Network, Weight, checked_network
+from routing.streets.snapping import MAX_DISTANCE, Places
+from routing.trips.locating import Snapping, locate
+from routing.trips.place_tables import Neighbours, Question, place_table
+
+_MOST_LABELS = 16  # A vertex. For more, and for fewer points than that, a matrix is the quicker.
+
+
+def nearest(
+    net: Network,
+    origins: Any,
+    facilities: Any,
+    *,
+    k: int = 1,
+    weight: Weight = "time",
+    snap_to: str = "street",
+    max_distance: float = MAX_DISTANCE,
+    threads: int | None = None,
+) -> GeoDataFrame:
+    """The `k` facilities that each origin, or with None every junction, can reach at the least cost.
+
+    Each origin has `k` rows under its own label: `rank` from 1, `facility` (its label), and the cost
+    in a column named after the weight. Where fewer can be reached, that is inf and `facility` missing.
+    """
+    if not (isinstance(k, int | np.integer) and k >= 1):
+        raise BadInput(f"k must be a whole number, 1 or more, not {k!r}")
+    costing, snapping = checked_network(net).costing(weight), Snapping(snap_to, max_distance)
+    starts, goals = (
+        locate_origins(net, origins, snapping),
+        locate(net, facilities, "facilities", snapping),
+    )
+    k, count = int(k), len(starts.labels)
+    check_room(200 * count * k, f"a table of {count * k:,} rows", "lower k")
+    by_matrix = k > _MOST_LABELS or min(count, len(goals.labels)) <= k
+    cost, which = (_by_matrix if by_matrix else _by_labels)(
+        costing, starts.places, goals.places, k, threads
+    )
+    cost[starts.places.street < 0], which[cost == np.inf] = np.nan, -1
+
+    origin = np.arange(count).repeat(k)
+    labels = (
+        goals.labels.astype("Int64")
+        if pd.api.types.is_integer_dtype(goals.labels)
+        else goals.labels.to_flat_index()
+    )
+    columns = {
+        "rank": np.tile(np.arange(1, k + 1), count),
+        "facility": labels.array.take(which.ravel(), allow_fill=True),
+        costing.name: cost.ravel(),
+    }
+    table = GeoDataFrame(
+        columns, index=starts.labels[origin], geometry=point_geometry(starts.places)[origin]
+    )
+    title = "The nearest facility" if k == 1 else f"The nearest of {k} facilities"
+    return tagged(
+        table,
+        "nearest",
+        net,
+        title=title,
+        column=costing.name,
+        legend=f"{wording.quantity(costing.name)} to the nearest",
+        marks=goals.places,
+    )
+
+
+def _by_labels(
+    costing: Costing, origins: Places, facilities: Places, k: int, _: Any
+) -> tuple[Floats, Ints]:
+    departures, arrivals = costing.departures(origins), costing.arrivals(facilities)
+    cost, which = k_nearest(costing.graph, departures.terminals, arrivals.terminals, k)
+    everything = slice(0, len(origins.street)), slice(0, len(facilities.street))
+    origin, facility, links = Neighbours(departures, arrivals).within(*everything)
+    merge_nearest(cost, which, origin, facility, direct_costs(*links, costing.edge_weight))
+    return cost, which
+
+
+def _by_matrix(
+    costing: Costing, origins: Places, facilities: Places, k: int, threads: int | None
+) -> tuple[Floats, Ints]:
+    count, known = len(origins.street), min(k, len(facilities.street))
+    cost, which = np.full((count, k), np.inf), np.full((count, k), -1)
+    step = 2**24 // (len(facilities.street) + 1) + 1
+    for rows in (slice(start, start + step) for start in range(0, count if known else 0, step)):
+        table = place_table(Question(costing, None, origins.take(rows), facilities), threads)
+        table[np.isnan(table)] = np.inf
+        best = np.sort(np.argpartition(table, known - 1)[:, :known])
+        best = np.take_along_axis(
+            best, np.argsort(np.take_along_axis(table, best, 1), kind="stable"), 1
+        )
+        cost[rows, :known], which[rows, :known] = np.take_along_axis(table, best, 1), best
+    return cost, which

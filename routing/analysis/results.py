@@ -1,0 +1,61 @@
+"""Lets `routing.draw` recognise a plain pandas result, and find the network that it belongs to."""
+
+from typing import Any, TypeVar
+
+from routing.sphere import wrap
+from routing.streets.network import Network
+from routing.streets.snapping import Places
+
+Table = TypeVar("Table")
+
+
+class Provenance(str):
+    """Kept in `attrs`, which pandas copies at every step and writes to files as JSON.
+
+    To pandas it is therefore a short text. The rest stays with it only in memory.
+    """
+
+    network: Network
+    title: str
+    column: str  # What the map is coloured by,
+    legend: str  # and what that is.
+    marks: Places | None
+    located: Any  # For a result that has no geometry of its own: a `Located`.
+
+    def __deepcopy__(self, _: Any) -> "Provenance":
+        return self
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return str, (str(self),)
+
+
+def tagged(
+    table: Table,
+    kind: str,
+    net: Network,
+    *,
+    title: str,
+    column: str,
+    legend: str,
+    marks: Places | None = None,
+    located: Any = None,
+) -> Table:
+    note = Provenance(kind)
+    note.network, note.title, note.column, note.legend = net, title, column, legend
+    note.marks, note.located = marks, located
+    table.attrs["routing"] = note  # type: ignore[attr-defined]
+    return table
+
+
+def provenance(table: Any) -> Provenance | None:
+    note = getattr(table, "attrs", {}).get("routing")
+    return note if isinstance(note, Provenance) else None
+
+
+def point_geometry(places: Places) -> Any:
+    import shapely
+    from geopandas.array import GeometryArray
+
+    points = shapely.points(wrap(places.lon), places.lat)
+    points[places.street < 0] = None
+    return GeometryArray(points, crs="EPSG:4326")
