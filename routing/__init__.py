@@ -35,13 +35,13 @@ if TYPE_CHECKING:
     from routing.sources.point_files import read_points
     from routing.sources.profile import Profile, profile
     from routing.streets.network import Network, prepare
-    from routing.tables import write_table
     from routing.trips.batches import routes
     from routing.trips.comparison import Comparison, compare
     from routing.trips.locating import snap
     from routing.trips.matrices import matrix, write_matrix
     from routing.trips.route import Route, route
     from routing.trips.study import Study, study
+    from routing.trips.table_files import write_table
 
 _MODULES = {
     "analysis.accessibility": "accessibility",
@@ -62,13 +62,13 @@ _MODULES = {
     "sources.point_files": "read_points",
     "sources.profile": "Profile profile",
     "streets.network": "Network prepare",
-    "tables": "write_table",
     "trips.batches": "routes",
     "trips.comparison": "Comparison compare",
     "trips.locating": "snap",
     "trips.matrices": "matrix write_matrix",
     "trips.route": "Route route",
     "trips.study": "Study study",
+    "trips.table_files": "write_table",
 }
 _HOME = {name: module for module, names in _MODULES.items() for name in names.split()}
 

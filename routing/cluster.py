@@ -45,8 +45,8 @@ def _on_cluster(
     if not isinstance(client, distributed.Client):
         raise BadInput(f"client must be a Dask client or a scheduler's address, not {client!r}")
 
-    # A plugin reaches each worker once, including one that replaces a lost worker, as scattered data
-    # would not. Dask runs a lost worker's blocks again by itself.
+    # A plugin reaches each worker once, including one that replaces a lost worker, as scattered
+    # data would not. Dask runs a lost worker's blocks again by itself.
     name, held = f"routing-{secrets.token_hex(8)}", _Held(pickle.dumps(job))
     plugin = type("Job", (distributed.WorkerPlugin,), {"held": held})()
     running: list[Any] = []

@@ -7,7 +7,6 @@ import numpy as np
 import pandas as pd
 
 from routing.analysis.inputs import amounts, budgets, locate_origins
-from routing.analysis.results import tagged
 from routing.arrays import Floats, Ints
 from routing.cluster import run_job
 from routing.compiled import kernel
@@ -17,6 +16,7 @@ from routing.streets.snapping import MAX_DISTANCE
 from routing.trips.locating import Snapping, locate
 from routing.trips.place_tables import Question
 from routing.trips.points import as_table_if_file
+from routing.trips.results import tagged
 from routing.trips.tiles import Tiling
 
 DECAYS = ("step", "linear", "exponential", "gaussian")
@@ -42,8 +42,8 @@ def accessibility(
     """The opportunities within reach of each origin, or with None of every junction.
 
     Each counts as its `value` (a column's name, or a number each) times its decay. "linear" falls
-    from 1 to 0 at the limit. "exponential" and "gaussian" fall to a half at `half_life`, which is in
-    the limit's unit and by default half of it. Nothing beyond the limit counts.
+    from 1 to 0 at the limit. "exponential" and "gaussian" fall to a half at `half_life`, which is
+    in the limit's unit and by default half of it. Nothing beyond the limit counts.
     """
     given, unit, limits, weight = budgets(minutes, metres, weight)
     if len(limits) > 1:

@@ -6,8 +6,7 @@ import numpy as np
 from geopandas import GeoDataFrame
 
 from routing.analysis.inputs import locate_origins
-from routing.analysis.results import tagged
-from routing.arrays import Floats, Ints
+from routing.arrays import Floats
 from routing.compiled import kernel
 from routing.errors import BadInput
 from routing.parallel import in_blocks
@@ -16,6 +15,7 @@ from routing.search.kernels import Arcs, Ends
 from routing.streets.frames import edge_frame
 from routing.streets.network import Network, Weight, checked_network
 from routing.trips.locating import Snapping
+from routing.trips.results import tagged
 
 _TIE = 1 + 1e-10  # Routes whose costs differ by less share a trip equally.
 _VERTICES_PER_BLOCK = 2_000_000
@@ -29,7 +29,7 @@ def betweenness(
     seed: int = 0,
     threads: int | None = None,
 ) -> GeoDataFrame:
-    """For each edge of `net.edges`, how many ordered pairs of junctions have their best route on it.
+    """For each of `net.edges`, how many ordered pairs of junctions have their best route on it.
 
     With `samples`, only so many junctions are set out from, and the result is scaled up.
     """

@@ -7,7 +7,6 @@ import pandas as pd
 from geopandas import GeoDataFrame
 
 from routing.analysis.inputs import amounts
-from routing.analysis.results import tagged
 from routing.arrays import Floats, Ints, as_floats
 from routing.errors import BadInput
 from routing.notices import notify
@@ -18,6 +17,7 @@ from routing.streets.snapping import MAX_DISTANCE
 from routing.trips.batches import batch_finder, paired
 from routing.trips.locating import Located, Snapping, locate
 from routing.trips.points import as_table_if_file
+from routing.trips.results import tagged
 
 
 def flows(
@@ -33,11 +33,11 @@ def flows(
 ) -> GeoDataFrame:
     """Send each trip by its best route, and give a row per edge of `net.edges`.
 
-    Origins and destinations pair up by position, and `volume` is one number, one a pair, or a column
-    of the origins. A table of volumes, origins by destinations, makes a trip of every pair.
+    Origins and destinations pair up by position, and `volume` is one number, one a pair, or a
+    column of the origins. A table of volumes, origins by destinations, makes a trip of every pair.
 
-    `flow` is the volume that uses any part of an edge. `mean_flow` counts a trip that starts or ends
-    on the edge by its share of it. `attrs["unrouted"]` is the volume that has no route.
+    `flow` is the volume that uses any part of an edge. `mean_flow` counts a trip that starts or
+    ends on the edge by its share of it. `attrs["unrouted"]` is the volume that has no route.
     """
     costing, snapping = checked_network(net).costing(weight), Snapping(snap_to, max_distance)
     origins, destinations = as_table_if_file(origins), as_table_if_file(destinations)
@@ -73,9 +73,7 @@ def flows(
         np.add.at(mean_flow, edge, shares)
         lost += unrouted.tolist()
     if lost:
-        notify(
-            f"{len(lost):,} of {len(trips):,} trips, with a volume of {sum(lost):,g}, have no route."
-        )
+        notify(f"{len(lost):,} of {len(trips):,} trips (volume {sum(lost):,g}) have no route.")
     table = edge_frame(net.layout, flow=flow, mean_flow=mean_flow)
     table.attrs["unrouted"] = float(sum(lost))
     title = f"Where {trips.sum() - sum(lost):,.10g} trips go"

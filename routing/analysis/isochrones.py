@@ -11,7 +11,6 @@ from routing import wording
 from routing.analysis.inputs import budgets
 from routing.analysis.outlines import outlines
 from routing.analysis.reach import Reach, reach
-from routing.analysis.results import tagged
 from routing.arrays import run_starts
 from routing.errors import BadInput
 from routing.streets.frames import WGS84
@@ -19,6 +18,7 @@ from routing.streets.network import Network, Weight, checked_network
 from routing.streets.snapping import MAX_DISTANCE
 from routing.streets.tables import Layout
 from routing.trips.locating import Snapping, locate
+from routing.trips.results import tagged
 from routing.trips.stretches import Stretches
 
 MAX_BANDS = 60
@@ -40,8 +40,8 @@ def isochrones(
 ) -> GeoDataFrame:
     """A row for each limit, with all that is within it "from" or "to" the nearest origin.
 
-    `shape` is "area" for polygons, which extend up to `margin` metres from the streets, or "streets"
-    for exactly the lines that are reached. Without a limit it is 5, 10 and 15 minutes.
+    `shape` is "area" for polygons, which extend up to `margin` metres from the streets, or
+    "streets" for exactly the lines that are reached. Without a limit it is 5, 10 and 15 minutes.
     """
     minutes = (5, 10, 15) if minutes is None and metres is None else minutes
     given, unit, limits, weight = budgets(minutes, metres, weight)
@@ -70,8 +70,12 @@ def isochrones(
         geometry = shapely.transform(geometry, lambda xy: xy - np.array([360, 0]))
     table = GeoDataFrame({unit: given}, geometry=GeometryArray(geometry, crs=WGS84))
     count = np.count_nonzero(places.street >= 0)
-    whence = "the start" if count == 1 else f"the nearest of {count:,} places"
-    title = f"Within {wording.listing([f'{limit:g}' for limit in given])} {unit} {'of' if direction == 'from' else 'to'} {whence}"
+    whence = (
+        ("the start" if direction == "from" else "the goal")
+        if count == 1
+        else f"any of {count:,} places"
+    )
+    title = f"Within {wording.listing([f'{limit:g}' for limit in given])} {unit} of {whence}"
     return tagged(table, "isochrones", net, title=title, column=unit, legend=unit, marks=places)
 
 

@@ -8,7 +8,6 @@ from geopandas import GeoDataFrame
 
 from routing import wording
 from routing.analysis.inputs import locate_origins
-from routing.analysis.results import point_geometry, tagged
 from routing.arrays import Floats, Ints
 from routing.errors import BadInput
 from routing.limits import check_room
@@ -19,6 +18,7 @@ from routing.streets.network import Network, Weight, checked_network
 from routing.streets.snapping import MAX_DISTANCE, Places
 from routing.trips.locating import Snapping, locate
 from routing.trips.place_tables import Neighbours, Question, place_table
+from routing.trips.results import point_geometry, tagged
 
 _MOST_LABELS = 16  # A vertex. For more, and for fewer points than that, a matrix is the quicker.
 
@@ -34,10 +34,11 @@ def nearest(
     max_distance: float = MAX_DISTANCE,
     threads: int | None = None,
 ) -> GeoDataFrame:
-    """The `k` facilities that each origin, or with None every junction, can reach at the least cost.
+    """The `k` facilities that each origin (with None, every junction) reaches most cheaply.
 
-    Each origin has `k` rows under its own label: `rank` from 1, `facility` (its label), and the cost
-    in a column named after the weight. Where fewer can be reached, that is inf and `facility` missing.
+    Each origin has `k` rows under its own label: `rank` from 1, `facility` (its label), and the
+    cost in a column named after the weight. Where fewer can be reached, that is inf and `facility`
+    missing.
     """
     if not (isinstance(k, int | np.integer) and k >= 1):
         raise BadInput(f"k must be a whole number, 1 or more, not {k!r}")

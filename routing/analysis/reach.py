@@ -15,8 +15,8 @@ from routing.streets.snapping import Places
 class Reach(NamedTuple):
     """Runs along edges. On each, the cost at the fraction x is |x - at| * slope + cost.
 
-    There is one for every edge, in order, from its nearer end; inf if that is beyond the limit. More
-    follow, from each place that lies within an edge. Runs lead on to the edge's head, or if
+    There is one for every edge, in order, from its nearer end; inf if that is beyond the limit.
+    More follow, from each place that lies within an edge. Runs lead on to the edge's head, or if
     `backward` to its tail.
     """
 

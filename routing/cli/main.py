@@ -7,19 +7,22 @@ from typing import Annotated, NoReturn
 
 import typer
 
-from routing.cli import networks, trips
+from routing.cli import analysis, networks, trips
 from routing.errors import RoutingError
 from routing.notices import printable
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
 for command in (
-    trips.demo,
-    trips.compare,
-    trips.route,
-    trips.study,
-    networks.build,
-    networks.info,
-    networks.profile,
+    *(trips.demo, trips.compare, trips.route, trips.study),
+    *(
+        analysis.matrix,
+        analysis.isochrones,
+        analysis.nearest,
+        analysis.accessibility,
+        analysis.flows,
+        analysis.places,
+    ),
+    *(networks.build, networks.info, networks.profile),
 ):
     app.command()(command)
 

@@ -8,22 +8,23 @@ import typer
 import routing
 from routing import wording
 from routing.cli import options
-from routing.cli.options import on_a_network, output_option
+from routing.cli.jobs import on_a_network
+from routing.cli.options import output_option
 from routing.cli.printing import print_json, print_table, write_page
 from routing.notices import notify
 
 
-@on_a_network
+@on_a_network()
 def info(
-    net: Any,
+    job: Any,
     *,
     output: Annotated[Path | None, output_option(".html")] = None,
     as_json: options.AsJson = False,
 ) -> None:
     """Describe a network, with what was skipped or guessed in reading it."""
     if output:
-        write_page(net, output, None)
-    facts = net.info()
+        write_page(job.net, output, None)
+    facts = job.net.info()
     if as_json:
         print_json(facts)
         return
@@ -33,10 +34,10 @@ def info(
     print_table(rows, text_columns=[0, 1])
 
 
-@on_a_network
-def build(net: Any, *, output: Annotated[Path, output_option(".routing")]) -> None:
+@on_a_network("scenario")
+def build(job: Any, *, output: Annotated[Path, output_option(".routing")]) -> None:
     """Build a network with its index, and save both in a file that opens quickly."""
-    routing.prepare(net).save(output)
+    routing.prepare(job.net).save(output)
     notify(f"Wrote {output}")
 
 

@@ -33,6 +33,18 @@ def print_table(rows: Sequence[Sequence[str]], text_columns: Sequence[int] = (0,
         print(printable("  ".join(cells)).rstrip())
 
 
-def write_page(result: Any, path: Path, tiles: str | None) -> None:
-    routing.draw(result, tiles=tiles).save(path)
+def print_frame(table: Any) -> None:
+    """As CSV, to read or to pipe."""
+    from routing.trips.table_files import as_csv
+
+    print(printable(as_csv(table)), end="")
+
+
+def write_file(table: Any, path: Path) -> None:
+    routing.write_table(table, path)
+    notify(f"Wrote {path}")
+
+
+def write_page(result: Any, path: Path, tiles: str | None, **options: Any) -> None:
+    routing.draw(result, tiles=tiles, **options).save(path)
     notify(f"Wrote {path}")

@@ -8,9 +8,9 @@ import typer
 import routing
 from routing import wording
 from routing.cli import options
-from routing.cli.options import algorithms_option, on_a_network, output_option
-from routing.cli.printing import print_json, print_table, write_page
-from routing.files import write_text
+from routing.cli.jobs import on_a_network
+from routing.cli.options import algorithms_option, output_option
+from routing.cli.printing import print_json, print_table, write_file, write_page
 from routing.notices import notify
 
 # From La Serena's Plaza de Armas across the bay to Coquimbo.
@@ -24,9 +24,9 @@ def demo(output: Annotated[Path, output_option(".html")] = Path("la-serena.html"
     write_page(comparison, output, None)
 
 
-@on_a_network
+@on_a_network("scenario", "snapping", "page")
 def compare(
-    net: Any,
+    job: Any,
     origin: options.Origin,
     destination: options.Destination,
     *,
@@ -34,24 +34,20 @@ def compare(
     weight: options.Weight = "time",
     inflation: options.Inflation = 1.5,
     output: Annotated[Path | None, output_option(".html")] = None,
-    tiles: options.Tiles = None,
     as_json: options.AsJson = False,
-    snap_to: options.SnapTo = "street",
-    max_distance: options.MaxDistance = 1000,
 ) -> None:
     """Run several searches on one trip, and map what each expanded."""
     comparison = routing.compare(
-        net,
+        job.net,
         origin,
         destination,
         algorithms=algorithms,
         weight=weight,
         inflation=inflation,
-        snap_to=snap_to,
-        max_distance=max_distance,
+        **job.snapping,
     )
     if output:
-        write_page(comparison, output, tiles)
+        write_page(comparison, output, job.tiles)
     if as_json:
         print_json(comparison.summary())
     else:
@@ -75,9 +71,9 @@ def _print_comparison(comparison: Any) -> None:
     print(comparison.verdict)
 
 
-@on_a_network
+@on_a_network("scenario", "snapping", "page")
 def route(
-    net: Any,
+    job: Any,
     origin: options.Origin,
     destination: options.Destination,
     *,
@@ -88,25 +84,24 @@ def route(
     ] = None,
     inflation: options.Inflation = 1.5,
     output: Annotated[Path | None, output_option(".html", ".geojson", ".gpx")] = None,
-    tiles: options.Tiles = None,
     as_json: options.AsJson = False,
-    snap_to: options.SnapTo = "street",
-    max_distance: options.MaxDistance = 1000,
 ) -> None:
     """Find a route, with turn-by-turn directions."""
-    found = routing.route(
-        net,
-        origin,
-        destination,
-        via=via,
-        weight=weight,
-        algorithm=algorithm,
-        inflation=inflation,
-        snap_to=snap_to,
-        max_distance=max_distance,
-    )
+    choices = {
+        "via": via,
+        "weight": weight,
+        "algorithm": algorithm,
+        "inflation": inflation,
+        **job.snapping,
+    }
+    found = routing.route(job.net, origin, destination, **choices)
     if output and output.suffix.lower() == ".html":
-        write_page(found, output, tiles)
+        before = (
+            routing.route(job.unchanged, origin, destination, **choices)
+            if job.has_scenario
+            else None
+        )
+        write_page(found, output, job.tiles, before=before)
     elif output:
         found.save(output)
         notify(f"Wrote {output}")
@@ -118,9 +113,9 @@ def route(
     print_table(steps, text_columns=[1])
 
 
-@on_a_network
+@on_a_network("scenario")
 def study(
-    net: Any,
+    job: Any,
     *,
     trips: Annotated[int, typer.Option(min=1)] = 500,
     algorithms: Annotated[
@@ -134,14 +129,13 @@ def study(
 ) -> None:
     """Run the searches on many random trips. Give -o twice for both the report and the table."""
     result = routing.study(
-        net, trips=trips, algorithms=algorithms, weight=weight, inflation=inflation, seed=seed
+        job.net, trips=trips, algorithms=algorithms, weight=weight, inflation=inflation, seed=seed
     )
     for path in output or []:
         if path.suffix.lower() == ".html":
             write_page(result, path, None)
         else:
-            write_text(path, result.table.to_csv(index=False, lineterminator="\n"))
-            notify(f"Wrote {path}")
+            write_file(result.table.set_index("trip"), path)
     if as_json:
         print_json(result.summary.to_dict("index"))
         return

@@ -38,29 +38,37 @@ class Window(NamedTuple):
 class BaseMap:
     """All the streets, or of a very large network those that matter most to the window."""
 
-    def __init__(self, net: Network, window: Window | None = None) -> None:
-        self.network, layout = net, net.layout
-        self.window = window or Window.round(layout.shapes.lat, layout.shapes.lon)
-        rank = np.array([_RANKS.get(kind, _MINOR) for kind in layout.streets.highway.tolist()])
-        self.streets = _chosen(layout, rank, self.window)
-        self.is_partial = len(self.streets) < len(rank)
-        self._rank = rank[self.streets]
+    def __init__(self, net: Network | None, window: Window | None = None) -> None:
+        self.network, self.is_partial = net, False
+        self.streets = self._rank = self._street = np.zeros(0, np.int64)
+        self._lat = self._lon = np.zeros(0)
+        if net is not None:
+            window = window or Window.round(net.layout.shapes.lat, net.layout.shapes.lon)
+            self._take_streets(net.layout, window)
+        assert window is not None
+        self.window = window
+        self.grid = Grid.over(np.append(self._lat, window[::2]), np.append(self._lon, window[1::2]))
 
-        shapes = layout.shapes
-        sizes = np.diff(shapes.first)[self.streets]
-        self._street, self._point = ranges(shapes.first[self.streets], sizes)
-        if (stride := -(-len(self._point) // MAX_POINTS)) > 1:
-            into = self._point - shapes.first[self.streets][self._street]
-            kept = (into % stride == 0) | (into == sizes[self._street] - 1)
-            self._street, self._point = self._street[kept], self._point[kept]
-        self.grid = Grid.over(shapes.lat[self._point], shapes.lon[self._point])
+    def _take_streets(self, layout: Layout, window: Window) -> None:
+        rank = np.array([_RANKS.get(kind, _MINOR) for kind in layout.streets.highway.tolist()])
+        self.streets = _chosen(layout, rank, window)
+        self.is_partial, self._rank = len(self.streets) < len(rank), rank[self.streets]
+        first, sizes = layout.shapes.first[self.streets], np.diff(layout.shapes.first)[self.streets]
+        street, point = ranges(first, sizes)
+        into, stride = point - first[street], -(-len(point) // MAX_POINTS)
+        kept = (into % stride == 0) | (into == sizes[street] - 1)
+        self._street, self._lat, self._lon = (
+            street[kept],
+            layout.shapes.lat[point[kept]],
+            layout.shapes.lon[point[kept]],
+        )
 
     def data(self) -> dict[str, Any]:
-        shapes = self.network.layout.shapes
-        x, y = self.grid.place(shapes.lat[self._point], shapes.lon[self._point])
+        x, y = self.grid.place(self._lat, self._lon)
         return {
             "grid": self.grid._asdict(),
             "window": self.window.corners(),
+            "fromOsm": self.network is None or self.network.about.from_osm,
             "streets": {
                 "end": pack(np.cumsum(np.bincount(self._street))),
                 "rank": pack(self._rank),
@@ -70,8 +78,10 @@ class BaseMap:
         }
 
 
-def beside_streets(net: Network, points: Floats) -> Floats:
+def beside_streets(net: Network | None, points: Floats) -> Floats:
     """(lat, lon) rows, moved to the same side of the antimeridian as the streets are drawn on."""
+    if net is None:
+        return points
     lat, lon = points.T
     return np.column_stack([lat, lon - 360 * np.round((lon - net.layout.junctions.lon[0]) / 360)])
 

@@ -10,6 +10,7 @@ from routing.maps.base_map import BaseMap, Window
 from routing.maps.packing import pack, pack_reals
 from routing.maps.page import Page
 from routing.maps.route_page import route_line
+from routing.streets.tables import Junctions
 from routing.trips.comparison import SHORT_NAMES, Comparison
 from routing.trips.exploration import NEVER, Exploration
 from routing.trips.runs import Run
@@ -34,7 +35,7 @@ def comparison_page(comparison: Comparison, tiles: Any) -> Page:
     net, runs = comparison.network, comparison.runs
     explorations = {name: run.exploration() for name, run in runs.items()}
     base = BaseMap(net, _window(comparison, list(explorations.values())))
-    side = _bin_side(base, list(explorations.values()))
+    side = _bin_side(base, net.layout.junctions, list(explorations.values()))
     panels = [_panel(base, runs[name], explored, side) for name, explored in explorations.items()]
     cards = [_card(run) | comparison.figures[name] for name, run in runs.items()]
     return Page(
@@ -70,7 +71,7 @@ def _window(comparison: Comparison, explorations: list[Exploration]) -> Window:
 
 
 def _panel(base: BaseMap, run: Run, explored: Exploration, side: int) -> dict[str, Any]:
-    layout, algorithm = base.network.layout, run.route.algorithm
+    layout, algorithm = run.route.network.layout, run.route.algorithm
     shown = np.flatnonzero(np.minimum(explored.queued, explored.step) < NEVER)
     x, y = base.grid.place(layout.junctions.lat[shown], layout.junctions.lon[shown])
     count, binned = (explored.step[shown] < NEVER).astype(np.int64), run.junctions > MAX_JUNCTIONS
@@ -107,9 +108,9 @@ def _squares(x: Ints, y: Ints, side: int) -> Ints:
     return np.asarray(x // side * 2**24 + y // side)
 
 
-def _bin_side(base: BaseMap, explorations: list[Exploration]) -> int:
+def _bin_side(base: BaseMap, junctions: Junctions, explorations: list[Exploration]) -> int:
     """One side for the squares of all panels that need binning, in grid units. 0 if none does."""
-    junctions, expanded = base.network.layout.junctions, [e.step < NEVER for e in explorations]
+    expanded = [e.step < NEVER for e in explorations]
     if max(np.count_nonzero(each) for each in expanded) <= MAX_JUNCTIONS:
         return 0
     seen = np.any(expanded, axis=0)

@@ -25,7 +25,7 @@ def pack(values: Array) -> str:
 def pack_reals(values: Floats) -> dict[str, Any]:
     """To five or six significant digits of the largest."""
     finite = np.where(np.isfinite(values), values, 0)
-    unit = 10.0 ** (np.floor(np.log10(finite.max(initial=0) or 1)) - 4)
+    unit = 10.0 ** (np.floor(np.log10(np.abs(finite).max(initial=0) or 1)) - 4)
     return {"unit": unit, "values": pack(np.rint(finite / unit))}
 
 

@@ -85,7 +85,7 @@ class Page(folium.Map):
         self._body = _templates.get_template(f"{kind}.html").render(
             context, title=title, base=base, network=base.network, map_id=self.get_name()
         )
-        shared = {"fromOsm": base.network.about.from_osm, "hasTiles": tiles is not None}
+        shared = {"hasTiles": tiles is not None}
         payload = json.dumps(base.data() | shared | data, allow_nan=False).replace("<", "\\u003c")
         code = "\n".join(_asset(f"{name}.js") for name in ("base", *scripts, kind))
         self._setup = _Script(

@@ -87,7 +87,8 @@ def line_network(
         shapely.transform(lines, to_metres.transform, interleaved=False), tolerance
     )
     node_lon, node_lat = (
-        np.round(degrees, 9) for degrees in to_metres.transform(*xy.T, direction="INVERSE")
+        np.round(degrees, 9)
+        for degrees in to_metres.transform(xy[:, 0], xy[:, 1], direction="INVERSE")
     )
     inside = np.ones(len(xy), bool) if area is None else areas.covers(area, node_lat, node_lon)
 
@@ -162,8 +163,8 @@ def _oneways(column: pd.Series) -> pd.Series:
         meanings["n"] = "no"
     if len(unknown := words[~words.isin(meanings)].unique()):
         raise BadInput(
-            f"cannot tell what {list(unknown[:5])} in the column {column.name!r} mean as directions; "
-            "use 1 (along the line), -1 and 0 (both ways), or set direction to another column or False"
+            f"cannot tell what {list(unknown[:5])} in {column.name!r} mean as directions; use "
+            "1 (along the line), -1 and 0 (both ways), or set direction to another column or False"
         )
     return words.map(meanings)
 

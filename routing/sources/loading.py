@@ -1,7 +1,5 @@
 """The public ways of getting a network. Each imports only the reader that it needs."""
 
-import os
-import re
 from collections.abc import Iterable, Sequence
 from os import PathLike
 from pathlib import Path
@@ -9,11 +7,11 @@ from typing import Any
 
 from routing.errors import BadFile, BadInput
 from routing.sources import area as areas
+from routing.sources import layers
 from routing.sources.assembly import Recipe
 from routing.sources.osm_file import osm_input, read_osm
 from routing.sources.osm_network import osm_network
 from routing.sources.paths import existing_file
-from routing.sources import layers
 from routing.sources.profile import ProfileLike, chosen_profile
 from routing.sources.samples import SAMPLES, sample_path
 from routing.streets.container import is_container

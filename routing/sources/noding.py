@@ -11,8 +11,8 @@ from routing.search.components import free_graph, islands
 def node_lines(lines: Array, tolerance: float) -> tuple[Ints, Ints, Floats]:
     """For each point in order, its line and its node; and each node's x and y. Units are metres.
 
-    Lines meet where they share a point, and where one ends within `tolerance` of another. Lines that
-    merely cross do not: one is a bridge.
+    Lines meet where they share a point, and where one ends within `tolerance` of another. Lines
+    that merely cross do not: one is a bridge.
     """
     xy, line = shapely.get_coordinates(lines, return_index=True)
     is_end = run_starts(line) | np.roll(run_starts(line), -1)

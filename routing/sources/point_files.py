@@ -13,7 +13,7 @@ import shapely
 from routing.errors import BadFile, BadInput
 from routing.notices import notify
 from routing.sources import cells, layers
-from routing.sources.paths import WORKBOOKS, TEXT_TABLES, existing_file
+from routing.sources.paths import TEXT_TABLES, WORKBOOKS, existing_file
 from routing.sources.point_tables import point_columns, read_text_table, read_workbook
 
 # From the surest name for a column of ids to the least sure.
@@ -48,9 +48,7 @@ def read_points(
     if ids is None:
         return table
     if (repeated := table[ids][table[ids].duplicated()]).size:
-        notify(
-            f"{path}: {ids} {repeated.iloc[0]!r} is on several rows, which results will not tell apart."
-        )
+        notify(f"{path}: {ids} {repeated.iloc[0]!r} is on several rows, and so will be in results.")
     return table.set_index(ids)
 
 

@@ -111,6 +111,10 @@ class Layout:
         return edges
 
     @cached_property
+    def street_metres(self) -> Floats:
+        return self.shapes.metres
+
+    @cached_property
     def street_boxes(self) -> Floats:
         """West, south, east and north of each street."""
         shapes, first = self.shapes, self.shapes.first[:-1]

@@ -20,6 +20,7 @@ from routing.streets.network import Network, Weight, checked_network
 from routing.streets.snapping import MAX_DISTANCE, Places
 from routing.trips.finders import Finder, IndexFinder, SearchFinder
 from routing.trips.locating import Located, Snapping, locate
+from routing.trips.results import tagged
 from routing.trips.stretches import Stretches
 
 _SEARCHES_PER_PAIR = 0.3  # A* sees about this share of a network.
@@ -96,7 +97,8 @@ def routes(
     figures[:, (starts.street < 0) | (goals.street < 0)] = np.nan
     table = pd.DataFrame(dict(zip(("cost", "time", "length"), figures, strict=True)), index=labels)
     table["origin_distance"], table["destination_distance"] = starts.distance, goals.distance
-    return GeoDataFrame(table, geometry=GeometryArray(lines, crs=WGS84))
+    table = GeoDataFrame(table, geometry=GeometryArray(lines, crs=WGS84))
+    return tagged(table, "routes", net, title=f"{count:,} routes", column="time", legend="seconds")
 
 
 def _draw(net: Network, stretches: Stretches, starts: Places, found: Array, lines: Array) -> int:

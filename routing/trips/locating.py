@@ -6,7 +6,6 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
-import shapely
 
 from routing import wording
 from routing.errors import OffNetwork
@@ -15,6 +14,7 @@ from routing.sphere import wrap
 from routing.streets.network import Network, checked_network
 from routing.streets.snapping import MAX_DISTANCE, Places
 from routing.trips.points import Points, as_points, from_each
+from routing.trips.results import point_geometry, tagged
 
 if TYPE_CHECKING:
     from geopandas import GeoDataFrame
@@ -119,21 +119,17 @@ def snap(
     """
     import pandas as pd
     from geopandas import GeoDataFrame
-    from geopandas.array import GeometryArray
 
-    from routing.streets.frames import WGS84, text_column
+    from routing.streets.frames import text_column
 
     places, problems, labels = locate(net, points, "points", Snapping(snap_to, max_distance))
     layout, lost = net.layout, places.street < 0
     forward, backward = layout.street_edges[places.street].T
-    lon = wrap(places.lon)
-    geometry = shapely.points(lon, places.lat)
-    geometry[lost] = None
     reason = np.full(len(lost), -1)
     reason[list(problems)] = np.arange(len(problems))
     columns = {
         "lat": places.lat,
-        "lon": lon,
+        "lon": wrap(places.lon),
         "distance": places.distance,
         "edge": pd.arrays.IntegerArray(np.where(forward >= 0, forward, backward), lost),
         "fraction": np.where(forward >= 0, places.fraction, 1 - places.fraction),
@@ -142,4 +138,12 @@ def snap(
         "highway": text_column(layout.streets.highway, places.street),
         "problem": text_column(np.array(list(problems.values()), object), reason),
     }
-    return GeoDataFrame(columns, index=labels, geometry=GeometryArray(geometry, crs=WGS84))
+    table = GeoDataFrame(columns, index=labels, geometry=point_geometry(places))
+    return tagged(
+        table,
+        "snap",
+        net,
+        title="Points on the network",
+        column="distance",
+        legend="metres to the street",
+    )

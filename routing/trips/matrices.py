@@ -32,8 +32,8 @@ def matrix(
 ) -> pd.DataFrame:
     """The cost from each origin (row) to each destination (column), by default the origins again.
 
-    `report` gives another weight along those routes, such as the length of the fastest. No route, or
-    a cost above `cutoff`, is inf. A point that is not on the network is NaN. `client` is a Dask
+    `report` gives another weight along those routes, such as the length of the fastest. No route,
+    or a cost above `cutoff`, is inf. A point that is not on the network is NaN. `client` is a Dask
     client or a scheduler's address. For what does not fit in memory, see `write_matrix`.
     """
     question, labels = _question(

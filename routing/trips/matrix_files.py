@@ -1,7 +1,7 @@
 """A matrix as a file with a row per pair, made in pieces so that it can be of any size.
 
-Finished pieces wait in a folder whose name holds a digest of the job. A run that was killed therefore
-resumes, and one with other inputs can never pick up its pieces.
+Finished pieces wait in a folder whose name holds a digest of the job. A run that was killed
+therefore resumes, and one with other inputs can never pick up its pieces.
 """
 
 import hashlib
@@ -23,7 +23,7 @@ from routing.errors import BadFile, BadInput
 from routing.files import replacing
 from routing.notices import notify
 from routing.progress import progress
-from routing.tables import as_plain_text, write_batches
+from routing.trips.table_files import as_plain_text, write_batches
 from routing.trips.tiles import Tiling
 
 SUFFIXES = (".csv", ".parquet")
@@ -61,7 +61,8 @@ def write_matrix(
         needed = _BYTES_PER_ROW * len(labels[0]) * len(labels[1]) * len(missing) / len(pieces)
         if needed > (free := shutil.disk_usage(path.parent).free):
             raise BadInput(
-                f"{path} needs about {needed / 1e9:,.0f} GB, but {free / 1e9:,.0f} GB is free; set a cutoff"
+                f"{path} needs about {needed / 1e9:,.0f} GB, "
+                f"but {free / 1e9:,.0f} GB is free; set a cutoff"
             )
     try:
         folder.mkdir(exist_ok=True)

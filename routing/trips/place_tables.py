@@ -3,17 +3,13 @@
 from typing import Any, NamedTuple
 
 import numpy as np
-import pandas as pd
 
 from routing.arrays import Floats, Ints, ranges
 from routing.compiled import kernel
-from routing.limits import check_room
 from routing.search.tables import BySearching, Load, Tabulator, tabulate
 from routing.streets.costing import Costing
 from routing.streets.links import Links, direct_costs, link_costs
-from routing.streets.network import Network, Weight, checked_network
-from routing.streets.snapping import MAX_DISTANCE, Places
-from routing.trips.locating import Snapping, locate
+from routing.streets.snapping import Places
 
 
 def tabulator_for(costing: Costing, searches: int) -> Tabulator:

@@ -39,7 +39,7 @@ class Route:
             raise _no_route(net, stops, stretches)
         self.network, self.weight, self.algorithm = net, costing.name, finder.algorithm
         self.bound = finder.bound  # The cost is at most this many times the least.
-        self._stops, self._stretches = stops, stretches
+        self.places, self._stretches = stops, stretches
         self._lengths, self.length = self._sum(net.column("length"), 0.0)
         self._times, self.time = self._sum(net.column("time"), 1.0)
         by_time = self._times, self.time
@@ -59,12 +59,12 @@ class Route:
     @property
     def stops(self) -> list[tuple[float, float]]:
         """The (lat, lon) on the street of the origin, each via point and the destination."""
-        return list(zip(self._stops.lat.tolist(), wrap(self._stops.lon).tolist(), strict=True))
+        return list(zip(self.places.lat.tolist(), wrap(self.places.lon).tolist(), strict=True))
 
     @property
     def snap_distances(self) -> list[float]:
         """How far each stop is from the point as given."""
-        return self._stops.distance.tolist()  # type: ignore[no-any-return]
+        return self.places.distance.tolist()  # type: ignore[no-any-return]
 
     @cached_property
     def _line(self) -> tuple[Floats, Ints]:
@@ -107,7 +107,7 @@ class Route:
     def nodes(self) -> GeoDataFrame:
         """The rows of `net.nodes` that the route touches, in order."""
         stretches, layout = self._stretches, self.network.layout
-        first = self._stops.junction[:1]
+        first = self.places.junction[:1]
         passed = layout.head[stretches.edge[stretches.end == 1]]
         return self.network.nodes.loc[np.append(first[first >= 0], passed)]
 

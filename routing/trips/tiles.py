@@ -13,7 +13,6 @@ from routing.arrays import Floats, Groups, Ints
 from routing.search.engine import BY_COST, expansions, searched
 from routing.search.kernels import Ends
 from routing.sphere import curve_order
-from routing.streets.costing import Costing
 from routing.streets.links import Links
 from routing.streets.snapping import Places
 from routing.streets.topology import without

@@ -1,30 +1,18 @@
-import io
-
 import folium
 import numpy as np
 import pytest
-from PIL import Image
 
 import routing
 from routing.maps import base_map, comparison_page
+from tests.maps.looking import NASTY, pixels, warm_share
 
 TRIP = ((-29.9027, -71.2519), (-29.9673, -71.3376))
-NASTY = "O'Neil `${1+1}` \\1 <b>x</b> </script> <!--<script> {{7*7}} {% {#"
 VIEWS = "routingPage.maps.map(m => [m.getZoom(), m.getCenter().lat, m.getCenter().lng])"
 
 
 @pytest.fixture(scope="module")
 def comparison(la_serena):
     return routing.compare(la_serena, *TRIP, weight="length")
-
-
-def pixels(element):
-    return np.asarray(Image.open(io.BytesIO(element.screenshot())).convert("RGB")).astype(int)
-
-
-def warm_share(element):
-    red, _, blue = pixels(element).T
-    return np.mean((red > 150) & (red > blue + 30))
 
 
 def counts(tab):

@@ -93,7 +93,7 @@ const STREET_STYLES = [
 
 class Streets {
   constructor({ end, rank, x, y }) {
-    Object.assign(this, { end, rank, x, y });
+    Object.assign(this, { end, x, y });
     this.boxes = new Int32Array(4 * end.length);
     this.byRank = STREET_STYLES.map(() => []);
     for (let street = 0, point = 0; street < end.length; street++) {
@@ -103,18 +103,17 @@ class Streets {
         top = Math.min(top, y[point]); bottom = Math.max(bottom, y[point]);
       }
       this.boxes.set([left, top, right, bottom], 4 * street);
-      this.byRank[rank[street]].push(street);
+      if (rank) this.byRank[rank[street]].push(street);
     }
   }
 
   /** Strokes the streets in a list, leaving out points that are less than a pixel apart. */
-  stroke({ context, view }, list, colour, width) {
+  stroke({ context, view }, list, colour, width, least = 0.45) {
     const { end, x, y, boxes } = this;
     const { left, top, right, bottom, scale } = view;
-    // Lines of one device pixel or less are drawn many times faster than wider ones.
     const zoomed = width * Math.min(2 ** ((view.detail - 14.5) / 2.6), 3);
     context.strokeStyle = colour;
-    context.lineWidth = Math.max(zoomed, 0.45);
+    context.lineWidth = Math.max(zoomed, least);
     context.lineCap = zoomed > 1.5 ? "round" : "butt";
     context.beginPath();
     let drawn = 0;

@@ -2,6 +2,7 @@
 
 from typing import Any, TypeVar
 
+from routing.errors import BadInput
 from routing.sphere import wrap
 from routing.streets.network import Network
 from routing.streets.snapping import Places
@@ -16,7 +17,7 @@ class Provenance(str):
     """
 
     network: Network
-    title: str
+    heading: str
     column: str  # What the map is coloured by,
     legend: str  # and what that is.
     marks: Places | None
@@ -41,7 +42,7 @@ def tagged(
     located: Any = None,
 ) -> Table:
     note = Provenance(kind)
-    note.network, note.title, note.column, note.legend = net, title, column, legend
+    note.network, note.heading, note.column, note.legend = net, title, column, legend
     note.marks, note.located = marks, located
     table.attrs["routing"] = note  # type: ignore[attr-defined]
     return table
@@ -59,3 +60,20 @@ def point_geometry(places: Places) -> Any:
     points = shapely.points(wrap(places.lon), places.lat)
     points[places.street < 0] = None
     return GeometryArray(points, crs="EPSG:4326")
+
+
+def with_points(result: Any) -> Any:
+    """A result that is a bare Series as a GeoDataFrame of its points. Others stay as they are."""
+    from geopandas import GeoDataFrame
+
+    note = provenance(result)
+    if note is None or note.located is None or result.ndim != 1:
+        return result
+    places, _, labels = note.located
+    if result.index.equals(labels):
+        return GeoDataFrame({note.column: result}, geometry=point_geometry(places))
+    if not (labels.is_unique and result.index.isin(labels).all()):
+        raise BadInput("cannot tell which points these rows are from their labels")
+    return GeoDataFrame(
+        {note.column: result}, geometry=point_geometry(places)[labels.get_indexer(result.index)]
+    )

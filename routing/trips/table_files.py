@@ -9,6 +9,7 @@ import pandas as pd
 
 from routing.errors import BadFile, BadInput
 from routing.files import replacing
+from routing.trips.results import with_points
 
 _DRIVERS = {".geojson": "GeoJSON", ".gpkg": "GPKG"}
 SUFFIXES = (".csv", ".parquet", *_DRIVERS)
@@ -26,18 +27,30 @@ def as_plain_text(values: Any) -> Any:
 def write_table(table: Any, path: str | PathLike[str]) -> None:
     """Write a table with its index as .csv or .parquet, or with its geometry as .geojson or .gpkg."""
     suffix = Path(path).suffix.lower()
+    table = with_points(table) if suffix in _DRIVERS else table
     if suffix not in SUFFIXES or (suffix in _DRIVERS and not hasattr(table, "to_crs")):
         raise BadInput(f"cannot write this table as {path}; use .csv or .parquet")
-    table = table.to_frame() if isinstance(table, pd.Series) else table
-    table = table.reset_index(drop=table.index.name in table.columns)
-    table.attrs = {}
     with replacing(path) as draft:
         if suffix == ".csv":
-            _plain(table).to_csv(draft, index=False, lineterminator="\n")
+            draft.write_text(as_csv(table), encoding="utf-8", newline="")
         elif suffix == ".parquet":
-            table.to_parquet(draft, index=False)
+            _flat(table).to_parquet(draft, index=False)
         else:
-            _write_layer(table, draft, Path(path))
+            _write_layer(_flat(table), draft, Path(path))
+
+
+def as_csv(table: Any) -> str:
+    return str(_plain(_flat(table)).to_csv(index=False, lineterminator="\n"))
+
+
+def _flat(table: Any) -> Any:
+    """With the index as a column, called `id` unless it has a name."""
+    table = table.to_frame() if isinstance(table, pd.Series) else table
+    if table.index.names == [None]:
+        table = table.rename_axis("row" if "id" in table.columns else "id")
+    table = table.reset_index(drop=table.index.name in table.columns).rename(columns=str)
+    table.attrs = {}
+    return table
 
 
 def _plain(table: Any) -> pd.DataFrame:

@@ -1,0 +1,207 @@
+"""Commands that answer questions about many points."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+import typer
+
+import routing
+from routing.cli import options
+from routing.cli.jobs import Job, on_a_network
+from routing.cli.options import numbers, output_option
+from routing.cli.printing import print_frame, write_file, write_page
+from routing.notices import notify
+
+Outputs = Annotated[
+    list[Path] | None, output_option(".html", ".csv", ".parquet", ".geojson", ".gpkg")
+]
+Threads = Annotated[int | None, typer.Option(min=1, help="Default: all cores.")]
+Scheduler = Annotated[str | None, typer.Option(help="The address of a Dask scheduler to run on.")]
+Origins = Annotated[str, typer.Argument(help="A file of points, or 'junctions' for all of them.")]
+Targets = Annotated[
+    str, typer.Argument(help="A file of points, or an OSM tag such as amenity=clinic.")
+]
+LimitWeight = Annotated[
+    str | None, typer.Option("--weight", help="Default: time, or with --metres length.")
+]
+
+
+def _report(job: Any, analyse: Callable[[Any], Any], output: list[Path] | None) -> None:
+    """Write each output, or else print. A page shows a scenario beside the network as it is."""
+    result = analyse(job.net)
+    for path in output or []:
+        if path.suffix.lower() == ".html":
+            write_page(
+                result, path, job.tiles, before=analyse(job.unchanged) if job.has_scenario else None
+            )
+        else:
+            write_file(result, path)
+    if not output:
+        print_frame(result)
+
+
+def _limits(minutes: str | None, metres: str | None) -> dict[str, Any]:
+    given = {"minutes": minutes, "metres": metres}
+    return {unit: numbers(text, f"--{unit}") for unit, text in given.items() if text is not None}
+
+
+@on_a_network("scenario", "snapping", "points")
+def matrix(
+    job: Any,
+    origins: Annotated[str, typer.Argument(help="A file of points.")],
+    destinations: Annotated[str | None, typer.Argument(help="Default: the origins.")] = None,
+    *,
+    output: Annotated[Path, output_option(".csv", ".parquet")],
+    weight: options.Weight = "time",
+    report: Annotated[
+        str | None, typer.Option(help="Give this of each route instead, such as length.")
+    ] = None,
+    cutoff: Annotated[
+        float | None, typer.Option(min=0, help="Leave out dearer pairs (seconds, for time).")
+    ] = None,
+    threads: Threads = None,
+    scheduler: Scheduler = None,
+) -> None:
+    """The cost from every origin to every destination. If stopped, the same command resumes."""
+    ends = job.points(origins), job.points(destinations) if destinations else None
+    routing.write_matrix(
+        job.net,
+        *ends,
+        output=output,
+        weight=weight,
+        report=report,
+        cutoff=cutoff,
+        threads=threads,
+        client=scheduler,
+        **job.snapping,
+    )
+    notify(f"Wrote {output}")
+
+
+@on_a_network("scenario", "snapping", "points", "page")
+def isochrones(
+    job: Any,
+    *,
+    origins: Annotated[
+        list[str] | None, typer.Option("--from", help="A point, a file or a tag. Repeatable.")
+    ] = None,
+    goals: Annotated[
+        list[str] | None, typer.Option("--to", help="The same, for trips towards them.")
+    ] = None,
+    minutes: Annotated[
+        str | None, typer.Option(help="With commas between. Default: 5,10,15.")
+    ] = None,
+    metres: Annotated[str | None, typer.Option(help="In place of minutes.")] = None,
+    shape: Literal["area", "streets"] = "area",
+    weight: LimitWeight = None,
+    output: Outputs = None,
+) -> None:
+    """What lies within so many minutes or metres."""
+    if bool(origins) == bool(goals):
+        raise typer.BadParameter("give one of --from and --to")
+    places, direction = job.places(origins or goals), "from" if origins else "to"
+    choices = {
+        **_limits(minutes, metres),
+        "direction": direction,
+        "shape": shape,
+        "weight": weight,
+        **job.snapping,
+    }
+    _report(job, lambda net: routing.isochrones(net, places, **choices), output)
+
+
+@on_a_network("scenario", "snapping", "points", "page")
+def nearest(
+    job: Any,
+    origins: Origins,
+    facilities: Targets,
+    *,
+    k: Annotated[int, typer.Option("--k", "-k", min=1, help="How many for each origin.")] = 1,
+    weight: options.Weight = "time",
+    output: Outputs = None,
+) -> None:
+    """The nearest facilities of each origin."""
+    ends = job.points(origins), job.points(facilities)
+    _report(
+        job, lambda net: routing.nearest(net, *ends, k=k, weight=weight, **job.snapping), output
+    )
+
+
+@on_a_network("scenario", "snapping", "points", "page")
+def accessibility(
+    job: Any,
+    origins: Origins,
+    opportunities: Targets,
+    *,
+    minutes: float | None = None,
+    metres: float | None = None,
+    decay: Literal["step", "linear", "exponential", "gaussian"] = "step",
+    half_life: Annotated[float | None, typer.Option(help="Default: half the limit.")] = None,
+    value: Annotated[str | None, typer.Option(help="The opportunities' column to add up.")] = None,
+    weight: LimitWeight = None,
+    threads: Threads = None,
+    scheduler: Scheduler = None,
+    output: Outputs = None,
+) -> None:
+    """How many opportunities each origin has within reach."""
+    if (minutes is None) == (metres is None):
+        raise typer.BadParameter("give one of --minutes and --metres")
+    ends = job.points(origins), job.points(opportunities)
+    choices = {
+        "minutes": minutes,
+        "metres": metres,
+        "decay": decay,
+        "half_life": half_life,
+        "value": value,
+    }
+    choices |= {"weight": weight, "threads": threads, "client": scheduler, **job.snapping}
+    _report(job, lambda net: routing.accessibility(net, *ends, **choices), output)
+
+
+@on_a_network("scenario", "snapping", "points", "page")
+def flows(
+    job: Any,
+    origins: Annotated[str | None, typer.Argument(help="A file of points, a row a trip.")] = None,
+    destinations: Annotated[
+        str | None, typer.Argument(help="The same rows' other ends, or one for all.")
+    ] = None,
+    *,
+    volume: Annotated[str | None, typer.Option(help="The column with each trip's volume.")] = None,
+    samples: Annotated[
+        int | None, typer.Option(min=1, help="For betweenness: junctions to set out from.")
+    ] = None,
+    weight: options.Weight = "time",
+    threads: Threads = None,
+    output: Outputs = None,
+) -> None:
+    """Load trips onto the streets. Without any, give the betweenness of each edge."""
+    choices: dict[str, Any] = {"weight": weight, "threads": threads}
+    if origins is None:
+        _report(job, lambda net: routing.betweenness(net, samples=samples, **choices), output)
+        return
+    if destinations is None:
+        raise typer.BadParameter("origins need destinations")
+    ends = job.points(origins), job.points(destinations)
+    _report(
+        job, lambda net: routing.flows(net, *ends, volume=volume, **choices, **job.snapping), output
+    )
+
+
+def places(
+    source: Annotated[str, typer.Argument(help="An OSM file, a sample, or a place to download.")],
+    tags: Annotated[list[str], typer.Argument(help="Such as amenity=clinic or shop.")],
+    *,
+    radius: Annotated[float | None, typer.Option(help="Metres round a place.")] = None,
+    output: Outputs = None,
+) -> None:
+    """Facilities from OpenStreetMap, by tag."""
+    found = routing.places(source, tags=tags, radius=radius)
+    for path in output or []:
+        if path.suffix.lower() == ".html":
+            (job := Job()).add_network(source, mode="walk", radius=radius)
+            write_page(found, path, None, network=job.net)
+        else:
+            write_file(found, path)
+    if not output:
+        print_frame(found[["name", "geometry"]])

@@ -1,0 +1,241 @@
+"""Gives commands their network, and the groups of options that go with it."""
+
+import functools
+import inspect
+import os
+from collections.abc import Callable
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+import typer
+
+import routing
+from routing.cli.options import numbers
+
+
+def _option(panel: str, help: str, *names: str, **more: Any) -> Any:
+    return typer.Option(*names, help=help, rich_help_panel=panel, **more)
+
+
+class Job:
+    """Each `add_` method's parameters are a group of options, which a command may ask for."""
+
+    def __init__(self) -> None:
+        self.tiles: str | None = None
+        self.snapping: dict[str, Any] = {}
+        self.has_scenario = False
+
+    def add_network(
+        self,
+        network: Annotated[
+            str, typer.Argument(help="A file, la-serena, helsinki, or a place to download.")
+        ],
+        mode: Annotated[
+            Literal["drive", "bike", "walk"] | None, _option("Network", "Default: drive.")
+        ] = None,
+        profile: Annotated[
+            Path | None, _option("Network", "A TOML file; see `routing profile`.")
+        ] = None,
+        avoid: Annotated[str, _option("Network", "Any of tolls, ferries, motorways, steps.")] = "",
+        turns: Annotated[bool, _option("Network", "Obey turn rules and count delays.")] = True,
+        traffic_side: Annotated[
+            Literal["left", "right"] | None, _option("Network", "Default: detected.")
+        ] = None,
+        bbox: Annotated[str | None, _option("Network", "Clip a file.", metavar="W,S,E,N")] = None,
+        radius: Annotated[
+            float | None, _option("Network", "Metres round a place, or LAT,LON.")
+        ] = None,
+        lines: Annotated[
+            list[str] | None,
+            _option(
+                "Network",
+                "For centrelines: direction=COLUMN, speed=COLUMN and the like. Repeatable.",
+            ),
+        ] = None,
+    ) -> None:
+        from routing.sources.paths import is_local
+        from routing.trips.points import typed_coordinates
+
+        avoided = [thing.strip() for thing in avoid.lower().split(",") if thing.strip()]
+        choices: dict[str, Any] = {
+            "mode": mode,
+            "profile": profile,
+            "avoid": avoided,
+            "turns": turns,
+            "traffic_side": traffic_side,
+        }
+        point = typed_coordinates(network)
+        if point is None and is_local(network):
+            if radius is not None:
+                raise typer.BadParameter(
+                    "it is for downloads; clip a file with --bbox", param_hint="--radius"
+                )
+            self._where: dict[str, Any] = {
+                "source": network,
+                "bbox": numbers(bbox, "--bbox") if bbox else None,
+            }
+            self.net = routing.load(**self._where, **dict(map(_line_option, lines or [])) | choices)
+        elif bbox is not None or lines:
+            raise typer.BadParameter(
+                f"it is for files, and {network!r} is none",
+                param_hint="--bbox" if bbox else "--lines",
+            )
+        else:
+            self._where = {"source": None if point else network, "point": point, "radius": radius}
+            self.net = routing.download(
+                self._where["source"], point=point, radius=radius, **choices
+            )
+        self.unchanged = self.net
+
+    def add_scenario(
+        self,
+        close: Annotated[
+            list[str] | None,
+            _option(
+                "What if",
+                "Close a street by name, class, way/ID or a file of polygons. Repeatable.",
+            ),
+        ] = None,
+        speed: Annotated[list[str] | None, _option("What if", "STREET=KMH. Repeatable.")] = None,
+    ) -> None:
+        from routing.trips.points import as_table_if_file
+
+        if close or speed:
+            speeds = {
+                street: numbers(value, "--speed")[0]
+                for street, _, value in (text.rpartition("=") for text in speed or [])
+            }
+            closed = [_unlabelled(as_table_if_file(what)) for what in close or []]
+            self.net, self.has_scenario = (
+                routing.scenario(self.net, close=closed, speeds=speeds),
+                True,
+            )
+
+    def add_snapping(
+        self,
+        snap_to: Annotated[
+            Literal["street", "any", "nearest"],
+            _option(
+                "Points", "'any' allows motorways, tunnels and ferries; 'nearest' also fragments."
+            ),
+        ] = "street",
+        max_distance: Annotated[
+            float, _option("Points", "Metres that a point may be from a street.", min=0)
+        ] = 1000,
+    ) -> None:
+        self.snapping = {"snap_to": snap_to, "max_distance": max_distance}
+
+    def add_points(
+        self,
+        id_column: Annotated[
+            str | None, _option("Points", "Default: one such as id or name.")
+        ] = None,
+        crs: Annotated[
+            str | None, _option("Points", "For files that are not in degrees and name none.")
+        ] = None,
+        layer: Annotated[
+            str | None, _option("Points", "The layer or sheet, where a file has several.")
+        ] = None,
+    ) -> None:
+        self._reading = {"id_column": id_column, "crs": crs, "layer": layer}
+
+    def add_page(
+        self,
+        tiles: Annotated[
+            str | None, typer.Option(help="Use online tiles, such as OpenStreetMap.")
+        ] = None,
+    ) -> None:
+        self.tiles = tiles
+
+    def points(self, text: str) -> Any:
+        """From a file or an OSM tag; or one point; or None, for every junction."""
+        from routing.sources.paths import is_point_file, looks_like_path
+        from routing.trips.points import typed_coordinates
+
+        if text.lower() == "junctions":
+            return None
+        if "=" in text and not os.path.exists(text):
+            if len(found := routing.places(**self._where, tags=text)) == 0:
+                raise routing.BadInput(f"nothing in {self.net.name} has the tag {text}")
+            return found
+        is_file = (
+            os.path.exists(text)
+            or is_point_file(text)
+            or (looks_like_path(text) and " " not in text)
+        )
+        return (
+            routing.read_points(text, **self._reading)
+            if is_file and not typed_coordinates(text)
+            else [text]
+        )
+
+    def places(self, texts: list[str]) -> Any:
+        """All the points that several arguments stand for."""
+        found = [self.points(text) for text in texts]
+        if len(found) == 1:
+            return found[0]
+        return [
+            point
+            for some in found
+            for point in (some if isinstance(some, list) else some.to_crs(4326).geometry)
+        ]
+
+
+def _unlabelled(what: Any) -> Any:
+    """A file's index must not pass for the numbers of edges."""
+    return what if isinstance(what, str) else what.reset_index(drop=True)
+
+
+def _line_option(text: str) -> tuple[str, Any]:
+    key, equals, value = text.partition("=")
+    if not equals:
+        raise typer.BadParameter(f"{text!r} is not KEY=VALUE", param_hint="--lines")
+    return key, numbers(value, "--lines")[
+        0
+    ] if key == "tolerance" else value.lower() != "false" and value
+
+
+def on_a_network(*groups: str) -> Callable[[Callable[..., None]], Callable[..., None]]:
+    """Give a command NETWORK and these groups of options, and pass it a `Job` in their place."""
+    adders = [getattr(Job, f"add_{group}") for group in ("network", *groups)]
+    parameters = [list(inspect.signature(adder).parameters.values())[1:] for adder in adders]
+
+    def decorate(command: Callable[..., None]) -> Callable[..., None]:
+        @functools.wraps(command)
+        def run(**arguments: Any) -> None:
+            _protect_inputs(arguments)
+            job = Job()
+            for adder, group in zip(adders, parameters, strict=True):
+                adder(job, **{parameter.name: arguments.pop(parameter.name) for parameter in group})
+            command(job, **arguments)
+
+        network, *shared = (parameter for group in parameters for parameter in group)
+        own = list(inspect.signature(command).parameters.values())[1:]
+        signature = [
+            network,
+            *own,
+            *(option.replace(kind=option.KEYWORD_ONLY) for option in shared),
+        ]
+        run.__signature__ = inspect.Signature(signature)  # type: ignore[attr-defined]
+        run.__annotations__ = {parameter.name: parameter.annotation for parameter in signature}
+        return run
+
+    return decorate
+
+
+def _protect_inputs(arguments: dict[str, Any]) -> None:
+    def listed(value: Any) -> list[Any]:
+        return [
+            item
+            for item in (value if isinstance(value, list) else [value])
+            if isinstance(item, str | Path)
+        ]
+
+    inputs = [
+        item for name, value in arguments.items() if name != "output" for item in listed(value)
+    ]
+    for output in listed(arguments.get("output")):
+        if output.exists() and any(
+            os.path.isfile(path) and output.samefile(path) for path in inputs
+        ):
+            raise typer.BadParameter(f"{output} is also an input", param_hint="--output")

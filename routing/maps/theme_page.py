@@ -1,0 +1,141 @@
+"""The page for an analysis, or for one before and after a change."""
+
+from typing import Any
+
+import numpy as np
+import shapely
+
+from routing.arrays import Array, Floats, Ints
+from routing.errors import BadInput
+from routing.maps.base_map import BaseMap, Window, beside_streets
+from routing.maps.packing import pack, pack_reals
+from routing.maps.page import Page
+from routing.maps.themes import Classes, Theme, change, classes_for, summary
+from routing.streets.frames import edge_lines
+
+MAX_POINTS = 600_000  # Of the shapes in one panel. More are thinned.
+_MOST_LABELS = 20_000
+
+
+def theme_page(after: Theme, before: Theme | None, tiles: Any) -> Page:
+    if before is not None and before.kind != after.kind:
+        raise BadInput(f"before must be the same kind of result ({after.kind}), not {before.kind}")
+    themes = [after] if before is None else [before, after]
+    classes = classes_for(themes)
+    panels = [
+        (heading, theme, classes, summary(theme))
+        for heading, theme in zip(
+            ("Before", "After") if before else (after.legend.capitalize(),), themes, strict=True
+        )
+    ]
+    if before and (changed := change(before, after)):
+        count = np.count_nonzero(np.nan_to_num(changed[0].values))
+        panels.append(("Change", *changed, f"{count:,} of {len(after.values):,} differ"))
+
+    base = BaseMap(after.network, _window(themes))
+    data = [
+        _panel(base, theme, classes, is_change=heading == "Change")
+        for heading, theme, classes, _ in panels
+    ]
+    cards = [
+        {
+            "heading": heading,
+            "summary": words,
+            "keys": list(zip(classes.colours, classes.names, strict=False)),
+        }
+        for heading, _, classes, words in panels
+    ]
+    context = {
+        "cards": cards,
+        "legend": after.legend if before else "",
+        "marks": after.marks is not None
+        and {"accessibility": "Opportunity", "nearest": "Facility"}.get(after.kind, "Place"),
+        "closed": any(panel["closed"] for panel in data),
+        "thinned": any(panel["thinned"] for panel in data),
+    }
+    return Page(
+        "theme",
+        after.title,
+        base,
+        data={"panels": data, "legend": after.legend},
+        context=context,
+        tiles=tiles,
+    )
+
+
+def _shown(theme: Theme) -> Array:
+    has_value = ~np.isnan(theme.values) & ((theme.values != 0) | (theme.kind != "flows"))
+    return np.asarray(
+        has_value & ~shapely.is_missing(theme.geometry) & ~shapely.is_empty(theme.geometry)
+    )
+
+
+def _window(themes: list[Theme]) -> Window | None:
+    boxes = np.concatenate([shapely.bounds(theme.geometry[_shown(theme)]) for theme in themes])
+    if len(boxes) == 0:
+        if themes[0].network is None:
+            raise BadInput("there is nothing to draw")
+        return None
+    corners = beside_streets(themes[0].network, boxes.reshape(-1, 2)[:, ::-1])
+    outliers = 0.005 * (len(boxes) > 2000)
+    return Window.round(*np.quantile(corners, [outliers, 1 - outliers], axis=0).T)
+
+
+def _panel(base: BaseMap, theme: Theme, classes: Classes, is_change: bool) -> dict[str, Any]:
+    rows = np.flatnonzero(_shown(theme))
+    shapes, thinned = _thinned(theme.geometry[rows], base.grid.metres)
+    parts, feature = shapely.get_parts(shapes, return_index=True)
+    values, dimension = theme.values[rows], shapely.get_dimensions(parts)
+    rings, polygon = shapely.get_rings(parts[dimension == 2], return_index=True)
+    # What matters most is painted last, on top: the nearest, the highest or the most changed.
+    order = np.arange(len(classes.tops))[:: -1 if theme.kind in ("isochrones", "nearest") else 1]
+    order = (
+        order[np.argsort(np.abs(order - len(order) // 2), kind="stable")] if is_change else order
+    )
+
+    layout = theme.network.layout if theme.network else None
+    closed = np.flatnonzero(layout.edges.closed) if layout else np.zeros(0, int)
+    marks = (
+        np.zeros((0, 2))
+        if theme.marks is None
+        else np.column_stack(theme.marks[3:5])[theme.marks.street >= 0]
+    )
+    return {
+        "colours": classes.colours,
+        "order": order.tolist(),
+        "widens": theme.kind == "flows",
+        "thinned": thinned,
+        "labels": [str(label) for label in theme.labels[rows]]
+        if len(rows) <= _MOST_LABELS and theme.kind != "isochrones"
+        else [],
+        "arrays": {
+            "class": pack(classes.of(values)),
+            "value": pack_reals(values),
+            "endless": pack(np.isinf(values)),
+            "areas": _chains(base, rings, feature[dimension == 2][polygon]),
+            "lines": _chains(base, parts[dimension == 1], feature[dimension == 1]),
+            "points": _chains(base, parts[dimension == 0], feature[dimension == 0]),
+            "marks": _chains(base, shapely.points(marks[:, ::-1]), np.zeros(len(marks), int)),
+        },
+        "closed": _chains(base, edge_lines(layout, closed), closed * 0)
+        if layout and len(closed)
+        else None,
+    }
+
+
+def _thinned(shapes: Array, metres: float) -> tuple[Array, bool]:
+    """Outlines are simplified, ever more boldly, while that is needed and helps."""
+    count, thinned = shapely.get_num_coordinates(shapes).sum(), False
+    for tolerance in 4.0 ** np.arange(1, 5) * metres / 111_000:
+        if count <= MAX_POINTS:
+            break
+        shapes = shapely.simplify(shapes, tolerance, preserve_topology=False)
+        count, thinned = shapely.get_num_coordinates(shapes).sum(), True
+    return shapes, thinned
+
+
+def _chains(base: BaseMap, shapes: Array, feature: Ints) -> dict[str, str]:
+    xy: Floats = shapely.get_coordinates(shapes)
+    x, y = base.grid.place(*beside_streets(base.network, xy[:, ::-1]).T)
+    end = np.cumsum(shapely.get_num_coordinates(shapes))
+    return {"end": pack(end), "feature": pack(feature), "x": pack(x), "y": pack(y)}

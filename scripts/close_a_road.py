@@ -1,0 +1,38 @@
+"""What does closing a main road do?
+
+python scripts/close_a_road.py [OSM file, sample or place] [street]
+
+Without a street, it closes the one that carries the most traffic.
+"""
+
+import sys
+from pathlib import Path
+
+import numpy as np
+
+import routing
+
+city = sys.argv[1] if len(sys.argv) > 1 else "la-serena"
+get = routing.load if city in ("la-serena", "helsinki") or Path(city).suffix else routing.download
+net = get(city)
+origins, destinations = (net.nodes.sample(5000, replace=True, random_state=seed) for seed in (0, 1))
+
+before = routing.flows(net, origins, destinations)
+traffic = (before["mean_flow"] * before["length"]).groupby(before["name"]).sum()
+road = sys.argv[2] if len(sys.argv) > 2 else traffic.idxmax()
+closed = routing.scenario(net, close=road)
+after = routing.flows(closed, origins, destinations)
+
+was, now = (
+    routing.routes(n, origins, destinations, geometry=False)["time"].to_numpy()
+    for n in (net, closed)
+)
+delay = now[np.isfinite(was)] - was[np.isfinite(was)]
+slower = delay[np.isfinite(delay) & (delay > 1)]
+print(
+    f"Closing {road} slows {len(slower):,} of {len(delay):,} trips, by {slower.sum() / max(len(slower), 1) / 60:.1f} minutes on average,"
+)
+print(f"and leaves {np.isinf(delay).sum():,} with no route.")
+
+routing.draw(after, before=before).save("close-a-road.html")
+print("Wrote close-a-road.html")

@@ -1,0 +1,103 @@
+import numpy as np
+import pytest
+import shapely
+from tests.points import awkward_points
+
+import routing
+
+
+def metres(bands):
+    local = f"+proj=aeqd +lat_0={bands.total_bounds[1]} +lon_0={bands.total_bounds[0]} +R=6371009"
+    return bands.to_crs(local).length.tolist()
+
+
+def holds(area, point):
+    return area.covers(shapely.Point(point[::-1]))
+
+
+def test_what_a_hull_would_hold_stays_outside(town):
+    drawing = "N....X\n\n\n\n\n.....Y\n....Z\n\n\n\nO.........E"
+    t = town(drawing, "ON OE NX XY YZ", step=100)
+    area = routing.isochrones(t.load(), t["O"], metres=1000).geometry[0]
+    assert holds(area.convex_hull, t["Z"])
+    assert [holds(area, t[point]) for point in ("Z", "O", "ON", "OE")] == [False, True, True, True]
+
+    area = routing.isochrones(t.load(), t["O"], metres=600).geometry[0]
+    assert [holds(area, t.point(east, -1000)) for east in (590, 615)] == [True, False]
+    assert metres(
+        routing.isochrones(t.load(), t["O"], metres=600, shape="streets")
+    ) == pytest.approx([1200], abs=0.5)
+
+
+def test_bands_nest_and_the_two_directions_cover_opposite_arcs(town):
+    t = town("A....B\n\n\n\n\nD....C", {"ABCDA": {"oneway": "yes"}})
+    start = t.point(100, 0)
+    for direction, near, far, never in (("from", "B", "BC", "D"), ("to", "A", "D", "B")):
+        bands = routing.isochrones(t.load(), start, metres=[400, 200], direction=direction)
+        small, large = bands.geometry
+        assert (bands["metres"].tolist(), large.covers(small), holds(small, start)) == (
+            [200, 400],
+            True,
+            True,
+        )
+        assert [holds(small, t[near]), holds(small, t[far]), holds(large, t[far])] == [
+            True,
+            False,
+            True,
+        ]
+        assert not holds(large, t[never])
+        lines = routing.isochrones(
+            t.load(), start, metres=[200, 400], direction=direction, shape="streets"
+        )
+        assert metres(lines) == pytest.approx([200, 400], abs=0.5)
+
+
+def test_what_cannot_be_reached_is_a_hole(town):
+    t = town("A.......B\n\n\n\n...E.F\n\n\n\nD.......C", "ABCDA EF", step=30)
+    (area,) = routing.isochrones(t.load(), t["A"], minutes=10).geometry[0].geoms
+    assert (len(area.interiors), holds(area, t["EF"]), holds(area, t["C"])) == (1, False, True)
+
+
+@pytest.mark.parametrize("direction", ["from", "to"])
+@pytest.mark.parametrize(("mode", "minutes"), [("drive", [1, 2, 3]), ("walk", [3, 6])])
+def test_bands_agree_with_the_matrix(mode, minutes, direction):
+    net = routing.load("helsinki", mode=mode)
+    places, random = awkward_points(net)[[1, 15]], np.random.default_rng(0)
+    lines = net.edges.geometry.sample(
+        3000, replace=True, weights=net.edges["length"], random_state=0
+    )
+    points = shapely.line_interpolate_point(
+        np.asarray(lines.array), random.random(3000), normalized=True
+    )
+    ends = (routing.snap(net, places).geometry, list(points))[:: 1 if direction == "from" else -1]
+    times = (
+        routing.matrix(net, *ends, snap_to="nearest").min(axis=int(direction == "to")).to_numpy()
+    )
+    areas, streets = (
+        routing.isochrones(net, places, minutes=minutes, direction=direction, shape=shape)
+        for shape in ("area", "streets")
+    )
+    assert areas.is_valid.all()
+    assert areas.geometry[1].covers(areas.geometry[0])
+    for limit, area, reached in zip(minutes, areas.geometry, streets.geometry, strict=True):
+        in_reach, inside = times <= 60 * limit, shapely.covers(area, points)
+        assert (in_reach & inside).sum() / (in_reach | inside).sum() > 0.95
+        assert (shapely.dwithin(reached, points, 1e-9) != in_reach).sum() <= 2
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"minutes": 0}, "above 0"),
+        ({"minutes": [5, np.nan]}, "above 0"),
+        ({"minutes": 5, "metres": 5}, "either"),
+        ({"minutes": 5, "weight": "length"}, "not in minutes"),
+        ({"minutes": range(1, 999)}, "at most"),
+        ({"direction": "in"}, "'from' or 'to'"),
+        ({"origin": (24.94, 60.17)}, "swap"),
+        ({"origin": []}, "no point"),
+    ],
+)
+def test_bad_requests_are_refused(helsinki, options, message):
+    with pytest.raises(routing.RoutingError, match=message):
+        routing.isochrones(helsinki, **{"origin": (60.17, 24.94)} | options)

@@ -1,0 +1,145 @@
+import contextlib
+
+import geopandas as gpd
+import pandas as pd
+import pytest
+import shapely
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+import routing
+
+CLEAN = "id,lat,lon,jobs\n007,60.17,24.94,1200\nÄ 2,-33.5,-70.25,2.5\n"
+
+
+def read(tmp_path, content, name="points.csv", **options):
+    (tmp_path / name).write_bytes(content.encode() if isinstance(content, str) else content)
+    return routing.read_points(tmp_path / name, **options)
+
+
+def assert_is_the_clean_table(table):
+    assert table.index.tolist() == ["007", "Ä 2"]
+    assert table.rename(columns=str.lower)["jobs"].tolist() == [1200, 2.5]
+    points = table.to_crs(4326).representative_point()
+    assert [*points.y, *points.x] == pytest.approx([60.17, -33.5, 24.94, -70.25])
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        CLEAN,
+        CLEAN.replace(",", ";").replace(".", ","),
+        CLEAN.replace(",", ";").replace(".", ",").replace("1200", "1.200"),
+        CLEAN.replace("1200", '"1,200"'),
+        CLEAN.replace(",", "\t").encode("utf-16"),
+        CLEAN.replace("\n", "\r\n").encode("cp1252"),
+        CLEAN.replace("\n", "\r").encode("utf-8-sig"),
+        CLEAN.replace(",", " , "),
+        CLEAN.replace("\n", ",,\n,,,\n\n"),
+        CLEAN.replace("id,lat,lon", "ID,Latitude (deg),LNG"),
+        CLEAN.replace("id,lat,lon", "stop_id,stop_lat,stop_lon"),
+        CLEAN.replace("id,lat,lon", "Name,Y,X"),
+        CLEAN.replace("-33.5,-70.25", "33°30'S,\u221270.25"),
+        "sep=,\nClinics, with lat and lon\n\n" + CLEAN,
+        'jobs,longitude,latitude,id\n1200,"24,94","60,17",007\n"2,5","-70,25","-33,5",Ä 2',
+        "id,WKT,jobs\n007,POINT (24.94 60.17),1200\nÄ 2,POINT (-70.25 -33.5),2.5",
+        'id,coordinates,jobs\n007,"60.17, 24.94",1200\nÄ 2,"-33.5, -70.25",2.5',
+    ],
+    ids=range(17),
+)
+def test_a_table_as_people_save_it(tmp_path, content):
+    assert_is_the_clean_table(read(tmp_path, content))
+
+
+@pytest.mark.parametrize("suffix", ["gpkg", "shp", "geojson", "parquet"])
+def test_gis_files_of_polygons_in_any_crs(tmp_path, suffix):
+    table = read(tmp_path, CLEAN).to_crs(3857).reset_index()
+    table.geometry = table.buffer(1, cap_style="square")
+    (table.to_parquet if suffix == "parquet" else table.to_file)(tmp_path / f"tracts.{suffix}")
+    assert_is_the_clean_table(routing.read_points(tmp_path / f"tracts.{suffix}"))
+
+
+def test_a_workbook_with_a_cover_sheet_and_a_title(tmp_path):
+    table = pd.DataFrame(
+        {"id": ["007", "Ä 2"], "lat": [60.17, -33.5], "lon": [24.94, -70.25], "jobs": [1200, 2.5]}
+    )
+    with pd.ExcelWriter(tmp_path / "book.xlsx") as book:
+        pd.DataFrame({"About": ["Clinics"]}).to_excel(book, sheet_name="Cover")
+        table.to_excel(book, sheet_name="Data", startrow=3, startcol=1, index=False)
+    assert_is_the_clean_table(routing.read_points(tmp_path / "book.xlsx"))
+
+
+def test_a_bad_point_keeps_its_row(tmp_path, helsinki):
+    read(tmp_path, "id,lat,lon\na,60.17,24.94\nb,,\nc,north,24.94\nd,24.94,60.17\n")
+    problems = routing.snap(helsinki, str(tmp_path / "points.csv"))["problem"]
+    assert problems.isna().to_dict() == {"a": True, "b": False, "c": False, "d": False}
+    assert "swap" in problems["d"]
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        ("60.17,24.94\n60.18,24.95", "no header"),
+        ("id,lat,lon\n", "no rows"),
+        ("id,lat,lon\na,60,17,24,94", "row 2 .* more cells"),
+        ("from_lat,from_lon,to_lat,to_lon\n1,2,3,4", "several columns"),
+        ("x,y\n385000,6672000", "names no CRS"),
+    ],
+)
+def test_an_unclear_table_names_the_cause(tmp_path, content, message):
+    with pytest.raises(routing.RoutingError, match=message) as error:
+        read(tmp_path, content)
+    assert "points.csv" in str(error.value)
+
+
+def test_projected_columns_take_a_crs(tmp_path):
+    point = read(tmp_path, "x,y\n385000,6672000", crs="EPSG:3067").to_crs(4326).geometry[0]
+    assert (point.y, point.x) == pytest.approx((60.17, 24.93), abs=0.01)
+
+
+@settings(max_examples=200)
+@given(
+    st.lists(
+        st.sampled_from(
+            [
+                "lat",
+                "lon",
+                "id",
+                "x",
+                "wkt",
+                "geometry",
+                ",",
+                ";",
+                "\n",
+                '"',
+                "1",
+                ".",
+                "e9",
+                "\x00",
+                "é",
+                " ",
+                "-",
+                "inf",
+            ]
+        )
+    ),
+    st.sampled_from(["", "lat,lon\n", "id;lat;lon;", "geometry,"]),
+    st.sampled_from(["csv"] * 6 + ["xlsx", "geojson", "parquet"]),
+)
+def test_rubbish_is_read_or_refused(tmp_path_factory, helsinki, parts, start, suffix):
+    with contextlib.suppress(routing.RoutingError):
+        table = read(tmp_path_factory.mktemp("fuzz"), start + "".join(parts), f"points.{suffix}")
+        assert len(routing.snap(helsinki, table)) == len(table)
+
+
+def test_text_written_to_a_spreadsheet_stays_text(tmp_path):
+    table = gpd.GeoDataFrame(
+        {"=a": ["@b", None], "n": [-1.5, 2]},
+        geometry=[shapely.Point(1, 2)] * 2,
+        index=["+SUM(1)", "-5"],
+        crs=4326,
+    )
+    routing.write_table(table, tmp_path / "out.csv")
+    assert (
+        tmp_path / "out.csv"
+    ).read_text() == "id,'=a,n,lat,lon\n'+SUM(1),'@b,-1.5,2.0,1.0\n-5,,2.0,2.0,1.0\n"
