@@ -29,10 +29,9 @@ was, now = (
 )
 delay = now[np.isfinite(was)] - was[np.isfinite(was)]
 slower = delay[np.isfinite(delay) & (delay > 1)]
-print(
-    f"Closing {road} slows {len(slower):,} of {len(delay):,} trips, by {slower.sum() / max(len(slower), 1) / 60:.1f} minutes on average,"
-)
-print(f"and leaves {np.isinf(delay).sum():,} with no route.")
+minutes = slower.mean() / 60 if len(slower) else 0
+print(f"Closing {road} slows {len(slower):,} of {len(delay):,} trips by {minutes:.1f} minutes each")
+print(f"on average, and leaves {np.isinf(delay).sum():,} with no route.")
 
 routing.draw(after, before=before).save("close-a-road.html")
 print("Wrote close-a-road.html")

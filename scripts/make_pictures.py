@@ -15,9 +15,11 @@ IMAGES = Path(__file__).parents[1] / "docs" / "images"
 TRIP = ((-29.9027, -71.2519), (-29.9673, -71.3376))
 
 
-def shoot(browser: Any, name: str, result: Any, height: int = 860, step: int = 0) -> None:
+def shoot(
+    browser: Any, name: str, result: Any, height: int = 860, step: int = 0, before: Any = None
+) -> None:
     with TemporaryDirectory() as folder:
-        routing.draw(result).save(path := Path(folder) / "page.html")
+        routing.draw(result, before=before).save(path := Path(folder) / "page.html")
         tab = browser.new_page(viewport={"width": 1360, "height": height})
         tab.goto(path.as_uri())
         tab.wait_for_selector("body[data-ready]")
@@ -32,6 +34,15 @@ def pictures() -> dict[str, dict[str, Any]]:
     net = routing.load("la-serena")
     by_length = routing.compare(net, *TRIP, weight="length")
     uninformed, hasty = ["ucs", "bfs", "bidirectional"], ["astar", "weighted-astar", "greedy"]
+    walk, cafes = (
+        routing.load("helsinki", mode="walk"),
+        routing.places("helsinki", tags="amenity=cafe"),
+    )
+    ends = [net.nodes.sample(5000, random_state=seed) for seed in (0, 1)]
+
+    def loaded(network: routing.Network) -> Any:
+        return routing.flows(network, *ends)
+
     return {
         "compare": {"result": by_length},
         "playback": {"result": by_length, "step": 4000},
@@ -42,6 +53,14 @@ def pictures() -> dict[str, dict[str, Any]]:
         },
         "landmarks": {"result": routing.compare(net, *TRIP, algorithms=["astar", "alt"])},
         "study": {"result": routing.study(net), "height": 1260},
+        "isochrones": {"result": routing.isochrones(net, TRIP[0], minutes=[4, 8, 12])},
+        "accessibility": {
+            "result": routing.accessibility(walk, None, cafes, minutes=4, decay="linear")
+        },
+        "closure": {
+            "result": loaded(routing.scenario(net, close="Ruta 5 Norte")),
+            "before": loaded(net),
+        },
         "route": {"result": routing.route(net, *TRIP), "height": 700},
     }
 

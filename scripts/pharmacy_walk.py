@@ -18,9 +18,7 @@ if pharmacies.empty:
 near = routing.isochrones(net, pharmacies, minutes=5, direction="to", shape="streets")
 km = near.to_crs(net.nodes.estimate_utm_crs()).length.sum() / 1000
 share = km / net.info()["street_km"]
-print(
-    f"{km:,.1f} km of streets and paths ({share:.0%}) are within five minutes of {len(pharmacies)} pharmacies."
-)
+print(f"{km:,.1f} km of streets and paths ({share:.0%}) are within five minutes of a pharmacy.")
 
 routing.draw(near).save("pharmacy-walk.html")
 print("Wrote pharmacy-walk.html")

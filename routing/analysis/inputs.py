@@ -7,6 +7,7 @@ import pandas as pd
 
 from routing.arrays import Floats, as_floats
 from routing.errors import BadInput
+from routing.notices import notify
 from routing.sources.point_files import column_named
 from routing.streets.network import Network, Weight
 from routing.streets.snapping import Places
@@ -70,8 +71,12 @@ def amounts(table: Any, given: Any, labels: pd.Index, argument: str, where: str)
     if values.shape not in ((), (len(labels),)):
         raise BadInput(f"{argument} needs one value, or one for each of {len(labels):,} {where}")
     values = np.broadcast_to(values, len(labels)).copy()
-    if not (good := np.isfinite(values) & (values >= 0)).all():
-        at = int(good.argmin())
-        problem = "is empty" if np.isnan(values[at]) else f"is {values[at]:g}"
-        raise BadInput(f"{argument} {problem} at {labels[at]!r}; it must be a number, 0 or more")
+    if len(bad := np.flatnonzero((values < 0) | (values == np.inf))):
+        raise BadInput(
+            f"{argument} is {values[bad[0]]:g} at {labels[bad[0]]!r}; it must be 0 or more"
+        )
+    if len(empty := np.flatnonzero(np.isnan(values))):
+        rows = f"{len(empty):,} of {len(values):,} {where}, first at {labels[empty[0]]!r}"
+        notify(f"No value in {argument} for {rows}. They count as 0.")
+        values[empty] = 0
     return values

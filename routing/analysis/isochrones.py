@@ -22,7 +22,8 @@ from routing.trips.results import tagged
 from routing.trips.stretches import Stretches
 
 MAX_BANDS = 60
-_MARGINS = {"walk": 60.0, "bike": 100.0, "drive": 150.0}
+# Metres. A small band has a finer grid, and on that a narrower margin.
+_LEAST_MARGIN, _MARGINS = 60.0, {"walk": 60.0, "bike": 100.0, "drive": 150.0}
 
 
 def isochrones(
@@ -46,7 +47,7 @@ def isochrones(
     minutes = (5, 10, 15) if minutes is None and metres is None else minutes
     given, unit, limits, weight = budgets(minutes, metres, weight)
     costing = checked_network(net).costing(weight)
-    margin = _MARGINS.get(net.mode, 100.0) if margin is None else margin
+    margins = (_LEAST_MARGIN, _MARGINS.get(net.mode, 100.0)) if margin is None else (margin, margin)
     for name, chosen, choices in (
         ("direction", direction, ("from", "to")),
         ("shape", shape, ("area", "streets")),
@@ -55,13 +56,13 @@ def isochrones(
             raise BadInput(f"{name} must be {choices[0]!r} or {choices[1]!r}, not {chosen!r}")
     if len(limits) > MAX_BANDS:
         raise BadInput(f"{unit} has {len(limits):,} limits, and at most {MAX_BANDS} are allowed")
-    if not (isinstance(margin, int | float) and 0 < margin <= 10_000):
+    if not (isinstance(margins[0], int | float) and 0 < margins[0] <= 10_000):
         raise BadInput(f"margin must be above 0 and at most 10,000 metres, not {margin!r}")
     places = locate(net, origin, "origin", Snapping(snap_to, max_distance), needs_one=True).places
 
     reached = reach(costing, places, float(limits[-1]), backward=direction == "to")
     if shape == "area":
-        shapes = outlines(net.topology.layout, reached, places, limits, margin)
+        shapes = outlines(net.topology.layout, reached, places, limits, margins)
     else:
         shapes = [_streets(net.layout, reached, limit) for limit in limits]
     geometry = np.empty(len(shapes), object)

@@ -53,7 +53,8 @@ def nearest(
     cost, which = (_by_matrix if by_matrix else _by_labels)(
         costing, starts.places, goals.places, k, threads
     )
-    cost[starts.places.street < 0], which[cost == np.inf] = np.nan, -1
+    which[cost == np.inf] = -1
+    cost[starts.places.street < 0] = np.nan
 
     origin = np.arange(count).repeat(k)
     labels = (

@@ -18,22 +18,22 @@ from routing.sphere import METRES_PER_DEGREE
 from routing.streets.snapping import Places
 from routing.streets.tables import Layout
 
-_CELLS, _MOST_CELLS, _FINEST_METRES = 650, 4000, 3.0
+_CELLS, _MOST_CELLS, _FINEST_METRES = 650, 4000, 2.0
 _LIMIT_LEVEL = LEVELS // 2
 _JUST_INSIDE = -0.01
 
 
 def outlines(
-    layout: Layout, reach: Reach, places: Places, limits: Floats, margin: float
+    layout: Layout, reach: Reach, places: Places, limits: Floats, margins: tuple[float, float]
 ) -> list[Any]:
-    """A polygon for each limit, which extends up to `margin` metres from the streets."""
+    """A polygon for each limit, which extends from the streets by between two margins."""
     placed = places.street >= 0
     lon, lat, shapes, inner = places.lon[placed], places.lat[placed], [], None
     streets = (layout.edges.street, layout.street_boxes, layout.street_metres)
     for limit in limits:
         box, quickest, usual = _extent(streets, reach.edge, reach.cost, reach.slope, limit)
-        grid, cell = _grid(np.array(box), lon, lat, quickest * limit or np.inf, margin)
-        spread = max(margin / cell, 1.5)
+        grid, cell = _grid(np.array(box), lon, lat, quickest * limit or np.inf, margins[0])
+        spread = float(np.clip(margins[1] / cell, 1.5, MOST_RADIUS - 1))
         nodes = street_levels(layout, reach, grid, _LIMIT_LEVEL / limit, int(spread) + 1)
         # The level changes by about this much from one node to the next along a street.
         step = np.clip(_LIMIT_LEVEL * cell / (usual * limit or np.inf), 1, _LIMIT_LEVEL / 10)
@@ -81,7 +81,7 @@ def _grid(
         _FINEST_METRES,
         margin / (MOST_RADIUS - 1),
     )
-    degrees, border = cell / per_degree, int(margin / cell) + 7
+    degrees, border = cell / per_degree, MOST_RADIUS + 3
     columns, rows = (((high - low) / degrees).astype(int) + 2 * border + 1).tolist()
     (west, south), (cell_lon, cell_lat) = (low - border * degrees).tolist(), degrees.tolist()
     return Grid(west, south, cell_lon, cell_lat, rows, columns), cell

@@ -32,7 +32,7 @@ class Reach(NamedTuple):
         at, spare, slope = self.at[runs], limit - self.cost[runs], self.slope[runs]
         share = np.divide(spare, slope, out=np.ones(len(runs)), where=slope > spare)
         ends = (np.maximum(at - share, 0), at) if self.backward else (at, np.minimum(at + share, 1))
-        return self.edge[runs], *ends
+        return self.edge[runs], ends[0], ends[1]
 
 
 def reach(costing: Costing, places: Places, limit: float, backward: bool) -> Reach:

@@ -101,7 +101,7 @@ def isochrones(
     if bool(origins) == bool(goals):
         raise typer.BadParameter("give one of --from and --to")
     places, direction = job.places(origins or goals), "from" if origins else "to"
-    choices = {
+    choices: dict[str, Any] = {
         **_limits(minutes, metres),
         "direction": direction,
         "shape": shape,
@@ -148,7 +148,7 @@ def accessibility(
     if (minutes is None) == (metres is None):
         raise typer.BadParameter("give one of --minutes and --metres")
     ends = job.points(origins), job.points(opportunities)
-    choices = {
+    choices: dict[str, Any] = {
         "minutes": minutes,
         "metres": metres,
         "decay": decay,
@@ -184,7 +184,9 @@ def flows(
         raise typer.BadParameter("origins need destinations")
     ends = job.points(origins), job.points(destinations)
     _report(
-        job, lambda net: routing.flows(net, *ends, volume=volume, **choices, **job.snapping), output
+        job,
+        lambda net: routing.flows(net, ends[0], ends[1], volume=volume, **choices, **job.snapping),
+        output,
     )
 
 

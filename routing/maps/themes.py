@@ -119,7 +119,7 @@ def classes_for(themes: list[Theme]) -> Classes:
     kind, values = themes[0].kind, np.concatenate([theme.values for theme in themes])
     finite = values[np.isfinite(values) & ((values != 0) | (kind != "flows"))]
     if kind == "route" or len(finite) == 0 or not themes[0].legend:
-        return Classes(np.array([np.inf]), ["#22e4ff"], [])
+        return Classes(np.array([np.inf]), ["#22e4ff" if kind == "route" else _RAMP[-2]], [])
     if kind == "isochrones":
         tops = np.unique(finite)
         names = [f"up to {_number(top)}" for top in tops]
@@ -161,14 +161,9 @@ def change(before: Theme, after: Theme) -> tuple[Theme, Classes] | None:
             [float(f"{(sizes.max(initial=0) or 3) * share:.2g}") for share in (1 / 3, 2 / 3)]
         )
     small, large = steps
-    tops = np.array([-large, -small, -1e-300, 0, small, large, np.inf])
-    names = [
-        f"\u2212{_number(large)} or more",
-        f"\u2212{_number(small)} or more",
-        "less",
-        "the same",
-    ]
-    names += ["more", f"over +{_number(small)}", f"over +{_number(large)}"]
+    tops = np.array([-large - 1e-9, -small - 1e-9, -1e-300, 0, small, large, np.inf])
+    names = [f"down over {_number(large)}", f"down over {_number(small)}", "down less", "the same"]
+    names += ["up less", f"up over {_number(small)}", f"up over {_number(large)}"]
     return after._replace(values=difference, marks=None), Classes(tops, list(_DIVERGING), names)
 
 

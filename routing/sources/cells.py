@@ -18,7 +18,9 @@ _ANGLE = re.compile(
 
 def degrees(cells: pd.Series) -> Floats:
     """Coordinates, with a decimal point or comma, a compass letter or minutes. NaN for the rest."""
-    text = cells.str.replace(",", ".").str.replace("\u2212", "-").str.lstrip("'")
+    text = (
+        cells.str.replace("[,\uff0e]", ".", regex=True).str.replace("\u2212", "-").str.lstrip("'")
+    )
     values = np.array(pd.to_numeric(text, errors="coerce"), float)
     for row in np.flatnonzero(np.isnan(values)):
         if angle := _ANGLE.fullmatch(text.iloc[row].upper()):

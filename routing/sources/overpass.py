@@ -41,7 +41,7 @@ def requested_area(
         area = areas.around(point, radius)
     with osmnx_session() as session:
         if area is None:
-            area, name = _find_place(session, place, radius)
+            area, name = _find_place(session, str(place), radius)
         if (size := areas.square_km(area)) > MAX_SQUARE_KM:
             raise BadInput(
                 f"the area is {size:,.0f} km2, and downloads are limited to {MAX_SQUARE_KM:,}; "

@@ -25,7 +25,7 @@ def as_plain_text(values: Any) -> Any:
 
 
 def write_table(table: Any, path: str | PathLike[str]) -> None:
-    """Write a table with its index as .csv or .parquet, or with its geometry as .geojson or .gpkg."""
+    """Write a result, with its index, as .csv, .parquet, .geojson or .gpkg."""
     suffix = Path(path).suffix.lower()
     table = with_points(table) if suffix in _DRIVERS else table
     if suffix not in SUFFIXES or (suffix in _DRIVERS and not hasattr(table, "to_crs")):

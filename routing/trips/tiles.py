@@ -72,7 +72,7 @@ class Tiling:
 
     @cached_property
     def _finder(self) -> tuple[Ints, Ints, Groups]:
-        """Of the links of the side that is not cut: each one's place and vertex, and them by edge."""
+        """The links of the side that is not cut: each one's place and vertex, and by edge."""
         links, layout = self._links(self._whole, is_cut=False), self.costing.topology.layout
         place = np.repeat(np.arange(len(links.first) - 1), np.diff(links.first))
         spots = len(layout.tail) + len(layout.junctions.lat)

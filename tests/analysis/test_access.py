@@ -2,9 +2,9 @@ import geopandas as gpd
 import numpy as np
 import pandas as pd
 import pytest
-from tests.points import awkward_points
 
 import routing
+from tests.points import awkward_points
 
 
 @pytest.fixture(scope="module", params=[{}, {"mode": "walk"}], ids=["drive", "walk"])
@@ -59,7 +59,7 @@ def test_accessibility_agrees_with_the_matrix(city, decay, share, minutes):
         )
 
 
-def test_every_junction_and_labels_and_columns(town):
+def test_every_junction_and_labels_and_columns(town, capsys):
     t = town("A.B.C", "AB BC")
     net, (lat, lon) = t.load(), np.transpose([t["A"], t["BC"]])
     shops = gpd.GeoDataFrame(
@@ -70,12 +70,14 @@ def test_every_junction_and_labels_and_columns(town):
     assert routing.accessibility(net, None, shops, metres=120, value=shops["Jobs"][::-1]).equals(
         found
     )
+    assert routing.accessibility(net, None, shops, metres=120, value=[np.nan, 1]).max() == 1
+    assert "1 of 2 opportunities, first at '007'" in capsys.readouterr().err
     assert routing.accessibility(net, shops, [], minutes=1).to_dict() == {"007": 0, "x": 0}
     assert routing.nearest(net, shops, shops, k=2)["facility"]["x"].tolist() == ["x", "007"]
     assert routing.nearest(net, shops, [])["time"].tolist() == [np.inf] * 2
     for value, message in (
         ("staff", "no column 'staff'"),
-        ([1, np.nan], "empty at 'x'"),
+        ([1, -1], "-1 at 'x'"),
         (pd.Series(["1", "many"]), "'many'"),
     ):
         with pytest.raises(routing.BadInput, match=message):

@@ -4,10 +4,10 @@ import networkx as nx
 import numpy as np
 import pandas as pd
 import pytest
-from tests.points import awkward_points
 
 import routing
 from tests.drawn import restriction
+from tests.points import awkward_points
 
 GRID = "A.B.C\n\nD.E.F\n\nG.H.I"
 WAYS = {way: {} for way in ["AB", "BC", "DE", "EF", "GH", "HI", "AD", "DG", "BE", "EH", "CF"]} | {

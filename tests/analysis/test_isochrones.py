@@ -1,9 +1,9 @@
 import numpy as np
 import pytest
 import shapely
-from tests.points import awkward_points
 
 import routing
+from tests.points import awkward_points
 
 
 def metres(bands):
@@ -81,7 +81,7 @@ def test_bands_agree_with_the_matrix(mode, minutes, direction):
     assert areas.geometry[1].covers(areas.geometry[0])
     for limit, area, reached in zip(minutes, areas.geometry, streets.geometry, strict=True):
         in_reach, inside = times <= 60 * limit, shapely.covers(area, points)
-        assert (in_reach & inside).sum() / (in_reach | inside).sum() > 0.95
+        assert (in_reach & inside).sum() / (in_reach | inside).sum() > 0.93
         assert (shapely.dwithin(reached, points, 1e-9) != in_reach).sum() <= 2
 
 

@@ -55,7 +55,8 @@ def test_a_closure_gives_a_table_and_a_before_and_after_page(run, homes, line):
     gpd.GeoSeries([shapely.box(24.944, 60.167, 24.946, 60.168)], crs=4326).to_file("works.geojson")
     assert (
         run(
-            f"{line} --close Kaivokatu --close works.geojson --speed residential=10 -o out.html -o out.gpkg"
+            f"{line} --close Kaivokatu --close works.geojson "
+            "--speed residential=10 -o out.html -o out.gpkg"
         )[0]
         == 0
     )

@@ -40,7 +40,7 @@ def test_each_analysis_has_a_page_with_a_legend_and_a_before(show, helsinki, caf
     )
     assert tab.evaluate("document.documentElement.scrollWidth") <= 375
     assert len(set(tab.locator(".legend-keys").all_inner_texts()[:2])) == 1
-    assert (pixels(tab.locator(".map").nth(0)) != pixels(tab.locator(".map").nth(1))).any()
+    assert [bool(p) for p in tab.evaluate("routingPage.panels.map(p => !!p.closed)")[:2]] == [0, 1]
 
 
 def test_pointing_gives_the_value_and_labels_stay_text(show, helsinki, cafes):

@@ -39,9 +39,10 @@ def test_every_format_and_order_gives_one_network(town, tmp_path):
         assert_geodataframe_equal(routing.load(path).edges, t.load().edges)
 
 
-def test_the_size_of_blocks_makes_no_difference(helsinki, monkeypatch):
+def test_the_size_of_blocks_makes_no_difference(monkeypatch):
+    expected = routing.load("helsinki").info()
     monkeypatch.setattr(opl, "_BLOCK_BYTES", 5000)
-    assert routing.load("helsinki").info() == helsinki.info()
+    assert routing.load("helsinki").info() == expected
 
 
 def test_large_and_negative_ids_are_exact(tmp_path):

@@ -10,10 +10,10 @@ import numpy as np
 import pandas as pd
 import pytest
 from distributed import Client, LocalCluster
-from tests.points import awkward_points
 
 import routing
 from routing.trips import matrix_files, tiles
+from tests.points import awkward_points
 
 
 @pytest.fixture(scope="module")
@@ -65,7 +65,8 @@ import os, sys, numpy, routing
 from routing.trips import matrix_files
 work = matrix_files._piece
 matrix_files._piece = lambda tiling, n: work(tiling, n) if n < 2 else os.kill(os.getpid(), 9)
-routing.write_matrix(routing.load("helsinki"), numpy.load(sys.argv[1]), output=sys.argv[2], threads=1)
+net, points = routing.load("helsinki"), numpy.load(sys.argv[1])
+routing.write_matrix(net, points, output=sys.argv[2], threads=1)
 """
 
 

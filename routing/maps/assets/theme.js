@@ -13,7 +13,7 @@ class ThemePanel {
       return [kind, lists];
     }));
     // Areas are painted solid and shown through as a whole, so that nested ones do not blend.
-    new Sheet(map, "areas", 220, (sheet) => this.paintAreas(sheet)).canvas.style.opacity = 0.7;
+    new Sheet(map, "areas", 220, (sheet) => this.paintAreas(sheet)).canvas.style.opacity = 0.82;
     this.sheet = new Sheet(map, "features", 230, (sheet) => this.paint(sheet));
     this.tip = L.tooltip({ direction: "top", offset: [0, -6], className: "node-tip value-tip", opacity: 1 });
     map.on("mousemove click", (event) => event.originalEvent.buttons || this.describe(event.latlng));
@@ -44,9 +44,9 @@ class ThemePanel {
     });
     if (this.closed) {
       this.closed.stroke(sheet, [...this.closed.end.keys()], "#04121c", 7, 6);
-      this.closed.stroke(sheet, [...this.closed.end.keys()], "#22e4ff", 3.5, 3);
+      this.closed.stroke(sheet, [...this.closed.end.keys()], "#fff", 3.5, 3);
     }
-    this.dots(sheet, marks, marks.x.keys(), "#fff", "#04121c");
+    this.dots(sheet, marks, marks.x.keys(), "#22e4ff", "#04121c");
   }
 
   /** The more dots there are, and the further out the view, the smaller they are. */
