@@ -9,8 +9,9 @@ from routing.errors import BadInput
 from routing.search import engine, heuristics
 from routing.search.engine import BY_COST, NOT_FOUND, Found
 from routing.search.graph import Graph
-from routing.search.kernels import Ends, Priority
+from routing.search.kernels import Ends
 from routing.search.landmarks import by_landmarks
+from routing.search.priority import Priority
 
 ALGORITHMS = ("ucs", "astar", "greedy", "bfs", "weighted-astar", "bidirectional", "alt")
 TAKE_A_HEURISTIC = ("astar", "greedy", "weighted-astar")

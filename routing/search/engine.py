@@ -8,13 +8,15 @@ import numpy as np
 
 from routing.arrays import Bools, Floats, Ints
 from routing.search import kernels
+from routing.search.frontier import Workspace, new_workspace
 from routing.search.graph import Graph
-from routing.search.kernels import Ends, Priority, Workspace
+from routing.search.kernels import Ends
+from routing.search.priority import NOTHING, Priority
 
 NO_ENDS = Ends(np.zeros(0, np.int64), np.zeros(0))
 NO_STEP_LIMIT = 2**62
 REOPEN = 1 - 1e-14  # A gain smaller than this is rounding, not a better path.
-BY_COST = Priority(1.0, 0.0, kernels.NOTHING, np.zeros((0, 0)), np.zeros(0), 0.0, REOPEN)
+BY_COST = Priority(1.0, 0.0, NOTHING, np.zeros((0, 0)), np.zeros(0), 0.0, REOPEN)
 
 
 class Found(NamedTuple):
@@ -43,7 +45,7 @@ def _workspace(graph: Graph, room: int) -> Iterator[Workspace]:
     except IndexError:
         space = None
     if space is None or len(space.queued) < room:
-        space = kernels.new_workspace(graph.vertices, room)
+        space = new_workspace(graph.vertices, room)
     yield space
     graph.idle_workspaces.append(space)
 

@@ -12,7 +12,8 @@ from numpy.typing import ArrayLike
 from routing.arrays import Array, Floats, Ints, as_floats, offsets, read_only, run_starts
 from routing.errors import BadInput
 from routing.search import kernels
-from routing.search.kernels import Arcs, Workspace
+from routing.search.frontier import RING_SLOTS, Workspace
+from routing.search.kernels import Arcs
 from routing.sphere import EARTH_RADIUS, haversine, unit_vectors
 
 if TYPE_CHECKING:
@@ -147,7 +148,7 @@ class Graph:
             first=offsets(np.bincount(self.arc_tail, minlength=self.vertices)).astype(np.uint32),
             head=np.pad(self.head[self.kept].astype(np.uint32), spare),
             weight=np.pad(weight, spare),
-            slots_per_cost=kernels.RING_SLOTS / _ARCS_PER_RING / max(typical, 1e-9),
+            slots_per_cost=RING_SLOTS / _ARCS_PER_RING / max(typical, 1e-9),
         )
 
     @cached_property

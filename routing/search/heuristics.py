@@ -8,10 +8,10 @@ from numpy.typing import ArrayLike
 
 from routing.arrays import Floats, Ints, as_floats
 from routing.errors import BadInput
-from routing.search import kernels
 from routing.search.engine import BY_COST
 from routing.search.graph import Graph
-from routing.search.kernels import Ends, Priority
+from routing.search.kernels import Ends
+from routing.search.priority import GIVEN, NOTHING, STRAIGHT_LINE, Priority, fill_estimates
 
 Heuristic: TypeAlias = ArrayLike | Mapping[Any, float] | Callable[[Any], float]
 
@@ -22,23 +22,21 @@ SAFETY = 1 - 1e-6
 def estimates(priority: Priority, vertices: Ints) -> Floats:
     """What the heuristic adds to the priority of each of these vertices."""
     values = np.zeros(len(vertices))
-    if priority.kind != kernels.NOTHING:
-        kernels.fill_estimates(priority, vertices.astype(np.int64, copy=False), values)
+    if priority.kind != NOTHING:
+        fill_estimates(priority, vertices.astype(np.int64, copy=False), values)
     return values
 
 
 def straight_line(graph: Graph, goal: Floats) -> Priority:
     """The haversine to the unit vector `goal`, at the lowest price that any arc asks for it."""
     factor = SAFETY * graph.cost_per_radian
-    return Priority(
-        1.0, factor, kernels.STRAIGHT_LINE, graph.positions, goal, 0.0, BY_COST.reopen_below
-    )
+    return Priority(1.0, factor, STRAIGHT_LINE, graph.positions, goal, 0.0, BY_COST.reopen_below)
 
 
 def given(values: Floats) -> Priority:
     """A value per vertex. Keys cannot be negative, and lifting all alike changes no order."""
     lifted = values - values.min(initial=0.0) + 0.0
-    return BY_COST._replace(estimate_factor=1.0, kind=kernels.GIVEN, table=lifted.reshape(-1, 1))
+    return BY_COST._replace(estimate_factor=1.0, kind=GIVEN, table=lifted.reshape(-1, 1))
 
 
 def overshoot(priority: Priority, targets: Ends) -> float:

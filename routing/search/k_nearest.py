@@ -7,8 +7,9 @@ import numpy as np
 from routing.arrays import Floats, Ints
 from routing.compiled import inlined, kernel, lean_kernel
 from routing.search.ends import Terminals
+from routing.search.frontier import NO_KEY, heap_drop_top, heap_push
 from routing.search.graph import Graph
-from routing.search.kernels import NO_KEY, Arcs, heap_drop_top, heap_push
+from routing.search.kernels import Arcs
 
 u64: Any = np.uint64
 

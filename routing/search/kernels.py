@@ -1,7 +1,4 @@
-"""The compiled best-first loop and its frontier.
-
-Indices are unsigned, so that Numba emits no checks for negative ones.
-"""
+"""The compiled best-first loops."""
 
 from typing import Any, NamedTuple
 
@@ -12,28 +9,16 @@ from numba.core import cgutils
 from numba.cpython.unsafe.numbers import trailing_zeros
 from numba.extending import intrinsic
 
-from routing.arrays import Array, Floats, Ints
+from routing.arrays import Floats, Ints
 from routing.compiled import inlined, kernel, lean_kernel
+from routing.search.frontier import NO_KEY, ONE, ZERO, Workspace, clear, pop, priority_in, push, u64
+from routing.search.priority import LANDMARK_COUNT, LANDMARKS, NOTHING, Priority, evaluate
 
-u64: Any = np.uint64
-ZERO, ONE = u64(0), u64(1)
-NO_KEY = u64(2**64 - 1)
 NO_ARC = np.uint32(2**32 - 1)
-
 LANES = 4  # Arcs are compared this many at a time, so arc arrays carry as many spare items.
-RING_SLOTS = 2**15
-RING_MASK = u64(RING_SLOTS - 1)
-RING_REACH = u64(RING_SLOTS - 64)  # Less one word of flags, so that a word never holds two laps.
-
-LANDMARK_COUNT = 16
-UNREACHABLE = 1e305  # In the landmarks' table, where inf - inf would be NaN.
-
 OPEN, TARGET = 1, 2  # Bits of a vertex's status.
-NOTHING, STRAIGHT_LINE, LANDMARKS, GIVEN = range(4)  # Kinds of estimate.
 NOT_FOUND, OUT_OF_ROOM = -1, -2
 BACKWARD = 2**31  # Marks the entries of the log that the backward search expanded.
-
-TALLY = np.dtype([(name, "u8") for name in ("in_heap", "in_ring", "floor", "queued", "expanded")])
 
 
 class Arcs(NamedTuple):
@@ -50,54 +35,6 @@ class Ends(NamedTuple):
     cost: Floats
 
 
-class Priority(NamedTuple):
-    """The frontier is ordered by cost_factor * g + estimate_factor * h."""
-
-    cost_factor: float
-    estimate_factor: float
-    kind: int
-    table: Floats  # A row per vertex: its unit vector, its landmark distances, or h itself.
-    goal: Floats  # The goal's row.
-    overshoot: float  # How far a target's priority may exceed the cost of finishing from it.
-    reopen_below: float  # An expanded vertex is queued again at less than this share of its cost.
-
-
-class Workspace(NamedTuple):
-    """The memory of one search. It is reused, and stays readable until the next search starts.
-
-    A frontier entry is one 64-bit key: the priority's leading bits, then the vertex, which breaks
-    ties. Most keys go straight to the slot of `ring` that their priority names. Those whose slot
-    is taken or out of reach go to a 4-ary heap, which therefore stays small.
-    """
-
-    cost: Floats
-    parent: Ints  # The arc by which a vertex was reached.
-    status: Ints
-    vertex_mask: Any
-    ring: Ints
-    taken: Ints  # A bit per slot.
-    heap: Ints  # NO_KEY beyond its end.
-    queued: Ints  # Every vertex put on the frontier, so that cleaning up costs no more than that.
-    expanded: Ints
-    tally: Array
-
-
-def new_workspace(vertices: int, room: int) -> Workspace:
-    """A workspace for searches that queue up to `room` entries."""
-    return Workspace(
-        cost=np.full(vertices, np.inf),
-        parent=np.empty(vertices, np.uint32),
-        status=np.zeros(vertices, np.uint8),
-        vertex_mask=u64(2 ** vertices.bit_length() - 1),
-        ring=np.empty(RING_SLOTS, np.uint64),
-        taken=np.zeros(RING_SLOTS // 64, np.uint64),
-        heap=np.full(room + 4, NO_KEY),
-        queued=np.empty(room, np.uint32),
-        expanded=np.empty(2 * room, np.uint32),
-        tally=np.zeros(1, TALLY),
-    )
-
-
 @intrinsic  # type: ignore[untyped-decorator]
 def _prefetch(_: Any, array: Any, index: Any) -> Any:
     """Start loading array.flat[index] into the processor's cache."""
@@ -111,68 +48,6 @@ def _prefetch(_: Any, array: Any, index: Any) -> Any:
         builder.call(prefetch, [address, for_reading, keep_near, is_data])
 
     return types.void(array, index), emit
-
-
-@inlined
-def heap_push(heap: Ints, hole: Any, key: Any) -> None:
-    while hole > ZERO and heap[(hole - ONE) >> u64(2)] > key:
-        parent = (hole - ONE) >> u64(2)
-        heap[hole] = heap[parent]
-        hole = parent
-    heap[hole] = key
-
-
-@inlined
-def heap_drop_top(heap: Ints, new_size: Any) -> None:
-    key, hole = heap[new_size], ZERO
-    while u64(4) * hole + ONE < new_size:
-        child = u64(4) * hole + ONE
-        a, b, c, d = heap[child], heap[child + ONE], heap[child + u64(2)], heap[child + u64(3)]
-        left, right = min(a, b), min(c, d)
-        if key <= min(left, right):
-            break
-        heap[hole] = min(left, right)
-        # Arithmetic on the comparisons: a branch here would be mispredicted half the time.
-        on_left, on_right = child + u64(b < a), child + u64(2) + u64(d < c)
-        hole = on_right if right < left else on_left
-    heap[hole] = key
-    heap[new_size] = NO_KEY
-
-
-@inlined
-def _priority_in(key: Any, vertex_mask: Any) -> Any:
-    """The priority that a key holds: the true one, rounded down."""
-    return u64(key & ~vertex_mask).view(np.float64)
-
-
-@inlined
-def _slot(key: Any, vertex_mask: Any, slots_per_cost: float) -> Any:
-    return u64(np.int64(min(_priority_in(key, vertex_mask) * slots_per_cost, 2.0**62)))
-
-
-@inlined
-def _estimate(priority: Priority, vertex: Any) -> Any:
-    table, goal = priority.table, priority.goal
-    if priority.kind == STRAIGHT_LINE:
-        x, y, z = table[vertex, 0] - goal[0], table[vertex, 1] - goal[1], table[vertex, 2] - goal[2]
-        squared = x * x + y * y + z * z
-        # The haversine angle is 2 asin(chord / 2). Its series, cut short, stays below it.
-        return np.sqrt(squared) * (1 + squared * (1 / 24))
-    if priority.kind == GIVEN:
-        return table[vertex, 0]
-    # Positive floats are in the same order as their bits, and a maximum of integers is vectorized.
-    best = np.int64(0)
-    for column in range(len(goal)):
-        best = max(best, np.float64(goal[column] - table[vertex, column]).view(np.int64))
-    bound = np.int64(best).view(np.float64)
-    return bound if bound < UNREACHABLE / 2 else np.inf
-
-
-@inlined
-def _evaluate(priority: Priority, vertex: Any, cost: float) -> Any:
-    if priority.kind == NOTHING:
-        return cost
-    return priority.cost_factor * cost + priority.estimate_factor * _estimate(priority, vertex)
 
 
 @inlined
@@ -207,41 +82,7 @@ def _reach(
     space.queued[tally.queued] = vertex
     tally.queued += ONE
     _fetch_ahead(arcs, priority, space, vertex)
-
-    bits = np.float64(_evaluate(priority, vertex, cost)).view(np.uint64)
-    key = bits & ~space.vertex_mask | u64(vertex)
-    slot = _slot(key, space.vertex_mask, arcs.slots_per_cost)
-    word, flag = (slot & RING_MASK) >> u64(6), ONE << (slot & u64(63))
-    # A slot below the floor wraps round to a huge difference, and so goes to the heap as well.
-    if slot - tally.floor < RING_REACH and not space.taken[word] & flag:
-        space.taken[word] |= flag
-        space.ring[slot & RING_MASK] = key
-        tally.in_ring += ONE
-    else:
-        heap_push(space.heap, tally.in_heap, key)
-        tally.in_heap += ONE
-
-
-@inlined
-def _pop(arcs: Arcs, space: Workspace) -> Any:
-    """Take the least key off the frontier, or NO_KEY. It may be an outdated entry."""
-    tally, key = space.tally[0], space.heap[0]
-    if tally.in_ring:
-        start = tally.floor & ~u64(63)
-        while not space.taken[(start & RING_MASK) >> u64(6)]:
-            start += u64(64)
-        flags = space.taken[(start & RING_MASK) >> u64(6)]
-        slot = start + u64(trailing_zeros(flags))
-        if space.ring[slot & RING_MASK] < key:
-            space.taken[(start & RING_MASK) >> u64(6)] = flags & (flags - ONE)
-            tally.in_ring -= ONE
-            tally.floor = slot
-            return space.ring[slot & RING_MASK]
-    if key != NO_KEY:
-        tally.in_heap -= ONE
-        heap_drop_top(space.heap, tally.in_heap)
-        tally.floor = max(tally.floor, _slot(key, space.vertex_mask, arcs.slots_per_cost))
-    return key
+    push(space, arcs.slots_per_cost, vertex, evaluate(priority, vertex, cost))
 
 
 @inlined
@@ -285,11 +126,7 @@ def _start(arcs: Arcs, priority: Priority, space: Workspace, sources: Ends) -> N
     for entry in range(tally.queued):
         space.cost[space.queued[entry]] = np.inf
         space.status[space.queued[entry]] = 0
-    for entry in range(tally.in_heap):
-        space.heap[entry] = NO_KEY
-    for word in range(len(space.taken)):
-        space.taken[word] = 0
-    tally.in_heap = tally.in_ring = tally.floor = tally.queued = tally.expanded = ZERO
+    clear(space)
     for source in range(len(sources.vertex)):
         if sources.cost[source] < space.cost[sources.vertex[source]]:
             _reach(arcs, priority, space, sources.vertex[source], sources.cost[source], NO_ARC)
@@ -313,15 +150,15 @@ def best_first(
     # No vertex whose priority is `enough` or more can lead to a better path.
     enough = priority.cost_factor * limit + priority.overshoot if limit < np.inf else np.inf
     while tally.expanded < u64(max_steps):
-        key = _pop(arcs, space)
-        if key == NO_KEY or _priority_in(key, space.vertex_mask) >= enough:
+        key = pop(space, arcs.slots_per_cost)
+        if key == NO_KEY or priority_in(key, space.vertex_mask) >= enough:
             break
         vertex = key & space.vertex_mask
         if not _close(space, vertex):
             continue
         cost = space.cost[vertex]
         # Keys are rounded, so near ties are settled by the true priority.
-        if enough < np.inf and _evaluate(priority, vertex, cost) >= enough:
+        if enough < np.inf and evaluate(priority, vertex, cost) >= enough:
             continue
         space.expanded[tally.expanded] = vertex
         tally.expanded += ONE
@@ -330,7 +167,7 @@ def best_first(
                 if targets.vertex[target] == vertex and cost + targets.cost[target] < limit:
                     last, limit = np.int64(vertex), cost + targets.cost[target]  # type: ignore[assignment]
                     enough = priority.cost_factor * limit + priority.overshoot
-            if _evaluate(priority, vertex, cost) >= enough:
+            if evaluate(priority, vertex, cost) >= enough:
                 continue
         if not _relax(arcs, priority, space, vertex):
             last = OUT_OF_ROOM
@@ -359,8 +196,12 @@ def bidirectional(
     while True:
         # The smaller frontier gains more ground with each expansion.
         back = backward.in_ring + backward.in_heap < forward.in_ring + forward.in_heap
-        key = _pop(arcs[1], spaces[1]) if back else _pop(arcs[0], spaces[0])
-        vertex, radius = key & spaces[0].vertex_mask, _priority_in(key, spaces[0].vertex_mask)
+        key = (
+            pop(spaces[1], arcs[1].slots_per_cost)
+            if back
+            else pop(spaces[0], arcs[0].slots_per_cost)
+        )
+        vertex, radius = key & spaces[0].vertex_mask, priority_in(key, spaces[0].vertex_mask)
         forward_radius = forward_radius if back else radius
         backward_radius = radius if back else backward_radius
         if key == NO_KEY or forward_radius + backward_radius >= limit:
@@ -391,9 +232,3 @@ def arcs_to(vertex: int, parent: Ints, tail: Ints) -> Ints:
         arcs[count - 1 - step] = parent[vertex]
         vertex = tail[parent[vertex]]
     return arcs
-
-
-@lean_kernel
-def fill_estimates(priority: Priority, vertices: Ints, out: Floats) -> None:
-    for item in range(len(vertices)):
-        out[item] = priority.estimate_factor * _estimate(priority, vertices[item])

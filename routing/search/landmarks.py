@@ -3,12 +3,12 @@
 import numpy as np
 
 from routing.arrays import Floats
-from routing.search import kernels
 from routing.search.components import strong_parts
 from routing.search.engine import BY_COST, costs_from
 from routing.search.graph import Graph
 from routing.search.heuristics import SAFETY
-from routing.search.kernels import LANDMARK_COUNT, UNREACHABLE, Ends, Priority
+from routing.search.kernels import Ends
+from routing.search.priority import LANDMARK_COUNT, LANDMARKS, UNREACHABLE, Priority
 
 
 def by_landmarks(graph: Graph, targets: Ends) -> Priority:
@@ -16,7 +16,7 @@ def by_landmarks(graph: Graph, targets: Ends) -> Priority:
         graph.derived["landmarks"] = _distance_table(graph)
     table = graph.derived["landmarks"]
     goal = (table[targets.vertex] + targets.cost[:, None]).min(axis=0)
-    return BY_COST._replace(estimate_factor=SAFETY, kind=kernels.LANDMARKS, table=table, goal=goal)
+    return BY_COST._replace(estimate_factor=SAFETY, kind=LANDMARKS, table=table, goal=goal)
 
 
 def _distance_table(graph: Graph) -> Floats:

@@ -17,6 +17,8 @@ SECTIONS = (
     "index",
     "trips",
     "analysis",
+    "sizes",
+    "differential",
 )
 
 parser = argparse.ArgumentParser("scripts/benchmark", description="Prints Markdown tables.")

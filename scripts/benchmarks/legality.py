@@ -88,6 +88,14 @@ def violates(line: list[Spot], restriction: Restriction) -> bool:
     return False
 
 
+def breaks_any(found: routing.Route, restrictions: list[Restriction]) -> bool:
+    line = [(round(lat * 1e7), round(lon * 1e7)) for lon, lat in found.geometry.coords]
+    if abs(complex(*line[-1]) - complex(*line[-2])) < 30:
+        line.pop()  # A few centimetres do not show which street they are on.
+    passed = set(line)
+    return any(rule.spots[1] in passed and violates(line, rule) for rule in restrictions)
+
+
 def check(path: Path, net: routing.Network) -> Counter[str]:
     """Drive from each restriction's `from` way to its `to` way, and judge that by all of them."""
     restrictions, counts = list(read_restrictions(path)), Counter[str]()
@@ -104,14 +112,8 @@ def check(path: Path, net: routing.Network) -> Counter[str]:
             except (routing.NoRoute, routing.OffNetwork):
                 counts["no route"] += 1
                 continue
-            line = [(round(lat * 1e7), round(lon * 1e7)) for lon, lat in found.geometry.coords]
-            if abs(complex(*line[-1]) - complex(*line[-2])) < 30:
-                line.pop()  # A few centimetres do not show which street they are on.
-            passed = set(line)
             counts["trips"] += 1
-            counts["illegal"] += any(
-                r.spots[1] in passed and violates(line, r) for r in restrictions
-            )
+            counts["illegal"] += breaks_any(found, restrictions)
     return counts
 
 

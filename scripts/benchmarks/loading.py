@@ -22,6 +22,11 @@ def nearest(lat, lon):
 nodes = ox.shortest_path(graph, nearest(*a), nearest(*b), weight="length")
 print(ox.routing.route_to_gdf(graph, nodes)["length"].sum())
 """
+BUILD = """
+import routing
+routing.prepare(routing.load(source)).save(saved)
+print(0)
+"""
 # Not getrusage, whose peak a child inherits from the process that started it.
 PEAK = "print(next(line for line in open('/proc/self/status') if 'VmHWM' in line).split()[1])"
 

@@ -12,7 +12,7 @@ import routing
 from .engines import osrm_engine
 from .harness import check_equal, heading, in_turns, ratio_row, row, span, timed
 from .inputs import Inputs
-from .loading import in_new_process, megabytes
+from .loading import BUILD, in_new_process, megabytes
 
 ROUTES, SIDE = 1000, 1000
 
@@ -122,11 +122,6 @@ def _scale(inputs: Inputs, net: routing.Network, saved: Any) -> None:
     row("Indexing pace-NE, 1.5M vertices", f"{megabytes(peak)}, {span(seconds)}", "2 GB")
 
 
-BUILD = """
-import routing
-routing.prepare(routing.load(source)).save(saved)
-print(0)
-"""
 LARGE_MATRIX = """
 import pickle, routing
 def kilobytes(what):

@@ -1,0 +1,157 @@
+"""Every function and command at several sizes, to show that time grows no faster than the job."""
+
+import re
+import subprocess
+import sys
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import osmium
+import pandas as pd
+
+import routing
+
+from .harness import heading, row, span, timed
+from .inputs import Inputs
+from .loading import BUILD, in_new_process, megabytes
+
+COUNTS = (1, 1000, 100_000)
+TILES, TILE_DEGREES, TILE_IDS = 10, 0.43, 10**10
+
+# Each takes a network, so many points, and 1,000 others.
+PER_POINT: dict[str, Callable[[Any, Any, Any], Any]] = {
+    "snap": lambda net, points, _: routing.snap(net, points),
+    "routes, no geometry": lambda net, points, _: routing.routes(
+        net, points, np.roll(points, 1, 0), geometry=False
+    ),
+    "matrix to 1,000": lambda net, points, others: routing.matrix(net, points, others),
+    "isochrones": lambda net, points, _: routing.isochrones(net, points),
+    "nearest 3 of 1,000": lambda net, points, others: routing.nearest(net, points, others, k=3),
+    "accessibility to 1,000": lambda net, points, others: routing.accessibility(
+        net, points, others, minutes=10
+    ),
+    "flows": lambda net, points, _: routing.flows(net, points, np.roll(points, 1, 0)),
+}
+ONCE: dict[str, Callable[[Any, Any], Any]] = {
+    "route by A*": lambda net, trip: routing.route(net, *trip, algorithm="astar").steps,
+    "route by the index": lambda net, trip: routing.route(net, *trip).steps,
+    "compare and its page": lambda net, trip: (
+        routing.draw(routing.compare(net, *trip)).get_root().render()
+    ),
+    "scenario and a route": lambda net, trip: routing.route(
+        routing.scenario(net, speeds={"primary": 30}), *trip
+    ),
+    "betweenness, 100 samples": lambda net, _: routing.betweenness(net, samples=100),
+    "study, 20 trips": lambda net, _: routing.study(net, trips=20),
+}
+COMMANDS = {
+    "route": "--from={start} --to={goal}",
+    "compare": "--from={start} --to={goal} -o page.html",
+    "info": "",
+    "matrix": "1000.csv -o times.parquet",
+    "isochrones": "--from={start} -o page.html",
+    "nearest": "100000.csv 1000.csv -k 3 -o out.csv",
+    "accessibility": "100000.csv 1000.csv --minutes 10 -o page.html",
+    "flows": "100000.csv 100000-back.csv -o page.html",
+}
+LEAST = """
+import numba, scipy.sparse, shapely, numpy, routing.sources.opl as opl
+print(opl._numbers(numpy.frombuffer(b"1 ", "u1"), numpy.zeros(1, int), 0)[0])
+"""
+
+
+def tiled(source: Path, net: routing.Network, folder: Path) -> Path:
+    """Copies of a city side by side, each joined to the next by a few main roads."""
+    text, tiles, path = folder / "one.opl", folder / "tiles.opl", folder / "tiles.osm.pbf"
+    with osmium.SimpleWriter(
+        osmium.io.File(str(text), "opl,add_metadata=false"), overwrite=True
+    ) as out:
+        osmium.apply(source, out)
+    main = net.nodes.loc[net.edges.query("highway == 'secondary' and not oneway")["u"].unique()]
+    belts = main.groupby(pd.qcut(main["lat"], 6), observed=True)["lon"]
+    east, west = (main["osmid"][ends].tolist() for ends in (belts.idxmax(), belts.idxmin()))
+    with tiles.open("w", encoding="utf-8") as out:
+        for tile in range(TILES):
+            copy = re.sub(
+                r"(?m)((?:^|[NM,])[nwr])(\d+)(?=[ ,@\n])",
+                lambda m, t=tile: f"{m[1]}{int(m[2]) + t * TILE_IDS}",
+                text.read_text("utf-8"),
+            )
+            out.write(
+                re.sub(
+                    r" x(\S+)", lambda m, t=tile: f" x{float(m[1]) + t * TILE_DEGREES:.7f}", copy
+                )
+            )
+            for number, (one, other) in enumerate(zip(east, west, strict=True) if tile else ()):
+                ends = f"n{one + (tile - 1) * TILE_IDS},n{other + tile * TILE_IDS}"
+                out.write(f"w{TILES * TILE_IDS + 10 * tile + number} Thighway=primary N{ends}\n")
+    with osmium.SimpleWriter(path, overwrite=True) as out:
+        osmium.apply(tiles, out)
+    return path
+
+
+def _least(work: Callable[[], Any]) -> float:
+    first = timed(work)[0]
+    return min([first, *(timed(work)[0] for _ in range(2 if first < 3 else 0))])
+
+
+def _measure(source: Any, folder: Path) -> dict[str, str]:
+    saved, random = folder / "city.routing", np.random.default_rng(0)
+    build = f"source, saved = {str(source)!r}, {str(saved)!r}{BUILD}"
+    seconds, peak, _ = min(in_new_process(build) for _ in range(2))
+    net = routing.load(saved)
+    figures = {
+        "Junctions": f"{len(net.nodes):,}",
+        "`routing build`": f"{span(seconds)}, {megabytes(peak)}",
+    }
+    points = random.choice(net.nodes[["lat", "lon"]].to_numpy(), COUNTS[-1]) + random.normal(
+        0, 0.0002, (COUNTS[-1], 2)
+    )
+    trip, others = points[:2], points[-1000:]
+    for name, once in ONCE.items():
+        figures[name] = span(_least(lambda once=once: once(net, trip)))
+    for name, work in PER_POINT.items():
+        times = (
+            _least(lambda work=work, count=count: work(net, points[:count], others))
+            for count in COUNTS
+        )
+        figures[name] = " / ".join(map(span, times))
+
+    for name, rows in (("1000", others), ("100000", points), ("100000-back", points[::-1])):
+        pd.DataFrame(rows, columns=["lat", "lon"]).to_csv(folder / f"{name}.csv", index_label="id")
+    start, goal = (",".join(map(str, point)) for point in trip)
+    for name, arguments in COMMANDS.items():
+        line = [
+            sys.executable,
+            "-m",
+            "routing",
+            name,
+            saved,
+            *arguments.format(start=start, goal=goal).split(),
+        ]
+        seconds = _least(
+            lambda line=line: subprocess.run(line, cwd=folder, check=True, capture_output=True)
+        )
+        figures[f"`routing {name} {re.sub('--(from|to)=.[a-z]+. ?', '', arguments)}`"] = span(
+            seconds
+        )
+    return figures
+
+
+def run(inputs: Inputs) -> None:
+    porto = inputs.osm("porto")
+    sources = {
+        "La Serena": "la-serena",
+        "Porto": porto,
+        "Porto x 10": tiled(porto, inputs.network("porto"), inputs.scratch),
+    }
+    table = {name: _measure(source, inputs.scratch) for name, source in sources.items()}
+    heading("Sizes", "With an index; 1 / 1,000 / 100,000 points", *table)
+    for work in table["Porto"]:
+        row(work, *(figures[work] for figures in table.values()))
+    least = min(in_new_process(LEAST)[0] for _ in range(4))
+    print(
+        f"\nImporting Numba, SciPy and Shapely and calling one cached kernel takes {span(least)}."
+    )
