@@ -12,11 +12,11 @@ from routing.cluster import run_job
 from routing.compiled import kernel
 from routing.errors import BadInput
 from routing.streets.network import Network, Weight, checked_network
+from routing.streets.results import tagged
 from routing.streets.snapping import MAX_DISTANCE
 from routing.trips.locating import Snapping, locate
 from routing.trips.place_tables import Question
 from routing.trips.points import as_table_if_file
-from routing.trips.results import tagged
 from routing.trips.tiles import Tiling
 
 DECAYS = ("step", "linear", "exponential", "gaussian")

@@ -14,8 +14,8 @@ from routing.search.engine import BY_COST, expansions, searched
 from routing.search.kernels import Arcs, Ends
 from routing.streets.frames import edge_frame
 from routing.streets.network import Network, Weight, checked_network
+from routing.streets.results import tagged
 from routing.trips.locating import Snapping
-from routing.trips.results import tagged
 
 _TIE = 1 + 1e-10  # Routes whose costs differ by less share a trip equally.
 _VERTICES_PER_BLOCK = 2_000_000

@@ -13,11 +13,11 @@ from routing.notices import notify
 from routing.parallel import in_blocks
 from routing.streets.frames import edge_frame
 from routing.streets.network import Network, Weight, checked_network
+from routing.streets.results import tagged
 from routing.streets.snapping import MAX_DISTANCE
 from routing.trips.batches import batch_finder, paired
 from routing.trips.locating import Located, Snapping, locate
 from routing.trips.points import as_table_if_file
-from routing.trips.results import tagged
 
 
 def flows(

@@ -8,6 +8,7 @@ import pandas as pd
 from routing.arrays import Floats, as_floats
 from routing.errors import BadInput
 from routing.notices import notify
+from routing.sources.cells import unclear_marks
 from routing.sources.point_files import column_named
 from routing.streets.network import Network, Weight
 from routing.streets.snapping import Places
@@ -21,7 +22,7 @@ def budgets(minutes: Any, metres: Any, weight: Weight | None) -> tuple[Floats, s
     unit, given = ("minutes", minutes) if metres is None else ("metres", metres)
     limits = np.unique(as_floats(given, unit))
     if len(limits) == 0 or not ((limits > 0) & (limits < np.inf)).all():
-        raise BadInput(f"{unit} must be above 0, not {given!r}")
+        raise BadInput(f"{unit} must be above 0 and finite, not {given!r}")
     natural, other = ("time", "length") if unit == "minutes" else ("length", "time")
     if isinstance(weight, str) and weight == other:
         raise BadInput(f"weight {weight!r} is not in {unit}")
@@ -45,6 +46,14 @@ def locate_origins(net: Network, origins: Any, snapping: Snapping) -> Located:
     return Located(places, {}, pd.RangeIndex(count, name="junction"))
 
 
+def _worst(cells: pd.Series) -> str:
+    """One cell that is no number keeps its whole column text, good cells like 2,5 included."""
+    words = cells[~cells.astype("str").str.fullmatch(r"[-+]?[\d., ]+")]
+    if len(words):
+        return f"{words.iloc[0]!r} at {words.index[0]!r}, which is no number"
+    return f"{cells.iloc[0]!r} at {cells.index[0]!r}, with an unclear decimal mark; write 1234.50"
+
+
 def amounts(table: Any, given: Any, labels: pd.Index, argument: str, where: str) -> Floats:
     """An amount per point: one for all, one each, or the name of a column of `table`."""
     if isinstance(given, str):
@@ -63,9 +72,9 @@ def amounts(table: Any, given: Any, labels: pd.Index, argument: str, where: str)
             given = given.reindex(labels)
         numbers = pd.to_numeric(given, errors="coerce")
         if len(unread := given[numbers.isna() & given.notna()]):
-            raise BadInput(
-                f"{argument} has {unread.iloc[0]!r} at {unread.index[0]!r}, which is no number"
-            )
+            raise BadInput(f"{argument} has {_worst(unread)}")
+        if isinstance(given.dtype, pd.StringDtype) and len(unclear := given[unclear_marks(given)]):
+            raise BadInput(f"{argument} has {_worst(unclear)}")
         given = numbers.to_numpy(float, na_value=np.nan)
     values = as_floats(1 if given is None else given, argument)
     if values.shape not in ((), (len(labels),)):

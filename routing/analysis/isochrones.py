@@ -13,12 +13,13 @@ from routing.analysis.outlines import outlines
 from routing.analysis.reach import Reach, reach
 from routing.arrays import run_starts
 from routing.errors import BadInput
+from routing.notices import notify
 from routing.streets.frames import WGS84
 from routing.streets.network import Network, Weight, checked_network
+from routing.streets.results import tagged
 from routing.streets.snapping import MAX_DISTANCE
 from routing.streets.tables import Layout
 from routing.trips.locating import Snapping, locate
-from routing.trips.results import tagged
 from routing.trips.stretches import Stretches
 
 MAX_BANDS = 60
@@ -61,7 +62,11 @@ def isochrones(
     places = locate(net, origin, "origin", Snapping(snap_to, max_distance), needs_one=True).places
 
     reached = reach(costing, places, float(limits[-1]), backward=direction == "to")
-    if shape == "area":
+    if not (reached.slope < np.inf).any():
+        notify("Nothing is within reach: the streets at the origin are closed or lead nowhere.")
+        shapes = [shapely.MultiPolygon() if shape == "area" else shapely.MultiLineString()]
+        shapes *= len(limits)
+    elif shape == "area":
         shapes = outlines(net.topology.layout, reached, places, limits, margins)
     else:
         shapes = [_streets(net.layout, reached, limit) for limit in limits]

@@ -15,10 +15,10 @@ from routing.search.k_nearest import k_nearest, merge_nearest
 from routing.streets.costing import Costing
 from routing.streets.links import direct_costs
 from routing.streets.network import Network, Weight, checked_network
+from routing.streets.results import tagged
 from routing.streets.snapping import MAX_DISTANCE, Places
 from routing.trips.locating import Snapping, locate
 from routing.trips.place_tables import Neighbours, Question, place_table
-from routing.trips.results import point_geometry, tagged
 
 _MOST_LABELS = 16  # A vertex. For more, and for fewer points than that, a matrix is the quicker.
 
@@ -67,9 +67,7 @@ def nearest(
         "facility": labels.array.take(which.ravel(), allow_fill=True),
         costing.name: cost.ravel(),
     }
-    table = GeoDataFrame(
-        columns, index=starts.labels[origin], geometry=point_geometry(starts.places)[origin]
-    )
+    table = GeoDataFrame(columns, index=starts.labels[origin], geometry=starts.geometry()[origin])
     title = "The nearest facility" if k == 1 else f"The nearest of {k} facilities"
     return tagged(
         table,

@@ -164,7 +164,8 @@ def flows(
     job: Any,
     origins: Annotated[str | None, typer.Argument(help="A file of points, a row a trip.")] = None,
     destinations: Annotated[
-        str | None, typer.Argument(help="The same rows' other ends, or one for all.")
+        str | None,
+        typer.Argument(help="The same rows' other ends, or one for all. Default: to_lat, to_lon."),
     ] = None,
     *,
     volume: Annotated[str | None, typer.Option(help="The column with each trip's volume.")] = None,
@@ -181,8 +182,11 @@ def flows(
         _report(job, lambda net: routing.betweenness(net, samples=samples, **choices), output)
         return
     if destinations is None:
-        raise typer.BadParameter("origins need destinations")
-    ends = job.points(origins), job.points(destinations)
+        ends = job.points(origins, "from"), job.points(origins, "to")
+        if not hasattr(ends[0], "columns"):
+            raise typer.BadParameter("origins need destinations")
+    else:
+        ends = job.points(origins), job.points(destinations)
     _report(
         job,
         lambda net: routing.flows(net, ends[0], ends[1], volume=volume, **choices, **job.snapping),
@@ -195,14 +199,17 @@ def places(
     tags: Annotated[list[str], typer.Argument(help="Such as amenity=clinic or shop.")],
     *,
     radius: Annotated[float | None, typer.Option(help="Metres round a place.")] = None,
+    tiles: options.Tiles = None,
     output: Outputs = None,
 ) -> None:
     """Facilities from OpenStreetMap, by tag."""
     found = routing.places(source, tags=tags, radius=radius)
+    if len(found) == 0:
+        notify(f"Nothing in {source} has the tag {' or '.join(tags)}.")
     for path in output or []:
         if path.suffix.lower() == ".html":
             (job := Job()).add_network(source, mode="walk", radius=radius)
-            write_page(found, path, None, network=job.net)
+            write_page(found, path, tiles, network=job.net)
         else:
             write_file(found, path)
     if not output:

@@ -10,7 +10,7 @@ from typing import Annotated, Any, Literal
 import typer
 
 import routing
-from routing.cli.options import numbers
+from routing.cli.options import Tiles, numbers
 
 
 def _option(panel: str, help: str, *names: str, **more: Any) -> Any:
@@ -101,10 +101,7 @@ class Job:
         from routing.trips.points import as_table_if_file
 
         if close or speed:
-            speeds = {
-                street: numbers(value, "--speed")[0]
-                for street, _, value in (text.rpartition("=") for text in speed or [])
-            }
+            speeds = dict(map(_street_speed, speed or []))
             closed = [_unlabelled(as_table_if_file(what)) for what in close or []]
             self.net, self.has_scenario = (
                 routing.scenario(self.net, close=closed, speeds=speeds),
@@ -128,7 +125,7 @@ class Job:
     def add_points(
         self,
         id_column: Annotated[
-            str | None, _option("Points", "Default: one such as id or name.")
+            list[str] | None, _option("Points", "Default: one such as id or name. Repeatable.")
         ] = None,
         crs: Annotated[
             str | None, _option("Points", "For files that are not in degrees and name none.")
@@ -137,17 +134,12 @@ class Job:
             str | None, _option("Points", "The layer or sheet, where a file has several.")
         ] = None,
     ) -> None:
-        self._reading = {"id_column": id_column, "crs": crs, "layer": layer}
+        self._reading: dict[str, Any] = {"id_column": id_column, "crs": crs, "layer": layer}
 
-    def add_page(
-        self,
-        tiles: Annotated[
-            str | None, typer.Option(help="Use online tiles, such as OpenStreetMap.")
-        ] = None,
-    ) -> None:
+    def add_page(self, tiles: Tiles = None) -> None:
         self.tiles = tiles
 
-    def points(self, text: str) -> Any:
+    def points(self, text: str, end: str | None = None) -> Any:
         """From a file or an OSM tag; or one point; or None, for every junction."""
         from routing.sources.paths import is_point_file, looks_like_path
         from routing.trips.points import typed_coordinates
@@ -164,7 +156,7 @@ class Job:
             or (looks_like_path(text) and " " not in text)
         )
         return (
-            routing.read_points(text, **self._reading)
+            routing.read_points(text, end=end, **self._reading)
             if is_file and not typed_coordinates(text)
             else [text]
         )
@@ -184,6 +176,14 @@ class Job:
 def _unlabelled(what: Any) -> Any:
     """A file's index must not pass for the numbers of edges."""
     return what if isinstance(what, str) else what.reset_index(drop=True)
+
+
+def _street_speed(text: str) -> tuple[str, float]:
+    street, _, kmh = text.rpartition("=")
+    try:
+        return street, float(kmh)
+    except ValueError:
+        raise typer.BadParameter(f"{text!r} is not STREET=KMH", param_hint="--speed") from None
 
 
 def _line_option(text: str) -> tuple[str, Any]:

@@ -58,10 +58,12 @@ def main() -> None:
     except typer.TyperException as error:
         _fail(error.format_message(), error.exit_code)
     except (typer.Abort, KeyboardInterrupt):
-        _fail("interrupted", 130)
+        status = 130
     except MemoryError:
         _fail("out of memory; try a smaller area or fewer points", 1)
     except OSError as error:
         _fail(str(error), 1)
+    if status == 130:  # Typer's answer to Ctrl-C.
+        _fail("interrupted", 130)
     gc.freeze()  # Spares the collector a last sweep through Numba's many objects.
     sys.exit(status or 0)

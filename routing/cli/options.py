@@ -9,6 +9,7 @@ import routing
 Origin = Annotated[str, typer.Option("--from", help="LAT,LON, a street, or 'A St & B St'.")]
 Destination = Annotated[str, typer.Option("--to", help="LAT,LON, a street, or 'A St & B St'.")]
 Weight = Annotated[str, typer.Option(help="time, length, preferred or a numeric edge column.")]
+Tiles = Annotated[str | None, typer.Option(help="Use online tiles, such as OpenStreetMap.")]
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 Inflation = Annotated[float, typer.Option(min=1, help="What weighted-astar multiplies h by.")]
 

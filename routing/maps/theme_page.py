@@ -90,7 +90,9 @@ def _panel(base: BaseMap, theme: Theme, classes: Classes, is_change: bool) -> di
     # What matters most is painted last, on top: the nearest, the highest or the most changed.
     order = np.arange(len(classes.tops))[:: -1 if theme.kind in ("isochrones", "nearest") else 1]
     order = (
-        order[np.argsort(np.abs(order - len(order) // 2), kind="stable")] if is_change else order
+        order[np.argsort(np.abs(order - classes.of(np.zeros(1))), kind="stable")]
+        if is_change
+        else order
     )
 
     layout = theme.network.layout if theme.network else None

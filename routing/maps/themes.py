@@ -13,14 +13,14 @@ from routing.errors import BadInput
 from routing.sources.layers import with_crs
 from routing.sources.point_files import column_named
 from routing.streets.network import Network
+from routing.streets.results import provenance, with_points
 from routing.streets.snapping import Places
-from routing.trips.results import provenance, with_points
 from routing.trips.route import Route
 
 # From dark to light, and from blue to orange: both read the same without colour vision.
 _RAMP = ("#45308f", "#7b2fa3", "#bb3a86", "#ee6355", "#fdab54", "#fdf3a8")
 _DIVERGING = ("#1fa2ff", "#5f9fd6", "#52759c", "#39435a", "#a3794f", "#e3954a", "#ffc247")
-_UNREACHABLE = "#7f8aa0"
+_UNREACHABLE, _CUT_OFF = "#7f8aa0", "#ff4d6d"
 _EVEN_SHARES, _TOP_HEAVY_SHARES = (1 / 6, 2 / 6, 3 / 6, 4 / 6, 5 / 6), (0.5, 0.75, 0.9, 0.97, 0.993)
 
 
@@ -71,7 +71,10 @@ def theme_of(result: Any, network: Network | None, column: str | None) -> Theme:
         kind, title, legend = "layer", f"{len(table):,} features", column or ""
     else:
         kind, title, legend, column = str(note), note.heading, note.legend, note.column
-    network = network or (note.network if note else None)
+    if note == "places":
+        title = f"{len(table):,} places: {note.heading}"
+    if note and network is None:
+        network = note.network() if callable(note.network) else note.network
     if kind == "nearest":
         table = table[table["rank"] == table["rank"].min()]
     values = np.zeros(len(table))
@@ -161,10 +164,18 @@ def change(before: Theme, after: Theme) -> tuple[Theme, Classes] | None:
             [float(f"{(sizes.max(initial=0) or 3) * share:.2g}") for share in (1 / 3, 2 / 3)]
         )
     small, large = steps
-    tops = np.array([-large - 1e-9, -small - 1e-9, -1e-300, 0, small, large, np.inf])
-    names = [f"down over {_number(large)}", f"down over {_number(small)}", "down less", "the same"]
-    names += ["up less", f"up over {_number(small)}", f"up over {_number(large)}"]
-    return after._replace(values=difference, marks=None), Classes(tops, list(_DIVERGING), names)
+    tops = np.array([-large - 1e-9, -small - 1e-9, -1e-300, 0, small, large, np.finfo(float).max])
+    sizes_in_words = [
+        f"up to {_number(small)}",
+        f"{_number(small)} to {_number(large)}",
+        f"over {_number(large)}",
+    ]
+    names = [f"{words} less" for words in sizes_in_words[::-1]]
+    names += ["the same", *(f"{words} more" for words in sizes_in_words)]
+    classes = Classes(tops, list(_DIVERGING), names)
+    if (difference == np.inf).any():
+        classes = Classes(np.append(tops, np.inf), [*_DIVERGING, _CUT_OFF], [*names, "cut off"])
+    return after._replace(values=difference, marks=None), classes
 
 
 def summary(theme: Theme) -> str:

@@ -9,6 +9,7 @@ import pandas as pd
 from routing.arrays import Floats
 
 _MISSING = ("", "na", "n/a", "#n/a", "nan", "null", "none", "-")
+_OTHER = {",": ".", ".": ","}
 _PART = r"(\d+(?:\.\d*)?)"
 _ANGLE = re.compile(
     rf"([NSEW]?)\s*([-+]?){_PART}\s*(?:[°º]\s*(?:{_PART}\s*['\u2032\u2019]\s*"
@@ -30,21 +31,43 @@ def degrees(cells: pd.Series) -> Floats:
     return values
 
 
-def as_numbers(cells: pd.Series, decimal_comma: bool) -> Any:
-    """The column as numbers if all its cells are, and else as it is. 007 is text.
+def decimal_mark(coordinates: pd.Series) -> str | None:
+    """The one that most coordinates have. Whole numbers do not tell."""
+    commas, points = (coordinates.str.contains(mark, regex=False).sum() for mark in ",.")
+    return "," if commas > points else "." if points else None
 
-    Whether 1,234 is a little over one or over a thousand follows from the file's coordinates.
+
+def unclear_marks(cells: pd.Series) -> pd.Series:
+    """Which cells are like 1,234 or 1.234."""
+    return cells.astype("str").str.fullmatch(r"[-+]?[1-9]\d{0,2}[.,]\d{3}", na=False)
+
+
+def _grouped_by(text: pd.Series, mark: str) -> pd.Series:
+    """Whether the mark could be there to set off thousands."""
+    return text.str.fullmatch(rf"[-+]?[1-9]\d{{0,2}}(?:[{mark}]\d{{3}})+(?:[{_OTHER[mark]}]\d+)?")
+
+
+def as_numbers(cells: pd.Series, usual_mark: str | None) -> Any:
+    """The column as numbers if all its cells are, and else as it is. 007 and 1E5 are codes.
+
+    Whether 1,234 is a little over one or over a thousand follows from the column's other cells, or
+    else from the file's usual decimal mark. With neither, the column stays text.
     """
-    missing, thousands = cells.str.lower().isin(_MISSING), r"\." if decimal_comma else ","
+    missing = cells.str.lower().isin(_MISSING)
     text = cells.str.replace("\u2212", "-").str.replace(
         "[ \u00a0\u202f'](?=\\d{3})", "", regex=True
     )
-    grouped = text.str.fullmatch(rf"[-+]?[1-9]\d{{0,2}}(?:{thousands}\d{{3}})+(?:[.,]\d+)?")
-    text = text.mask(grouped, text.str.replace(thousands, "", regex=True)).str.replace(",", ".")
-    numbers = pd.to_numeric(text.mask(missing), errors="coerce")
-    is_code = text.str.match(r"0\d|\d{16}").any()
-    return (
-        cells.mask(cells == "")
-        if is_code or numbers[~missing].isna().any() or missing.all()
-        else numbers
-    )
+    grouped = {mark: _grouped_by(text, mark) for mark in ",."}
+    unclear = unclear_marks(text)
+    shown = [
+        mark
+        for mark, other in _OTHER.items()
+        if (~unclear & (grouped[other] | (text.str.contains(f"[{mark}]") & ~grouped[mark]))).any()
+    ]
+    mark = shown[0] if len(shown) == 1 else usual_mark
+    thousands = _OTHER[mark or "."]
+    text = text.mask(grouped[thousands], text.str.replace(thousands, "", regex=False))
+    numbers = pd.to_numeric(text.str.replace(",", ".").mask(missing), errors="coerce")
+    is_code = text.str.match(r"0\d|\d{16}|\d+[Ee]\d").any()
+    is_text = numbers[~missing].isna().any() or missing.all() or (mark is None and unclear.any())
+    return cells.mask(cells == "") if is_code or is_text else numbers

@@ -25,7 +25,9 @@ def read_layer(path: Path, layer: str | None, crs: Any) -> Any:
             layers = gpd.list_layers(path.absolute()).dropna()["name"].tolist()
             if layer is None and len(layers) > 1:
                 raise BadInput(f"{path} has the layers {layers}; choose one with layer")
-            table = gpd.read_file(path.absolute(), layer=layer or next(iter(layers), None))
+            _check_shapefile_is_whole(path)
+            chosen = layer if len(layers) > 1 else next(iter(layers), None)
+            table = gpd.read_file(path.absolute(), layer=chosen)
     except BadInput:
         raise
     except (
@@ -36,8 +38,18 @@ def read_layer(path: Path, layer: str | None, crs: Any) -> Any:
         OSError,
         ValueError,
     ) as error:
-        raise BadFile(f"cannot read {path}: {error}") from None
+        cause = "it is damaged or cut off" if "malformed" in str(error) else error
+        raise BadFile(f"cannot read {path}: {cause}") from None
     return with_crs(table, crs, str(path)) if isinstance(table, gpd.GeoDataFrame) else table
+
+
+def _check_shapefile_is_whole(path: Path) -> None:
+    """GDAL gives the rows of one that is cut off no geometry, and no error."""
+    if path.suffix.lower() == ".shp":
+        with path.open("rb") as file:
+            words = int.from_bytes(file.read(28)[24:], "big")
+        if path.stat().st_size < 2 * words:
+            raise ValueError("it is cut off")
 
 
 def with_crs(table: Any, crs: Any, where: str) -> Any:

@@ -1,6 +1,8 @@
 """Facilities from OpenStreetMap, by tag."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
+from functools import cache, partial
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -12,11 +14,14 @@ import pandas as pd
 import shapely
 
 from routing.arrays import positions_in
-from routing.errors import BadFile, BadInput
+from routing.errors import BadFile, BadInput, RoutingError
 from routing.notices import notify
 from routing.sources import area as areas
+from routing.sources.loading import load
 from routing.sources.osm_file import osm_input, read_locations, reading
 from routing.sources.paths import existing_file, is_local
+from routing.streets.network import Network
+from routing.streets.results import tagged
 
 Wanted = dict[str, bool | list[str]]
 
@@ -48,7 +53,18 @@ def places(
             found = download_features(session, area, wanted)
     first = list(dict.fromkeys(["name", *wanted]))
     others = sorted(set(found.columns) - {*first, "geometry"})
-    return found.reindex(columns=[*first, *others, "geometry"]).rename_axis("id").sort_index()
+    found = found.reindex(columns=[*first, *others, "geometry"]).rename_axis("id").sort_index()
+    title = ", ".join(k if v is True else f"{k}={','.join(v)}" for k, v in wanted.items())  # type: ignore[arg-type]
+    streets = cache(partial(_streets_to_draw, source, bbox, polygon))
+    return tagged(found, "places", streets, title=title, column="", legend="")
+
+
+def _streets_to_draw(source: Any, bbox: Any, polygon: Any) -> Network | None:
+    """Drawing never starts a download, and places can be shown without streets."""
+    with suppress(RoutingError):
+        if source is not None and is_local(source):
+            return load(source, mode="walk", turns=False, bbox=bbox, polygon=polygon)
+    return None
 
 
 def _wanted(tags: Any) -> Wanted:

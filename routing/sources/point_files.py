@@ -1,6 +1,7 @@
 """Points and polygons from the files that analysts have."""
 
 import re
+from collections.abc import Sequence
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -14,7 +15,13 @@ from routing.errors import BadFile, BadInput
 from routing.notices import notify
 from routing.sources import cells, layers
 from routing.sources.paths import TEXT_TABLES, WORKBOOKS, existing_file
-from routing.sources.point_tables import point_columns, read_text_table, read_workbook
+from routing.sources.point_tables import (
+    is_latitude,
+    one_end,
+    point_columns,
+    read_text_table,
+    read_workbook,
+)
 
 # From the surest name for a column of ids to the least sure.
 _ID_NAMES = ("id", r"geoid\d*|.*[ _]id", "name|label|code", r"[fu]id|objectid")
@@ -23,14 +30,17 @@ _ID_NAMES = ("id", r"geoid\d*|.*[ _]id", "name|label|code", r"[fu]id|objectid")
 def read_points(
     source: str | PathLike[str],
     *,
-    id_column: str | None = None,
+    id_column: str | Sequence[str] | None = None,
     crs: Any = None,
     layer: str | None = None,
+    end: str | None = None,
 ) -> gpd.GeoDataFrame:
     """Read CSV, Excel, GeoJSON, GeoPackage, Shapefile or Parquet. A bad point keeps its row.
 
-    The index is `id_column`, else a column such as `id` or `name`, else the row's number from 0.
-    `crs` is for coordinates that are not degrees and name none. `layer` picks a layer or sheet.
+    The index is `id_column` (of several, the first that the file has), else a column such as `id`
+    or `name`, else the row's number from 0. `crs` is for coordinates that are not degrees and name
+    none. `layer` picks a layer or sheet.
+    In a table of trips, `end` ("from" or "to") picks the pair of coordinates.
     """
     path = existing_file(source)
     suffix = path.suffix.lower()
@@ -42,6 +52,7 @@ def read_points(
         raise BadFile(f"cannot tell what {path} holds; expected .csv, .xlsx or a GIS file")
     if len(table) == 0:
         raise BadFile(f"{path} has no rows")
+    table = table if end is None else one_end(table, end, str(path))
     ids = _id_column(table, id_column, path)
     if not isinstance(table, gpd.GeoDataFrame):
         table = with_geometry(table, crs, str(path), keep_as_text=ids)
@@ -52,9 +63,11 @@ def read_points(
     return table.set_index(ids)
 
 
-def _id_column(table: pd.DataFrame, wanted: str | None, path: Path) -> Any:
-    if wanted is not None:
-        return column_named(table, wanted, str(path))
+def _id_column(table: pd.DataFrame, wanted: str | Sequence[str] | None, path: Path) -> Any:
+    if wanted:
+        names, have = [wanted] if isinstance(wanted, str) else wanted, table.columns.astype(str)
+        present = (name for name in names if name.strip().lower() in have.str.lower())
+        return column_named(table, next(present, names[0]), str(path))
     for pattern in _ID_NAMES:
         for column in table.columns:
             if re.fullmatch(pattern, str(column), re.IGNORECASE) and (
@@ -68,7 +81,7 @@ def _id_column(table: pd.DataFrame, wanted: str | None, path: Path) -> Any:
         c
         for c in others
         if table[c].is_unique
-        and not pd.api.types.is_numeric_dtype(cells.as_numbers(table[c].astype("str"), False))
+        and not pd.api.types.is_numeric_dtype(cells.as_numbers(table[c].astype("str"), "."))
     )
     return next(words, None)
 
@@ -92,7 +105,7 @@ def with_geometry(
     if not columns:
         raise BadInput(f"{where} needs a geometry, or columns named lat and lon")
     texts = [table[column].astype("str").fillna("") for column in columns]
-    decimal_comma = len(columns) == 2 and bool(texts[0].str.contains(",").any())
+    mark = cells.decimal_mark(pd.concat(texts)) if len(columns) == 2 else "."
     geometry = np.full(len(table), None, object)
     if len(columns) == 1:
         geometry = shapely.from_wkt(texts[0].to_numpy(object), on_invalid="ignore")
@@ -101,11 +114,13 @@ def with_geometry(
     y, x = map(cells.degrees, texts)
     readable = np.isfinite(x) & np.isfinite(y)
     geometry[readable] = shapely.points(x[readable], y[readable])
+    if is_latitude(columns[0]) and not (np.abs(y) > 360).any():
+        crs = None  # One `crs` may be given for several files, and this one is in degrees.
 
     table = table.drop(columns=columns)
     for column in table.columns:
         if column != keep_as_text and isinstance(table[column].dtype, pd.StringDtype):
-            table[column] = cells.as_numbers(table[column].fillna(""), decimal_comma)
+            table[column] = cells.as_numbers(table[column].fillna(""), mark)
     return layers.with_crs(
         gpd.GeoDataFrame(table, geometry=gpd.array.GeometryArray(geometry)), crs, where
     )

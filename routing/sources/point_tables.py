@@ -23,9 +23,24 @@ _LAT = (
     {"y", "northing", "ycoord"},
 )
 _LON = (
-    {"lon", "lng", "long", "longitude", "longitud", "laenge", "länge", "längengrad", "intptlon"},
+    {
+        "lon",
+        "lng",
+        "long",
+        "longitude",
+        "longitud",
+        "laenge",
+        "länge",
+        "längengrad",
+        "intptlon",
+        "intptlong",
+    },
     {"x", "easting", "xcoord"},
 )
+_ENDS = {
+    "from": {"from", "origin", "orig", "o", "start", "pickup", "home"},
+    "to": {"to", "destination", "dest", "d", "end", "dropoff", "work"},
+}
 _WHOLE_POINT = {
     "geometry",
     "geom",
@@ -43,9 +58,12 @@ def _words(heading: Any) -> list[str]:
     return re.findall(r"[^\W_]+", str(heading).lower())
 
 
-def point_columns(headings: Iterable[Any], where: str) -> list[Any]:
-    """The headings for latitude and longitude (y and x), or one for the whole point, or none."""
-    headings = list(headings)
+def is_latitude(heading: Any) -> bool:
+    return not _LAT[0].isdisjoint(_words(heading))
+
+
+def _coordinate_columns(headings: list[Any]) -> list[list[Any]]:
+    """The candidates for latitude and for longitude (y and x), or for a whole point, or none."""
     for whole_name in (True, False):
         for kinds in zip(_LAT, _LON, strict=True):
             lat, lon = (
@@ -56,14 +74,31 @@ def point_columns(headings: Iterable[Any], where: str) -> list[Any]:
                 ]
                 for names in kinds
             )
-            if not lat or not lon or set(lat) & set(lon):
-                continue
-            if len(lat) > 1 or len(lon) > 1:
-                raise BadInput(
-                    f"{where} has several columns for a point ({lat + lon}); keep one pair"
-                )
-            return [lat[0], lon[0]]
-    return [heading for heading in headings if "".join(_words(heading)) in _WHOLE_POINT][:1]
+            if lat and lon and not set(lat) & set(lon):
+                return [lat, lon]
+    return [[heading] for heading in headings if "".join(_words(heading)) in _WHOLE_POINT][:1]
+
+
+def point_columns(headings: Iterable[Any], where: str) -> list[Any]:
+    """The headings for latitude and longitude, or one for the whole point, or none."""
+    found = _coordinate_columns(list(headings))
+    if any(len(candidates) > 1 for candidates in found):
+        raise BadInput(
+            f"{where} has several columns for a point ({[*found[0], *found[1]]}); keep one pair, "
+            "or if its rows are trips choose with end='from' or end='to'"
+        )
+    return [candidates[0] for candidates in found]
+
+
+def one_end(trips: pd.DataFrame, end: str, where: str) -> pd.DataFrame:
+    """A table of trips without the coordinates of their other end."""
+    if end not in _ENDS:
+        raise BadInput(f"end must be 'from' or 'to', not {end!r}")
+    columns = [column for found in _coordinate_columns(list(trips.columns)) for column in found]
+    others = [column for column in columns if _ENDS[end].isdisjoint(_words(column))]
+    if len(columns) - len(others) != 2:
+        raise BadInput(f"{where} needs columns such as {end}_lat and {end}_lon")
+    return trips.drop(columns=others)
 
 
 def read_text_table(path: Path) -> pd.DataFrame:
@@ -73,16 +108,29 @@ def read_text_table(path: Path) -> pd.DataFrame:
     encodings = ["utf_8", "utf_16", "cp1252"]
     text = charset_normalizer.from_path(path, cp_isolation=encodings, threshold=10).best()
     if text is None:
-        raise BadFile(f"{path} is not text; save it as CSV in UTF-8")
+        raise BadFile(
+            f"{path} is not text in UTF-8, UTF-16 or Windows-1252; save it as CSV in UTF-8"
+        )
 
     def rows(separator: str) -> Iterator[list[str]]:
         lines = io.StringIO(str(text), newline="")
-        return csv.reader(lines, delimiter=separator, skipinitialspace=True)
+        reader, done = csv.reader(lines, delimiter=separator, skipinitialspace=True), 0
+        for row in reader:
+            # A cell may span lines, but one that holds whole rows comes of a stray quote.
+            if reader.line_num > done + 1 and any(_holds_a_row(c, separator) for c in row):
+                raise csv.Error(f"the quote on line {done + 1} is not closed")
+            done = reader.line_num
+            yield row
 
     try:
         return _table(path, map(rows, _SEPARATORS))
     except csv.Error as error:
         raise BadFile(f"cannot read {path} as a table: {error}") from None
+
+
+def _holds_a_row(cell: str, separator: str) -> bool:
+    number, between = r"\s*-?\d+(?:[.,]\d+|\d{4})\s*", re.escape(separator)
+    return bool(re.search(r"[\r\n]", cell) and re.search(number + between + number, cell))
 
 
 def read_workbook(path: Path, sheet: str | None) -> pd.DataFrame:
@@ -91,7 +139,7 @@ def read_workbook(path: Path, sheet: str | None) -> pd.DataFrame:
 
     try:
         book = CalamineWorkbook.from_path(path)
-        names = book.sheet_names if sheet is None else [sheet]
+        names = book.sheet_names if sheet is None or len(book.sheet_names) == 1 else [sheet]
         sheets = {
             name: book.get_sheet_by_name(name).to_python(skip_empty_area=False) for name in names
         }
@@ -100,19 +148,22 @@ def read_workbook(path: Path, sheet: str | None) -> pd.DataFrame:
     cells = {
         name: [[_cell_text(cell) for cell in row] for row in rows] for name, rows in sheets.items()
     }
-    usable = [name for name in cells if _header_row(cells[name][:_HEADER_WITHIN], path) is not None]
+    usable = [name for name in cells if _header_row(cells[name][:_HEADER_WITHIN]) is not None]
     if len(usable) > 1:
         raise BadInput(f"{path} has points on the sheets {usable}; choose one with layer")
     return _table(path, (iter(cells[name]) for name in usable))
 
 
 def _cell_text(cell: Any) -> str:
-    return str(int(cell) if isinstance(cell, float) and cell.is_integer() else cell)
+    if not isinstance(cell, float):
+        return str(cell)
+    # A fourth decimal keeps 1.234 from being taken for thousands.
+    return str(int(cell)) if cell.is_integer() else re.sub(r"(\.\d{3})$", r"\g<1>0", str(cell))
 
 
-def _header_row(rows: Rows, path: Path) -> int | None:
+def _header_row(rows: Rows) -> int | None:
     """A pair of columns is surer than one, since a title might be "Coordinates"."""
-    found = [len(point_columns(row, str(path))) for row in rows]
+    found = [len(_coordinate_columns(row)) for row in rows]
     if 2 in found:
         return found.index(2)
     return found.index(1) if 1 in found else None
@@ -122,7 +173,7 @@ def _table(path: Path, readings: Iterable[Iterator[list[str]]]) -> pd.DataFrame:
     """The table under the first header that any way of reading the file shows."""
     for reading in readings:
         top = list(islice(reading, _HEADER_WITHIN))
-        if (at := _header_row(top, path)) is not None:
+        if (at := _header_row(top)) is not None:
             return _under_header(path, top[at], [*top[at + 1 :], *reading], at + 2)
     raise BadFile(
         f"{path} has no header with coordinates; name the columns lat and lon "
@@ -142,6 +193,7 @@ def _under_header(path: Path, header: list[str], rows: Rows, first_row: int) -> 
         if any(cells) and cells != header:
             body.append(cells[: len(header)] + [""] * (len(header) - len(cells)))
     table = pd.DataFrame(body, columns=header, dtype="str")
+    table = table.replace(r"^'([=+\-@])", r"\1", regex=True)  # It kept text from being a formula.
     table = table.loc[
         :, [bool(h) or (table.iloc[:, at] != "").any() for at, h in enumerate(header)]
     ]

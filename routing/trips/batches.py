@@ -17,10 +17,10 @@ from routing.sphere import wrap
 from routing.streets.costing import Costing
 from routing.streets.frames import WGS84
 from routing.streets.network import Network, Weight, checked_network
+from routing.streets.results import tagged
 from routing.streets.snapping import MAX_DISTANCE, Places
 from routing.trips.finders import Finder, IndexFinder, SearchFinder
 from routing.trips.locating import Located, Snapping, locate
-from routing.trips.results import tagged
 from routing.trips.stretches import Stretches
 
 _SEARCHES_PER_PAIR = 0.3  # A* sees about this share of a network.

@@ -12,9 +12,9 @@ from routing.errors import OffNetwork
 from routing.notices import notify
 from routing.sphere import wrap
 from routing.streets.network import Network, checked_network
+from routing.streets.results import point_geometry, tagged
 from routing.streets.snapping import MAX_DISTANCE, Places
 from routing.trips.points import Points, as_points, from_each
-from routing.trips.results import point_geometry, tagged
 
 if TYPE_CHECKING:
     from geopandas import GeoDataFrame
@@ -31,6 +31,11 @@ class Located(NamedTuple):
     places: Places
     problems: dict[int, str]  # By position, for each point that has no place.
     labels: Any
+    areas: Any = None
+
+    def geometry(self) -> Any:
+        """For results: the caller's polygons, or else the places on the streets."""
+        return point_geometry(self.places) if self.areas is None else self.areas.copy()
 
 
 def _place(net: Network, points: Points, snapping: Snapping) -> Located:
@@ -38,7 +43,7 @@ def _place(net: Network, points: Points, snapping: Snapping) -> Located:
     places = snapper.snap(lat, lon, *snapping)
     problems: dict[int, str] = {}
     if len(lat) == 0 or places.street.min() >= 0:
-        return Located(places, problems, points.labels)
+        return Located(places, problems, points.labels, points.areas)
 
     found: dict[str, Places | OffNetwork] = {}
     for position, name in points.names.items():
@@ -55,7 +60,7 @@ def _place(net: Network, points: Points, snapping: Snapping) -> Located:
     for position, swapped in zip(lost.tolist(), fits_swapped, strict=True):
         problem = _problem(lat[position], lon[position], places.distance[position], snapping)
         problems.setdefault(position, problem + "; swap latitude and longitude" * bool(swapped))
-    return Located(places, dict(sorted(problems.items())), points.labels)
+    return Located(places, dict(sorted(problems.items())), points.labels, points.areas)
 
 
 def _place_by_name(net: Network, name: str) -> Places | OffNetwork:
@@ -122,7 +127,7 @@ def snap(
 
     from routing.streets.frames import text_column
 
-    places, problems, labels = locate(net, points, "points", Snapping(snap_to, max_distance))
+    places, problems, labels, _ = locate(net, points, "points", Snapping(snap_to, max_distance))
     layout, lost = net.layout, places.street < 0
     forward, backward = layout.street_edges[places.street].T
     reason = np.full(len(lost), -1)

@@ -1,5 +1,6 @@
 """Writes results as files that spreadsheets and GIS programs read."""
 
+import shutil
 from collections.abc import Iterable
 from os import PathLike
 from pathlib import Path
@@ -9,7 +10,7 @@ import pandas as pd
 
 from routing.errors import BadFile, BadInput
 from routing.files import replacing
-from routing.trips.results import with_points
+from routing.streets.results import with_points
 
 _DRIVERS = {".geojson": "GeoJSON", ".gpkg": "GPKG"}
 SUFFIXES = (".csv", ".parquet", *_DRIVERS)
@@ -28,15 +29,17 @@ def write_table(table: Any, path: str | PathLike[str]) -> None:
     """Write a result, with its index, as .csv, .parquet, .geojson or .gpkg."""
     suffix = Path(path).suffix.lower()
     table = with_points(table) if suffix in _DRIVERS else table
-    if suffix not in SUFFIXES or (suffix in _DRIVERS and not hasattr(table, "to_crs")):
-        raise BadInput(f"cannot write this table as {path}; use .csv or .parquet")
+    if suffix not in SUFFIXES:
+        raise BadInput(f"{path} must end in {' or '.join(SUFFIXES)}")
+    if suffix in _DRIVERS and not hasattr(table, "to_crs"):
+        raise BadInput(f"this table has no geometry for {path}; use .csv or .parquet")
     with replacing(path) as draft:
         if suffix == ".csv":
             draft.write_text(as_csv(table), encoding="utf-8", newline="")
         elif suffix == ".parquet":
             _flat(table).to_parquet(draft, index=False)
         else:
-            _write_layer(_flat(table), draft, Path(path))
+            _write_layer(_flat(table), draft, Path(path).expanduser())
 
 
 def as_csv(table: Any) -> str:
@@ -78,6 +81,8 @@ def _write_layer(table: Any, draft: Path, path: Path) -> None:
     if driver == "GeoJSON":  # JSON has no infinity.
         table = table.replace(float("inf"), float("nan"))
     options = {"RFC7946": "YES"} if driver == "GeoJSON" else {}
+    if driver == "GPKG" and path.is_file() and path.stat().st_size:  # Its other layers stay.
+        shutil.copyfile(path, draft)
     try:
         table.to_file(draft, driver=driver, layer=path.stem, **options)
     except (pyogrio.errors.DataSourceError, pyogrio.errors.DataLayerError) as error:

@@ -89,3 +89,12 @@ def test_a_result_is_an_ordinary_table(town, tmp_path):
     found = routing.nearest(t.load(), None, [t["A"]])
     pd.concat([found, found.copy()]).to_parquet(tmp_path / "nearest.parquet")
     assert len(gpd.read_parquet(tmp_path / "nearest.parquet")) == 6
+
+
+def test_polygons_keep_their_outlines(helsinki, tmp_path):
+    tracts = helsinki.nodes[:5].to_crs(3067).buffer(30)
+    routing.write_table(
+        routing.accessibility(helsinki, tracts, tracts, minutes=2), tmp_path / "a.gpkg"
+    )
+    for result in (gpd.read_file(tmp_path / "a.gpkg"), routing.nearest(helsinki, tracts, tracts)):
+        assert result.to_crs(3067).area.tolist() == pytest.approx(tracts.area.tolist())

@@ -101,3 +101,8 @@ def test_bands_agree_with_the_matrix(mode, minutes, direction):
 def test_bad_requests_are_refused(helsinki, options, message):
     with pytest.raises(routing.RoutingError, match=message):
         routing.isochrones(helsinki, **{"origin": (60.17, 24.94)} | options)
+
+
+def test_nothing_is_reached_from_a_closed_street(helsinki):
+    shut = routing.scenario(helsinki, close=shapely.box(24.9, 60.1, 25, 60.2))
+    assert routing.isochrones(shut, (60.169, 24.945), minutes=[1, 2]).is_empty.all()

@@ -90,3 +90,12 @@ def test_the_worked_examples(script, words, tmp_path, monkeypatch, capsys):
     runpy.run_path(str(SCRIPTS / f"{script}.py"))
     assert words in capsys.readouterr().out
     assert len(list(tmp_path.glob("*.html"))) == 1
+
+
+def test_flows_from_one_table_of_trips(run, helsinki):
+    Path("trips.csv").write_text(
+        "Origin lat,Origin lon,Dest lat,Dest lon,n\n60.166,24.94,60.174,24.95,3\n"
+    )
+    assert run("flows helsinki trips.csv --volume n -o flows.parquet")[0] == 0
+    expected = routing.flows(helsinki, [(60.166, 24.94)], [(60.174, 24.95)], volume=3)
+    assert pd.read_parquet("flows.parquet")["flow"].tolist() == expected["flow"].tolist()

@@ -39,3 +39,11 @@ def test_a_download_gives_the_same(clinics, server):
     assert server.queries[0].startswith("[out:json][timeout:180];")
     server.elements = []
     assert routing.places(point=(50, 7), radius=2000, tags="shop").empty
+
+
+def test_a_map_of_places_has_their_streets_and_tags():
+    cafes = routing.places("helsinki", tags="amenity=cafe")
+    with_streets = routing.draw(cafes).get_root().render()
+    assert f"{len(cafes)} places: amenity=cafe" in with_streets
+    cafes.attrs = {}
+    assert len(with_streets) > len(routing.draw(cafes).get_root().render()) + 20_000

@@ -143,3 +143,63 @@ def test_text_written_to_a_spreadsheet_stays_text(tmp_path):
     assert (
         tmp_path / "out.csv"
     ).read_text() == "id,'=a,n,lat,lon\n'+SUM(1),'@b,-1.5,2.0,1.0\n-5,,2.0,2.0,1.0\n"
+
+
+@pytest.mark.parametrize(
+    ("cells", "numbers"),
+    [
+        (("0,125", "1,250"), [0.125, 1.25]),
+        (("1,250", "2,5"), [1.25, 2.5]),
+        (("1.250", "1.000.000"), [1250, 1e6]),
+        (("1,250", "7"), [1250, 7]),
+    ],
+)
+def test_a_column_shows_its_own_decimal_mark(tmp_path, cells, numbers):
+    table = read(tmp_path, "lat;lon;n\n" + "".join(f"60.1;24.9;{cell}\n" for cell in cells))
+    assert table["n"].tolist() == numbers
+
+
+@pytest.mark.parametrize(
+    ("cells", "words"),
+    [(("1,250", "7"), "unclear"), (("1.250", "7"), "unclear"), (("2,5", "many"), "'many'")],
+)
+def test_a_value_that_cannot_be_read_is_named(tmp_path, helsinki, cells, words):
+    rows = "".join(f"{at};385700;6672100;{cell}\n" for at, cell in enumerate(cells))
+    table = read(tmp_path, "id;x;y;n\n" + rows, crs=3067)
+    with pytest.raises(routing.BadInput, match=words):
+        routing.accessibility(helsinki, table, table, minutes=5, value="n")
+
+
+def test_a_workbook_keeps_its_numbers_beside_decimal_commas(tmp_path):
+    pd.DataFrame({"lat": ["60,17"], "lon": ["24,94"], "n": [1.234]}).to_excel(tmp_path / "b.xlsx")
+    assert routing.read_points(tmp_path / "b.xlsx")["n"].tolist() == [1.234]
+
+
+def test_a_stray_quote_does_not_swallow_rows(tmp_path):
+    with pytest.raises(routing.BadFile, match="line 2"):
+        read(tmp_path, 'lat,lon,name\n60.1,24.9,"Joe\n60.2,24.8,Ann\n60.3,24.7,Bo\n')
+    assert len(read(tmp_path, 'lat,lon,name\n60.1,24.9,"Joe\nMain St, 5"\n60.2,24.8,Ann\n')) == 2
+
+
+def test_a_cut_off_shapefile_is_refused(tmp_path):
+    read(tmp_path, CLEAN).to_file(path := tmp_path / "cut.shp")
+    path.write_bytes(path.read_bytes()[:-10])
+    with pytest.raises(routing.BadFile, match="cut off"):
+        routing.read_points(path)
+
+
+def test_options_meant_for_another_file_do_no_harm(tmp_path):
+    assert_is_the_clean_table(read(tmp_path, CLEAN, crs=3067, id_column=["tract", "ID"]))
+
+
+def test_writing_to_a_geopackage_keeps_its_other_layers(tmp_path):
+    table, path = read(tmp_path, CLEAN), tmp_path / "project.gpkg"
+    table.to_file(path, layer="survey")
+    routing.write_table(table, path)
+    routing.write_table(table[:1], path)
+    assert [len(gpd.read_file(path, layer=name)) for name in ("survey", "project")] == [2, 1]
+
+
+def test_text_like_a_formula_comes_back_as_it_was(tmp_path):
+    routing.write_table(read(tmp_path, "id,lat,lon\n=A1,60.1,24.9\n"), tmp_path / "out.csv")
+    assert routing.read_points(tmp_path / "out.csv").index.tolist() == ["=A1"]

@@ -37,15 +37,12 @@ class ThemePanel {
   paint(sheet) {
     const { colours, order, widens } = this.panel, { points, marks } = this.arrays;
     const few = this.arrays.lines.end.length < 200;
+    this.closed?.stroke(sheet, [...this.closed.end.keys()], "#fff", 3, 1.6);
     order.forEach((rank, turn) => {
       const width = widens ? 0.7 + (2.6 * turn ** 1.5) / Math.max(order.length - 1, 1) ** 1.5 : few ? 3 : 1;
       this.lines.stroke(sheet, this.byClass.lines[rank], colours[rank], 1.8 * width, width);
       this.dots(sheet, points, this.byClass.points[rank], colours[rank]);
     });
-    if (this.closed) {
-      this.closed.stroke(sheet, [...this.closed.end.keys()], "#04121c", 7, 6);
-      this.closed.stroke(sheet, [...this.closed.end.keys()], "#fff", 3.5, 3);
-    }
     this.dots(sheet, marks, marks.x.keys(), "#22e4ff", "#04121c");
   }
 

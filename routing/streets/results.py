@@ -1,5 +1,6 @@
 """Lets `routing.draw` recognise a plain pandas result, and find the network that it belongs to."""
 
+from collections.abc import Callable
 from typing import Any, TypeVar
 
 from routing.errors import BadInput
@@ -16,7 +17,7 @@ class Provenance(str):
     To pandas it is therefore a short text. The rest stays with it only in memory.
     """
 
-    network: Network
+    network: Network | Callable[[], Network | None]  # A function, if it is yet to be loaded.
     heading: str
     column: str  # What the map is coloured by,
     legend: str  # and what that is.
@@ -33,7 +34,7 @@ class Provenance(str):
 def tagged(
     table: Table,
     kind: str,
-    net: Network,
+    net: Network | Callable[[], Network | None],
     *,
     title: str,
     column: str,
@@ -69,11 +70,9 @@ def with_points(result: Any) -> Any:
     note = provenance(result)
     if note is None or note.located is None or result.ndim != 1:
         return result
-    places, _, labels = note.located
+    geometry, labels = note.located.geometry(), note.located.labels
     if result.index.equals(labels):
-        return GeoDataFrame({note.column: result}, geometry=point_geometry(places))
+        return GeoDataFrame({note.column: result}, geometry=geometry)
     if not (labels.is_unique and result.index.isin(labels).all()):
         raise BadInput("cannot tell which points these rows are from their labels")
-    return GeoDataFrame(
-        {note.column: result}, geometry=point_geometry(places)[labels.get_indexer(result.index)]
-    )
+    return GeoDataFrame({note.column: result}, geometry=geometry[labels.get_indexer(result.index)])
