@@ -79,9 +79,8 @@ def route(
     *,
     via: Annotated[list[str] | None, typer.Option(help="A stop on the way. Repeatable.")] = None,
     weight: options.Weight = "time",
-    algorithm: Annotated[
-        str | None, algorithms_option("Default: index if saved, else astar.")
-    ] = None,
+    # One search is over long before a saved index is ready.
+    algorithm: Annotated[str, algorithms_option("A search, or index.")] = "astar",
     inflation: options.Inflation = 1.5,
     output: Annotated[Path | None, output_option(".html", ".geojson", ".gpx")] = None,
     as_json: options.AsJson = False,

@@ -84,7 +84,9 @@ def _window(themes: list[Theme]) -> Window | None:
 def _panel(base: BaseMap, theme: Theme, classes: Classes, is_change: bool) -> dict[str, Any]:
     rows = np.flatnonzero(_shown(theme))
     shapes, thinned = _thinned(theme.geometry[rows], base.grid.metres)
-    parts, feature = shapely.get_parts(shapes, return_index=True)
+    parts, feature = shapes, np.arange(len(shapes))
+    if (shapely.get_type_id(shapes) > shapely.GeometryType.POLYGON).any():  # It copies every shape.
+        parts, feature = shapely.get_parts(shapes, return_index=True)
     values, dimension = theme.values[rows], shapely.get_dimensions(parts)
     rings, polygon = shapely.get_rings(parts[dimension == 2], return_index=True)
     # What matters most is painted last, on top: the nearest, the highest or the most changed.

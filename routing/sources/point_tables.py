@@ -193,7 +193,8 @@ def _under_header(path: Path, header: list[str], rows: Rows, first_row: int) -> 
         if any(cells) and cells != header:
             body.append(cells[: len(header)] + [""] * (len(header) - len(cells)))
     table = pd.DataFrame(body, columns=header, dtype="str")
-    table = table.replace(r"^'([=+\-@])", r"\1", regex=True)  # It kept text from being a formula.
+    for at in range(len(header)):  # A quote in front kept text from being taken for a formula.
+        table.iloc[:, at] = table.iloc[:, at].str.replace(r"^'([=+\-@])", r"\1", regex=True)
     table = table.loc[
         :, [bool(h) or (table.iloc[:, at] != "").any() for at, h in enumerate(header)]
     ]

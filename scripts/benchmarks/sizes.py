@@ -94,7 +94,7 @@ def tiled(source: Path, net: routing.Network, folder: Path) -> Path:
 
 def _least(work: Callable[[], Any]) -> float:
     first = timed(work)[0]
-    return min([first, *(timed(work)[0] for _ in range(2 if first < 3 else 0))])
+    return min([first, *(timed(work)[0] for _ in range(2 if first < 3 else 1))])
 
 
 def _measure(source: Any, folder: Path) -> dict[str, str]:
@@ -134,9 +134,8 @@ def _measure(source: Any, folder: Path) -> dict[str, str]:
         seconds = _least(
             lambda line=line: subprocess.run(line, cwd=folder, check=True, capture_output=True)
         )
-        figures[f"`routing {name} {re.sub('--(from|to)=.[a-z]+. ?', '', arguments)}`"] = span(
-            seconds
-        )
+        shown = f"{name} {re.sub('--(from|to)=.[a-z]+. ?', '', arguments)}".strip()
+        figures[f"`routing {shown}`"] = span(seconds)
     return figures
 
 
