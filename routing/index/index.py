@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from routing.arrays import Floats, Ints
+from routing.arrays import Floats
 from routing.errors import BadInput
 from routing.index.hierarchy import Hierarchy, contract
 from routing.index.metric import Metric
@@ -29,7 +29,6 @@ class Index:
         self.graph = checked_graph(graph)
         hierarchy = _hierarchy or contract(graph.vertices, graph.tail, graph.head)
         self._metric = Metric(hierarchy, graph.weight)
-        self._has_free_arcs = not graph.weight.all()
         if _hierarchy is None:
             self._metric.unpacker  # noqa: B018 - So that the first query is as quick as any.
 
@@ -56,9 +55,9 @@ class Index:
         """The cheapest path, as `find_path` gives it."""
         graph = self.graph
         source, target = graph.number(source, "source"), graph.number(target, "target")
-        cost, arcs, vertices = path_between(self._metric.unpacker, graph.head, source, target)
-        if self._has_free_arcs:
-            arcs, vertices = _without_loops(arcs, vertices)
+        cost, arcs, vertices = path_between(
+            self._metric.unpacker, graph.head, graph.weight, source, target
+        )
         return Path(graph, cost, arcs, vertices, NOT_FOUND.expanded, 1.0)
 
     def matrix(self, sources: Any, targets: Any = None, *, threads: int | None = None) -> Floats:
@@ -86,15 +85,3 @@ class Index:
             weights = np.full(len(graph.weight), np.inf)
             weights[graph.kept] = in_rows
         return Index(graph.reweighted(weights), _hierarchy=self._metric.hierarchy)
-
-
-def _without_loops(arcs: Ints, vertices: Ints) -> tuple[Ints, Ints]:
-    """Shortcuts may go round a loop that costs nothing."""
-    passed = vertices.tolist()
-    if len(set(passed)) == len(passed):
-        return arcs, vertices
-    last_time = {vertex: step for step, vertex in enumerate(passed)}
-    steps = [last_time[passed[0]]]
-    while steps[-1] < len(arcs):
-        steps.append(last_time[passed[steps[-1] + 1]])
-    return arcs[steps[:-1]], vertices[steps]

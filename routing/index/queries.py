@@ -238,14 +238,23 @@ def pair_paths(unpacker: Unpacker, sources: Any, targets: Any) -> tuple[Floats, 
 
 @kernel
 def path_between(
-    unpacker: Unpacker, head: Ints, source: int, target: int
+    unpacker: Unpacker, head: Ints, weight: Floats, source: int, target: int
 ) -> tuple[float, Ints, Ints]:
     """The cost, arcs and vertices of one path, in one call: a call costs as much as a query."""
     numbers, free = np.empty(4, np.int64), np.zeros(1)
     numbers[0], numbers[1], numbers[2], numbers[3] = 0, 1, source, target
     ends = (numbers[:2], numbers[2:3], free), (numbers[:2], numbers[3:], free)
     cost, _, _, arcs = pair_paths(unpacker, *ends)
-    vertices = np.full(len(arcs) + (cost[0] < np.inf), source)
+    vertices, size, last_paid = np.full(len(arcs) + 1, source), 0, 0
     for step in range(len(arcs)):
-        vertices[step + 1] = head[arcs[step]]
-    return cost[0], arcs, vertices
+        arc = u64(arcs[step])
+        arcs[size], vertices[size + 1] = arc, head[arc]
+        size += 1
+        if weight[arc] > 0:
+            last_paid = size
+            continue
+        for earlier in range(last_paid, size):  # Shortcuts may go round a loop that costs nothing.
+            if vertices[earlier] == head[arc]:
+                size = earlier
+                break
+    return cost[0], arcs[:size], vertices[: size + (cost[0] < np.inf)]
