@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from routing.arrays import Floats
-from routing.search.components import strong_parts
+from routing.arrays import Floats, Ints
+from routing.search.components import islands, strong_parts
 from routing.search.engine import BY_COST, costs_from
 from routing.search.graph import Graph
 from routing.search.heuristics import SAFETY
@@ -23,16 +23,24 @@ def _distance_table(graph: Graph) -> Floats:
     """Per vertex: its cost from each landmark, and its cost to each, negated.
 
     A landmark helps trips that lead straight towards or away from it, so each is put as far as can
-    be from those before it, within the largest strongly connected part.
+    be from those before it. Every island has its own, within its largest strongly connected part.
     """
     _, size = strong_parts(graph, np.ones(len(graph.tail)))
     table = np.empty((LANDMARK_COUNT, 2, graph.vertices))
-    landmark, nearest = size.argmax(0, keepdims=True), np.full(graph.vertices, np.inf)
+    island = islands(graph)
+    landmark, nearest = _highest_of_each(island, size), np.full(graph.vertices, np.inf)
     for number in range(-1, LANDMARK_COUNT):
         there, back = costs_from(graph, landmark), costs_from(graph.reverse, landmark)
         table[number] = there, -back
         # The first search, from anywhere, serves only to find the rim.
         nearest = np.minimum(nearest, there + back) if number > 0 else there + back
-        landmark = np.where(nearest < np.inf, nearest, -1).argmax(0, keepdims=True)
+        landmark = _highest_of_each(island, np.where(nearest < np.inf, nearest, -1))
     table.clip(-UNREACHABLE, UNREACHABLE, out=table)
     return np.ascontiguousarray(table.reshape(2 * LANDMARK_COUNT, -1).T)
+
+
+def _highest_of_each(island: Ints, score: Floats) -> Ints:
+    highest = np.full(island.max() + 1, -np.inf)
+    np.maximum.at(highest, island, score)
+    best = np.flatnonzero(score == highest[island])
+    return best[np.unique(island[best], return_index=True)[1]]

@@ -140,9 +140,8 @@ def read_workbook(path: Path, sheet: str | None) -> pd.DataFrame:
     try:
         book = CalamineWorkbook.from_path(path)
         names = book.sheet_names if sheet is None or len(book.sheet_names) == 1 else [sheet]
-        sheets = {
-            name: book.get_sheet_by_name(name).to_python(skip_empty_area=False) for name in names
-        }
+        opened = {name: book.get_sheet_by_name(name, load_merged_cells=False) for name in names}
+        sheets = {name: each.to_python(skip_empty_area=False) for name, each in opened.items()}
     except (CalamineError, OSError) as error:
         raise BadFile(f"cannot read {path} as a workbook: {error}") from None
     cells = {

@@ -189,3 +189,11 @@ def test_searches_leave_nothing_behind_even_across_threads(la_serena):
 def test_bad_options_are_refused(options, message):
     with pytest.raises(routing.BadInput, match=message):
         find_path(Graph.from_arcs([0], [1], [1]), 0, 1, **options)
+
+
+def test_landmarks_serve_every_island():
+    lines = [range(50), range(50, 71)]
+    arcs = [(v, v + 1) for line in lines for v in line[:-1]]
+    tail, head = np.array(arcs + [arc[::-1] for arc in arcs]).T
+    graph = routing.Graph.from_arcs(tail, head, np.ones(len(tail)))
+    assert routing.find_path(graph, 60, 68, algorithm="alt").expanded == list(range(60, 69))

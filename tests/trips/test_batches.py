@@ -102,8 +102,10 @@ def test_a_network_can_be_shared_pickled_and_forked():
     assert [*totals, total(copy), answers.get()] == pytest.approx([totals[0]] * 10)
 
 
-def test_ctrl_c_stops_long_work():
-    done = []
+def test_ctrl_c_stops_long_work(request):
+    # A shell has its background jobs ignore Ctrl-C.
+    inherited, done = signal.signal(signal.SIGINT, signal.default_int_handler), []
+    request.addfinalizer(lambda: signal.signal(signal.SIGINT, inherited))
     threading.Timer(0.05, os.kill, (os.getpid(), signal.SIGINT)).start()
     with pytest.raises(KeyboardInterrupt):
         run_blocks(lambda block: done.append(time.sleep(0.01)), 5000, 1, "Work", threads=2)
