@@ -52,7 +52,10 @@ def accessibility(
         raise BadInput(f"decay must be one of {', '.join(DECAYS)}, not {decay!r}")
     if half_life is not None and not (isinstance(half_life, int | float) and half_life > 0):
         raise BadInput(f"half_life must be {unit} above 0, not {half_life!r}")
-    costing, snapping = checked_network(net).costing(weight), Snapping(snap_to, max_distance)
+    costing, snapping = (
+        checked_network(net).costing(weight),
+        Snapping(snap_to, max_distance, threads),
+    )
     opportunities = as_table_if_file(opportunities)
     starts, goals = (
         locate_origins(net, origins, snapping),

@@ -39,7 +39,10 @@ def flows(
     `flow` is the volume that uses any part of an edge. `mean_flow` counts a trip that starts or
     ends on the edge by its share of it. `attrs["unrouted"]` is the volume that has no route.
     """
-    costing, snapping = checked_network(net).costing(weight), Snapping(snap_to, max_distance)
+    costing, snapping = (
+        checked_network(net).costing(weight),
+        Snapping(snap_to, max_distance, threads),
+    )
     origins, destinations = as_table_if_file(origins), as_table_if_file(destinations)
     starts, goals = (
         locate(net, origins, "origins", snapping),

@@ -42,7 +42,10 @@ def nearest(
     """
     if not (isinstance(k, int | np.integer) and k >= 1):
         raise BadInput(f"k must be a whole number, 1 or more, not {k!r}")
-    costing, snapping = checked_network(net).costing(weight), Snapping(snap_to, max_distance)
+    costing, snapping = (
+        checked_network(net).costing(weight),
+        Snapping(snap_to, max_distance, threads),
+    )
     starts, goals = (
         locate_origins(net, origins, snapping),
         locate(net, facilities, "facilities", snapping),

@@ -69,14 +69,18 @@ def _across_row(extreme: np.ufunc, sides: Floats) -> Floats:
 
 @kernel
 def nearest_segments(
-    tree: SegmentTree, shunned: Ints, lat: Floats, lon: Floats, order: Ints
-) -> tuple[Ints, Ints, Floats]:
-    """For each point: the best street, the first point of its segment, and the share along that.
+    tree: SegmentTree,
+    shunned: Ints,
+    lat: Floats,
+    lon: Floats,
+    order: Ints,
+    found: tuple[Ints, Ints, Floats],
+) -> None:
+    """Fill in each point's best street, the first point of its segment, and the share along that.
 
     `shunned` counts, per street, the reasons to prefer another. Points are taken in `order`.
     """
-    streets, points = np.zeros(len(lat), np.int64), np.zeros(len(lat), np.int64)
-    shares = np.zeros(len(lat))
+    streets, points, shares = found
     waiting, waiting_gap = np.empty(16 * FANOUT, np.int64), np.empty(16 * FANOUT)
     gaps, along = np.empty(FANOUT), np.empty(FANOUT)
     boxes, segments, box_rows = tree.boxes, tree.segments, len(tree.boxes)
@@ -124,4 +128,3 @@ def nearest_segments(
                 if gap < best:
                     best, streets[query] = gap, street
                     points[query], shares[query] = tree.point[row, item], along[item]
-    return streets, points, shares

@@ -7,6 +7,7 @@ import numpy as np
 from routing.arrays import Bools, Floats, Ints
 from routing.compiled import kernel
 from routing.errors import BadInput
+from routing.parallel import run_blocks
 from routing.sphere import EARTH_RADIUS, curve_order
 from routing.streets.segment_tree import build_tree, nearest_segments
 from routing.streets.tables import Layout, Shapes
@@ -16,6 +17,7 @@ MAX_DISTANCE = 1000.0
 # OpenStreetMap rounds to about a centimetre, so a point this near a junction means the junction.
 _AT_JUNCTION_METRES = 0.02
 
+_POINTS_PER_BLOCK = 1250
 _SORT_FROM = 1000  # So many points are quicker to look up neighbour by neighbour.
 
 
@@ -44,19 +46,21 @@ class Snapper:
             "nearest": np.zeros(len(self.stranded), np.uint8),
         }
 
-    def snap(self, lat: Floats, lon: Floats, snap_to: str, max_distance: float) -> Places:
+    def snap(
+        self, lat: Floats, lon: Floats, snap_to: str, max_distance: float, threads: int | None = 1
+    ) -> Places:
         """Place coordinates. One that is too far still reports its distance."""
         if snap_to not in self._shunned:
             choices = ", ".join(self._shunned)
             raise BadInput(f"snap_to must be one of {choices}, not {snap_to!r}")
         if not (isinstance(max_distance, float | int | np.number) and max_distance >= 0):
             raise BadInput(f"max_distance must be metres (inf for no limit), not {max_distance!r}")
-        places = self._best(lat, lon, snap_to)
+        places = self._best(lat, lon, snap_to, threads)
         if len(lat) and not places.distance.max() <= max_distance:
             # A shunned street within the limit is better than none.
             far = np.flatnonzero(places.distance > max_distance)
             for column, nearest in zip(
-                places, self._best(lat[far], lon[far], "nearest"), strict=True
+                places, self._best(lat[far], lon[far], "nearest", threads), strict=True
             ):
                 column[far] = nearest
             lost = ~(places.distance <= max_distance)
@@ -64,11 +68,18 @@ class Snapper:
             places.fraction[lost] = places.lat[lost] = places.lon[lost] = np.nan
         return places
 
-    def _best(self, lat: Floats, lon: Floats, snap_to: str) -> Places:
-        order = np.arange(len(lat))
-        if len(lat) >= _SORT_FROM:
+    def _best(self, lat: Floats, lon: Floats, snap_to: str, threads: int | None) -> Places:
+        count, given = len(lat), (self._tree, self._shunned[snap_to], lat, lon)
+        found = np.zeros(count, np.int64), np.zeros(count, np.int64), np.zeros(count)
+        if count < _SORT_FROM:
+            nearest_segments(*given, np.arange(count), found)
+        else:
             order = curve_order(*(np.nan_to_num(degrees.clip(-360, 360)) for degrees in (lat, lon)))
-        found = nearest_segments(self._tree, self._shunned[snap_to], lat, lon, order)
+
+            def work(block: slice) -> None:
+                nearest_segments(*given, order[block], found)
+
+            run_blocks(work, count, _POINTS_PER_BLOCK, "Snapping", threads)
         streets = self._layout.streets
         return Places(*_describe(self._layout.shapes, streets.start, streets.end, *found, lat, lon))
 

@@ -68,7 +68,10 @@ def routes(
     `cost`, `time` and `length` are inf where there is no route, and NaN where a point is not on the
     network. `geometry=False` leaves out the lines, which are most of the work and the memory.
     """
-    costing, snapping = checked_network(net).costing(weight), Snapping(snap_to, max_distance)
+    costing, snapping = (
+        checked_network(net).costing(weight),
+        Snapping(snap_to, max_distance, threads),
+    )
     ends = (
         locate(net, origins, "origins", snapping),
         locate(net, destinations, "destinations", snapping),

@@ -25,6 +25,7 @@ _EXAMPLES = 3
 class Snapping(NamedTuple):
     snap_to: str = "street"
     max_distance: float = MAX_DISTANCE
+    threads: int | None = 1
 
 
 class Located(NamedTuple):

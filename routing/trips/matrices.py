@@ -37,7 +37,7 @@ def matrix(
     client or a scheduler's address. For what does not fit in memory, see `write_matrix`.
     """
     question, labels = _question(
-        net, origins, destinations, weight, report, cutoff, Snapping(snap_to, max_distance)
+        net, origins, destinations, weight, report, cutoff, Snapping(snap_to, max_distance, threads)
     )
     rows, columns = map(len, labels)
     advice = "stream it to a file with routing.write_matrix"
@@ -70,7 +70,7 @@ def write_matrix(
 
     path = matrix_files.checked_output(output)
     question, labels = _question(
-        net, origins, destinations, weight, report, cutoff, Snapping(snap_to, max_distance)
+        net, origins, destinations, weight, report, cutoff, Snapping(snap_to, max_distance, threads)
     )
     matrix_files.write_matrix(
         Tiling(question), labels, (question.report or question.costing).name, path, client, threads
