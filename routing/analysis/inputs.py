@@ -57,12 +57,8 @@ def _worst(cells: pd.Series) -> str:
 def amounts(table: Any, given: Any, labels: pd.Index, argument: str, where: str) -> Floats:
     """An amount per point: one for all, one each, or the name of a column of `table`."""
     if isinstance(given, str):
-        argument, given = (
-            f"the column {given!r}",
-            table[column_named(table, given, where)]
-            if hasattr(table, "columns")
-            else column_named(table, given, where),
-        )
+        column = column_named(table, given, where)
+        argument, given = f"the column {given!r}", table[column]
     if isinstance(given, pd.Series):
         if (
             not given.index.equals(labels)

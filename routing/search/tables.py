@@ -13,8 +13,6 @@ from routing.search.engine import BY_COST, expansions, searched
 from routing.search.graph import Graph
 from routing.search.kernels import NO_ARC, Ends
 
-_CELLS_PER_PAGE, _PAGES_PER_BLOCK = 512, 4096
-
 
 class Load(NamedTuple):
     """A second quantity to add up along the cheapest paths: its value per arc and per terminal."""
@@ -52,9 +50,6 @@ def tabulate(
         sources, targets = targets, sources
         load = load and Load(load.arcs, load.targets, load.sources)
     out = np.empty((targets.places, sources.places))
-    # Each block of sources writes to every page, so threads would all wait for the same new ones.
-    pages = out.reshape(-1)[::_CELLS_PER_PAGE]
-    run_blocks(lambda block: pages[block].fill(0), len(pages), _PAGES_PER_BLOCK, "Matrix", threads)
     fill, size = tabulator.filler(sources, targets, load, reverse)
     everything = slice(0, targets.places)
 

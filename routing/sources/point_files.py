@@ -1,7 +1,7 @@
 """Points and polygons from the files that analysts have."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -65,8 +65,8 @@ def read_points(
 
 def _id_column(table: pd.DataFrame, wanted: str | Sequence[str] | None, path: Path) -> Any:
     if wanted:
-        names, have = [wanted] if isinstance(wanted, str) else wanted, table.columns.astype(str)
-        present = (name for name in names if name.strip().lower() in have.str.lower())
+        names = [wanted] if isinstance(wanted, str) else wanted
+        present = (name for name in names if _alike(table.columns, name))
         return column_named(table, next(present, names[0]), str(path))
     for pattern in _ID_NAMES:
         for column in table.columns:
@@ -86,10 +86,14 @@ def _id_column(table: pd.DataFrame, wanted: str | Sequence[str] | None, path: Pa
     return next(words, None)
 
 
+def _alike(columns: Iterable[Any], name: str) -> list[Any]:
+    return [c for c in columns if str(c).strip().casefold() == str(name).strip().casefold()]
+
+
 def column_named(table: Any, name: str, where: str) -> Any:
     """The column that a user means, in whatever case."""
     columns = list(getattr(table, "columns", []))
-    alike = [c for c in columns if str(c).strip().casefold() == str(name).strip().casefold()]
+    alike = _alike(columns, name)
     if name in columns or len(alike) == 1:
         return name if name in columns else alike[0]
     raise BadInput(
