@@ -35,6 +35,8 @@ def _distance_table(graph: Graph) -> Floats:
         # The first search, from anywhere, serves only to find the rim.
         nearest = np.minimum(nearest, there + back) if number > 0 else there + back
         landmark = _highest_of_each(island, np.where(nearest < np.inf, nearest, -1))
+    # The last serves the main island alone, and so shows at once that no path leaves or enters it.
+    table[-1][:, island != island[size.argmax()]] = [[np.inf], [-np.inf]]
     table.clip(-UNREACHABLE, UNREACHABLE, out=table)
     return np.ascontiguousarray(table.reshape(2 * LANDMARK_COUNT, -1).T)
 

@@ -197,3 +197,4 @@ def test_landmarks_serve_every_island():
     tail, head = np.array(arcs + [arc[::-1] for arc in arcs]).T
     graph = routing.Graph.from_arcs(tail, head, np.ones(len(tail)))
     assert routing.find_path(graph, 60, 68, algorithm="alt").expanded == list(range(60, 69))
+    assert len(routing.find_path(graph, 25, 68, algorithm="alt").expanded) <= 1
