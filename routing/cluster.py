@@ -47,12 +47,14 @@ def _on_cluster(
 
     # A plugin reaches each worker once, including one that replaces a lost worker, as scattered
     # data would not. Dask runs a lost worker's blocks again by itself.
-    name, held = f"routing-{secrets.token_hex(8)}", _Held(pickle.dumps(job))
+    name = f"routing-{secrets.token_hex(8)}"
+    held = _Held(pickle.dumps(job))
     plugin = type("Job", (distributed.WorkerPlugin,), {"held": held})()
     running: list[Any] = []
     try:
         client.register_plugin(plugin, name=name)
-        ahead, waiting = 4 * max(sum(client.nthreads().values()), 1), iter(blocks)
+        ahead = 4 * max(sum(client.nthreads().values()), 1)
+        waiting = iter(blocks)
         for _ in blocks:
             more = islice(waiting, ahead - len(running))
             running += [client.submit(_run_block, name, block, pure=False) for block in more]

@@ -35,7 +35,8 @@ def in_blocks(
     work: Callable[[slice], Result], count: int, size: int, what: str, threads: int | None
 ) -> Iterator[Result]:
     """The results of `work` on each block of `size` items, in order."""
-    parts, threads = blocks(count, size), thread_count(threads)
+    parts = blocks(count, size)
+    threads = thread_count(threads)
     if len(parts) < 2 or threads == 1:
         yield from map(work, progress(parts, what))
         return

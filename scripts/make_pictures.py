@@ -34,10 +34,8 @@ def pictures() -> dict[str, dict[str, Any]]:
     net = routing.load("la-serena")
     by_length = routing.compare(net, *TRIP, weight="length")
     uninformed, hasty = ["ucs", "bfs", "bidirectional"], ["astar", "weighted-astar", "greedy"]
-    walk, cafes = (
-        routing.load("helsinki", mode="walk"),
-        routing.places("helsinki", tags="amenity=cafe"),
-    )
+    walk = routing.load("helsinki", mode="walk")
+    cafes = routing.places("helsinki", tags="amenity=cafe")
     ends = [net.nodes.sample(5000, random_state=seed) for seed in (0, 1)]
 
     def loaded(network: routing.Network) -> Any:

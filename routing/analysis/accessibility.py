@@ -52,15 +52,11 @@ def accessibility(
         raise BadInput(f"decay must be one of {', '.join(DECAYS)}, not {decay!r}")
     if half_life is not None and not (isinstance(half_life, int | float) and half_life > 0):
         raise BadInput(f"half_life must be {unit} above 0, not {half_life!r}")
-    costing, snapping = (
-        checked_network(net).costing(weight),
-        Snapping(snap_to, max_distance, threads),
-    )
+    costing = checked_network(net).costing(weight)
+    snapping = Snapping(snap_to, max_distance, threads)
     opportunities = as_table_if_file(opportunities)
-    starts, goals = (
-        locate_origins(net, origins, snapping),
-        locate(net, opportunities, "opportunities", snapping),
-    )
+    starts = locate_origins(net, origins, snapping)
+    goals = locate(net, opportunities, "opportunities", snapping)
     worth = amounts(opportunities, value, goals.labels, "value", "opportunities")
 
     limit, kind = float(limits[0]), DECAYS.index(decay)
@@ -69,10 +65,8 @@ def accessibility(
     )
     question = Question(costing, None, starts.places, goals.places, limit)
     tiling = Tiling(question, by_destination=len(goals.labels) < len(starts.labels))
-    job, total = (
-        partial(_tile_sums, tiling, worth, kind, float(scale)),
-        np.zeros(len(starts.labels)),
-    )
+    job = partial(_tile_sums, tiling, worth, kind, float(scale))
+    total = np.zeros(len(starts.labels))
     for _, (rows, sums) in run_job(job, range(len(tiling)), "Accessibility", client, threads):
         total[rows] += sums
     total[starts.places.street < 0] = np.nan

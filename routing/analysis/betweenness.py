@@ -33,14 +33,17 @@ def betweenness(
 
     With `samples`, only so many junctions are set out from, and the result is scaled up.
     """
-    costing, count = checked_network(net).costing(weight), len(net.layout.junctions.lat)
+    costing = checked_network(net).costing(weight)
+    count = len(net.layout.junctions.lat)
     if samples is not None and not (isinstance(samples, int | np.integer) and samples >= 1):
         raise BadInput(f"samples must be a whole number, 1 or more, not {samples!r}")
     if not (isinstance(seed, int | np.integer) and seed >= 0):
         raise BadInput(f"seed must be a whole number, 0 or more, not {seed!r}")
     sources = np.sort(np.random.default_rng(seed).permutation(count)[:samples])
     links = costing.departures(locate_origins(net, None, Snapping()).places.take(sources))
-    graph, moves, edges = costing.graph, costing.moves, len(net.layout.tail)
+    graph = costing.graph
+    moves = costing.moves
+    edges = len(net.layout.tail)
 
     def work(block: slice) -> Floats:
         on_arc, on_edge = np.zeros(len(graph.kept)), np.zeros(edges)
@@ -80,11 +83,9 @@ def _accumulate(
 
     # The arcs of best routes, in an order in which each comes after all that lead to it. The order
     # of expansion also keeps free arcs from forming a loop.
-    tight, tails, count = (
-        np.empty(len(on_arc) + 1, np.uint32),
-        np.empty(len(on_arc) + 1, np.uint32),
-        np.uint64(0),
-    )
+    tight = np.empty(len(on_arc) + 1, np.uint32)
+    tails = np.empty(len(on_arc) + 1, np.uint32)
+    count = np.uint64(0)
     for position in range(len(expanded)):
         vertex = expanded[position]
         for arc in range(
@@ -99,7 +100,9 @@ def _accumulate(
         routes[arcs.head[tight[item]]] += routes[tails[item]]
 
     # Per route to a vertex: the trips that end there or go on from it.
-    least, routes_to, owed = np.full(junctions, np.inf), np.zeros(junctions), np.zeros(len(cost))
+    least = np.full(junctions, np.inf)
+    routes_to = np.zeros(junctions)
+    owed = np.zeros(len(cost))
     least[source] = -1
     for vertex in range(len(cost)):
         least[junction[vertex]] = min(least[junction[vertex]], cost[vertex])

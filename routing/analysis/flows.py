@@ -39,15 +39,11 @@ def flows(
     `flow` is the volume that uses any part of an edge. `mean_flow` counts a trip that starts or
     ends on the edge by its share of it. `attrs["unrouted"]` is the volume that has no route.
     """
-    costing, snapping = (
-        checked_network(net).costing(weight),
-        Snapping(snap_to, max_distance, threads),
-    )
+    costing = checked_network(net).costing(weight)
+    snapping = Snapping(snap_to, max_distance, threads)
     origins, destinations = as_table_if_file(origins), as_table_if_file(destinations)
-    starts, goals = (
-        locate(net, origins, "origins", snapping),
-        locate(net, destinations, "destinations", snapping),
-    )
+    starts = locate(net, origins, "origins", snapping)
+    goals = locate(net, destinations, "destinations", snapping)
     if not isinstance(volume, str) and np.ndim(volume) == 2:
         start, goal, trips = _every_pair(volume, starts, goals)
     else:

@@ -38,10 +38,12 @@ def locate_origins(net: Network, origins: Any, snapping: Snapping) -> Located:
     """None stands for every junction."""
     if origins is not None:
         return locate(net, origins, "origins", snapping)
-    layout, count = net.layout, len(net.layout.junctions.lat)
+    layout = net.layout
+    count = len(net.layout.junctions.lat)
     street, fraction = np.empty(count, np.int64), np.empty(count)
     for end, junction in enumerate((layout.streets.start, layout.streets.end)):
-        street[junction], fraction[junction] = np.arange(len(junction)), end
+        street[junction] = np.arange(len(junction))
+        fraction[junction] = end
     places = Places(street, fraction, np.arange(count), *layout.junctions[1:], np.zeros(count))
     return Located(places, {}, pd.RangeIndex(count, name="junction"))
 

@@ -24,7 +24,8 @@ from routing.trips.stretches import Stretches
 
 MAX_BANDS = 60
 # Metres. A small band has a finer grid, and on that a narrower margin.
-_LEAST_MARGIN, _MARGINS = 60.0, {"walk": 60.0, "bike": 100.0, "drive": 150.0}
+_LEAST_MARGIN = 60.0
+_MARGINS = {"walk": 60.0, "bike": 100.0, "drive": 150.0}
 
 
 def isochrones(
@@ -98,7 +99,9 @@ def _streets(layout: Layout, reached: Reach, limit: float) -> Any:
     )
     if len(starts) == 0:
         return shapely.MultiLineString()
-    street, begin, end = street[starts], begin[starts], np.maximum.reduceat(end, starts)
+    street = street[starts]
+    begin = begin[starts]
+    end = np.maximum.reduceat(end, starts)
     forward, backward = layout.street_edges[street].T
     along = forward >= 0
     edge, begin, end = (

@@ -42,14 +42,10 @@ def nearest(
     """
     if not (isinstance(k, int | np.integer) and k >= 1):
         raise BadInput(f"k must be a whole number, 1 or more, not {k!r}")
-    costing, snapping = (
-        checked_network(net).costing(weight),
-        Snapping(snap_to, max_distance, threads),
-    )
-    starts, goals = (
-        locate_origins(net, origins, snapping),
-        locate(net, facilities, "facilities", snapping),
-    )
+    costing = checked_network(net).costing(weight)
+    snapping = Snapping(snap_to, max_distance, threads)
+    starts = locate_origins(net, origins, snapping)
+    goals = locate(net, facilities, "facilities", snapping)
     k, count = int(k), len(starts.labels)
     check_room(200 * count * k, f"a table of {count * k:,} rows", "lower k")
     by_matrix = k > _MOST_LABELS or min(count, len(goals.labels)) <= k
@@ -86,7 +82,8 @@ def nearest(
 def _by_labels(
     costing: Costing, origins: Places, facilities: Places, k: int, _: Any
 ) -> tuple[Floats, Ints]:
-    departures, arrivals = costing.departures(origins), costing.arrivals(facilities)
+    departures = costing.departures(origins)
+    arrivals = costing.arrivals(facilities)
     cost, which = k_nearest(costing.graph, departures.terminals, arrivals.terminals, k)
     everything = slice(0, len(origins.street)), slice(0, len(facilities.street))
     origin, facility, links = Neighbours(departures, arrivals).within(*everything)
@@ -97,7 +94,8 @@ def _by_labels(
 def _by_matrix(
     costing: Costing, origins: Places, facilities: Places, k: int, threads: int | None
 ) -> tuple[Floats, Ints]:
-    count, known = len(origins.street), min(k, len(facilities.street))
+    count = len(origins.street)
+    known = min(k, len(facilities.street))
     cost, which = np.full((count, k), np.inf), np.full((count, k), -1)
     step = 2**24 // (len(facilities.street) + 1) + 1
     for rows in (slice(start, start + step) for start in range(0, count if known else 0, step)):
@@ -107,5 +105,6 @@ def _by_matrix(
         best = np.take_along_axis(
             best, np.argsort(np.take_along_axis(table, best, 1), kind="stable"), 1
         )
-        cost[rows, :known], which[rows, :known] = np.take_along_axis(table, best, 1), best
+        cost[rows, :known] = np.take_along_axis(table, best, 1)
+        which[rows, :known] = best
     return cost, which

@@ -28,7 +28,10 @@ def outlines(
 ) -> list[Any]:
     """A polygon for each limit, which extends from the streets by between two margins."""
     placed = places.street >= 0
-    lon, lat, shapes, inner = places.lon[placed], places.lat[placed], [], None
+    lon = places.lon[placed]
+    lat = places.lat[placed]
+    shapes = []
+    inner = None
     streets = (layout.edges.street, layout.street_boxes, layout.street_metres)
     for limit in limits:
         box, quickest, usual = _extent(streets, reach.edge, reach.cost, reach.slope, limit)
@@ -58,8 +61,10 @@ def _extent(streets: Any, edge: Ints, cost: Floats, slope: Floats, limit: float)
     for run in range(len(edge)):
         if cost[run] < limit and slope[run] < np.inf:
             street = street_of[edge[run]]
-            west, east = min(west, boxes[street, 0]), max(east, boxes[street, 2])
-            south, north = min(south, boxes[street, 1]), max(north, boxes[street, 3])
+            west = min(west, boxes[street, 0])
+            east = max(east, boxes[street, 2])
+            south = min(south, boxes[street, 1])
+            north = max(north, boxes[street, 3])
             quickest = max(quickest, metres[street] / max(slope[run], 1e-12))
             total_metres, total_cost = total_metres + metres[street], total_cost + slope[run]
     return (west, south, east, north), quickest, total_metres / max(total_cost, 1e-12)
@@ -93,7 +98,8 @@ def _heights(nodes: Ints, step: float, spread: float) -> Floats:
 
     Values are kept small, so that the outline passes midway between unlike nodes.
     """
-    heights, values = np.empty(nodes.size), nodes.reshape(-1)
+    heights = np.empty(nodes.size)
+    values = nodes.reshape(-1)
     reach = np.floor(PER_SQUARE_CELL * spread * spread) + 0.5
     per_level, per_square = 1 / step, 1 / (2 * PER_SQUARE_CELL * spread)
     for node in range(len(values)):
@@ -114,7 +120,8 @@ def _take_in(heights: Floats, grid: Grid, inner: Floats, inner_grid: Grid, outli
                 heights[row, column] = min(heights[row, column], _JUST_INSIDE)
 
     for row in range(inner_grid.rows):
-        lat, start = inner_grid.south + row * inner_grid.cell_lat, -1
+        lat = inner_grid.south + row * inner_grid.cell_lat
+        start = -1
         for column in range(inner_grid.columns):
             if inner[row, column] < 0:
                 start = column if start < 0 else start
@@ -123,12 +130,10 @@ def _take_in(heights: Floats, grid: Grid, inner: Floats, inner_grid: Grid, outli
                 cover(west, lat, west + (column - 1 - start) * inner_grid.cell_lon, lat)
                 start = -1
     for point in range(len(outline) - 1):
-        x, y, next_x, next_y = (
-            outline[point, 0],
-            outline[point, 1],
-            outline[point + 1, 0],
-            outline[point + 1, 1],
-        )
+        x = outline[point, 0]
+        y = outline[point, 1]
+        next_x = outline[point + 1, 0]
+        next_y = outline[point + 1, 1]
         if (
             abs(next_x - x) < 1.01 * inner_grid.cell_lon
             and abs(next_y - y) < 1.01 * inner_grid.cell_lat

@@ -29,7 +29,9 @@ class Reach(NamedTuple):
     def within(self, limit: float) -> tuple[Ints, Floats, Floats]:
         """The edges, and the fractions between which each is within a limit."""
         runs = np.flatnonzero((self.cost < limit) & (self.slope < np.inf))
-        at, spare, slope = self.at[runs], limit - self.cost[runs], self.slope[runs]
+        at = self.at[runs]
+        spare = limit - self.cost[runs]
+        slope = self.slope[runs]
         share = np.divide(spare, slope, out=np.ones(len(runs)), where=slope > spare)
         ends = (np.maximum(at - share, 0), at) if self.backward else (at, np.minimum(at + share, 1))
         return self.edge[runs], ends[0], ends[1]

@@ -26,7 +26,9 @@ def scenario(net: Network, *, close: Any = None, speeds: Any = None) -> Network:
     time, preferred, guessed = edges.time, edges.preferred, edges.speed_guessed
     if speeds is not None:
         speed = _speed_per_edge(net, speeds)
-        closed, guessed, moving = closed | (speed == 0), guessed & np.isnan(speed), speed > 0
+        closed = closed | (speed == 0)
+        guessed = guessed & np.isnan(speed)
+        moving = speed > 0
         time = np.where(moving, 3.6 * edges.length / np.where(moving, speed, 1), time)
         known = (edges.time > 0) & (edges.time < np.inf)
         dislike = np.divide(preferred, edges.time, out=np.ones(len(time)), where=known)

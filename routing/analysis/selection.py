@@ -107,10 +107,8 @@ def _numbered(net: Network, kind: str, numbers: Any) -> Bools:
 def _by_numbers(net: Network, numbers: Ints, argument: str) -> Bools:
     """Bare numbers are rows of `net.edges` or OSM ids, whichever they can all be."""
     ways = _ids(net, "osmid")
-    as_edges, as_ways = (
-        np.isin(numbers, _ids(net, "edge")).all(),
-        np.isin(numbers, ways[ways != 0]).all(),
-    )
+    as_edges = np.isin(numbers, _ids(net, "edge")).all()
+    as_ways = np.isin(numbers, ways[ways != 0]).all()
     if as_edges and as_ways:
         raise BadInput(
             f"{numbers[0]} in {argument} could be an edge or an OSM way; "

@@ -29,7 +29,8 @@ def street_levels(
     layout: Layout, reach: Reach, grid: Grid, levels_per_cost: float, radius: int
 ) -> Ints:
     """Nodes look for a street up to `radius` cells away."""
-    nodes, edges = np.full((grid.rows, grid.columns), _NO_STREET, np.int32), layout.edges
+    nodes = np.full((grid.rows, grid.columns), _NO_STREET, np.int32)
+    edges = layout.edges
     tables = (
         tuple(layout.shapes),
         layout.street_boxes,
@@ -44,7 +45,8 @@ def street_levels(
 @inlined
 def _mark_line(nodes: Ints, grid: Grid, shapes: Shapes, street: int, ends: Any, lines: Any) -> None:
     """Mark a street between two fractions with the lower of two (level at 0, slope) lines."""
-    first, last = shapes.first[street], shapes.first[street + 1] - 1
+    first = shapes.first[street]
+    last = shapes.first[street + 1] - 1
     per_metre = 1 / max(shapes.along[last] - shapes.along[first], 1e-9)
     per_lon, per_lat = 1 / grid.cell_lon, 1 / grid.cell_lat
     for point in range(first, last):
@@ -79,7 +81,10 @@ def _levels(reach: Any, run: int, against: bool, scale: float) -> tuple[float, f
 @kernel
 def _mark_streets(nodes: Ints, grid: Grid, tables: Any, reach: Any, scale: float) -> None:
     columns, boxes, street_edges, street_of, against = tables
-    shapes, edge, at, backward = Shapes(*columns), reach[0], reach[1], reach[4]
+    shapes = Shapes(*columns)
+    edge = reach[0]
+    at = reach[1]
+    backward = reach[4]
     east, north = grid.west + grid.columns * grid.cell_lon, grid.south + grid.rows * grid.cell_lat
     for street in range(len(boxes)):
         beside = (boxes[street, 0] > east) | (boxes[street, 2] < grid.west)
@@ -101,15 +106,18 @@ def _spread(nodes: Ints, radius: int) -> Ints:
 
     Rows run on into one another. That does no harm, as nothing near the border is in reach.
     """
-    before, after = nodes.reshape(-1), np.empty(nodes.size, np.int32)
+    before = nodes.reshape(-1)
+    after = np.empty(nodes.size, np.int32)
     for stride in (nodes.shape[1], 1):
         for start in range(0, len(before), 2048):
             end = min(start + 2048, len(before))
             for node in range(start, end):
                 after[node] = before[node]
             for away in range(-radius, radius + 1):
-                shift, added = away * stride, np.int32(PER_SQUARE_CELL * away * away << 16)
-                low, high = max(start, -shift), min(end, len(before) - shift)
+                shift = away * stride
+                added = np.int32(PER_SQUARE_CELL * away * away << 16)
+                low = max(start, -shift)
+                high = min(end, len(before) - shift)
                 _take_lower(after[low:high], before[low + shift : high + shift], added, high - low)
         before, after = after, before
     return before.reshape(nodes.shape)

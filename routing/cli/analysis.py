@@ -100,7 +100,8 @@ def isochrones(
     """What lies within so many minutes or metres."""
     if bool(origins) == bool(goals):
         raise typer.BadParameter("give one of --from and --to")
-    places, direction = job.places(origins or goals), "from" if origins else "to"
+    places = job.places(origins or goals)
+    direction = "from" if origins else "to"
     choices: dict[str, Any] = {
         **_limits(minutes, metres),
         "direction": direction,

@@ -103,10 +103,8 @@ class Job:
         if close or speed:
             speeds = dict(map(_street_speed, speed or []))
             closed = [_unlabelled(as_table_if_file(what)) for what in close or []]
-            self.net, self.has_scenario = (
-                routing.scenario(self.net, close=closed, speeds=speeds),
-                True,
-            )
+            self.net = routing.scenario(self.net, close=closed, speeds=speeds)
+            self.has_scenario = True
 
     def add_snapping(
         self,

@@ -42,7 +42,8 @@ def slot_weights(
     `piece` and `halves`, unless None, are filled in to say which paths those are.
     """
     tree, first, upper_depth = hierarchy.tree, hierarchy.first, hierarchy.upper_depth
-    weight, height = np.full(2 * len(upper_depth), np.inf), u64(tree.height)
+    weight = np.full(2 * len(upper_depth), np.inf)
+    height = u64(tree.height)
     for arc in range(len(arc_weight)):
         slot = hierarchy.slot[arc]
         if slot >= 0 and arc_weight[arc] < weight[slot]:
@@ -52,7 +53,8 @@ def slot_weights(
 
     # The best detours so far from one ancestor to another, by depth, and the two slots of each.
     # When the postorder comes to a vertex, it collects its own and offers its ancestors more.
-    detour, detour_slots = np.full(height * height, np.inf), np.empty(height * height, np.uint64)
+    detour = np.full(height * height, np.inf)
+    detour_slots = np.empty(height * height, np.uint64)
     # Per direction, the vertex's slots that can be travelled. With turn rules, most cannot.
     open_depth, open_slot = np.empty((2, height), np.uint64), np.empty((2, height), np.uint64)
     open_weight = np.empty((2, height))
@@ -74,7 +76,8 @@ def slot_weights(
             ups = collect(u64(2) * link, depth * height + upper, upper, UP, ups)
             downs = collect(u64(2) * link + u64(DOWN), upper * height + depth, upper, DOWN, downs)
         for down in range(downs):
-            row, way_in = open_depth[DOWN, down] * height, open_weight[DOWN, down]
+            row = open_depth[DOWN, down] * height
+            way_in = open_weight[DOWN, down]
             for up in range(ups):
                 cell, through = row + open_depth[UP, up], way_in + open_weight[UP, up]
                 if piece is not None and through < detour[cell]:
@@ -98,7 +101,8 @@ def without_needless_links(hierarchy: Hierarchy, weight: Floats) -> Floats:
     true = np.zeros((2, height, height))
     exit_depth, exit_weight = np.empty(height, np.uint64), np.empty(height)
     for vertex in range(len(tree.parent) - 1, -1, -1):
-        depth, links = tree.depth[vertex], range(u64(first[vertex]), u64(first[vertex + 1]))
+        depth = tree.depth[vertex]
+        links = range(u64(first[vertex]), u64(first[vertex + 1]))
         for direction in range(2):
             exits = u64(0)
             for link in links:
@@ -106,7 +110,8 @@ def without_needless_links(hierarchy: Hierarchy, weight: Floats) -> Floats:
                 exit_weight[exits] = weight[u64(2) * link + u64(direction)]
                 exits += u64(exit_weight[exits] < np.inf)
             for link in links:
-                upper, slot = upper_depth[link], u64(2) * link + u64(direction)
+                upper = upper_depth[link]
+                slot = u64(2) * link + u64(direction)
                 best = np.inf
                 for out in range(exits):
                     best = min(best, exit_weight[out] + true[1 - direction, upper, exit_depth[out]])
@@ -126,8 +131,11 @@ def _side(
     room = 1
     for link in range(len(hierarchy.upper_depth)):
         room += weight[2 * link + direction] < np.inf
-    first, upper_depth = np.zeros(len(hierarchy.first), np.uint32), np.empty(room, np.uint16)
-    kept_weight, kept_piece, size = np.empty(room), np.empty(room, np.int32), u64(0)
+    first = np.zeros(len(hierarchy.first), np.uint32)
+    upper_depth = np.empty(room, np.uint16)
+    kept_weight = np.empty(room)
+    kept_piece = np.empty(room, np.int32)
+    size = u64(0)
     for vertex in range(len(first) - 1):
         for link in range(hierarchy.first[vertex], hierarchy.first[vertex + 1]):
             slot = u64(2 * link + direction)

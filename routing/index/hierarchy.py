@@ -80,7 +80,9 @@ def _elimination_tree(first: Ints, neighbours: Ints, order: Ints) -> tuple[Ints,
 
     rank, parent = np.empty(count + 1, np.uint32), np.empty(count, np.uint32)
     depth, free_below = np.empty(count + 1, np.int32), np.empty(count + 1, np.int32)
-    rank[count], depth[count], free_below[count] = count, -1, count
+    rank[count] = count
+    depth[count] = -1
+    free_below[count] = count
     for step in range(count):
         vertex = order[count - 1 - step]
         rank[vertex] = free_below[vertex] = free_below[above[vertex]] - 1
@@ -95,7 +97,8 @@ def _links(tree: Tree, first: Ints, neighbours: Ints) -> tuple[Ints, Ints]:
     """Each vertex links to its higher neighbours and its children's. Empty if too many."""
     count = len(tree.parent)
     linked = np.zeros((tree.height, tree.height // 64 + 1), np.uint64)  # A set of depths per depth.
-    first_link, upper_depth = np.zeros(count + 1, np.uint32), np.empty(8 * count, np.uint16)
+    first_link = np.zeros(count + 1, np.uint32)
+    upper_depth = np.empty(8 * count, np.uint16)
     size = 0
     for vertex in range(count):
         depth = np.int64(tree.depth[vertex])
@@ -127,7 +130,8 @@ def _links(tree: Tree, first: Ints, neighbours: Ints) -> tuple[Ints, Ints]:
 def _slots(tree: Tree, first: Ints, upper_depth: Ints, tail: Ints, head: Ints) -> Ints:
     slot = np.full(len(tail), -1, np.int32)
     for arc in range(len(tail)):
-        lower, upper = min(tail[arc], head[arc]), max(tail[arc], head[arc])
+        lower = min(tail[arc], head[arc])
+        upper = max(tail[arc], head[arc])
         if lower != upper:
             link = np.int64(first[lower])
             while upper_depth[link] != tree.depth[upper]:

@@ -47,7 +47,8 @@ class Metric:
         """For the first answers after new weights: slower, and no use for paths, but soon ready."""
         hierarchy = self.hierarchy
         weight = customization.slot_weights(hierarchy, self._arc_weight, None, None)
-        links, no_pieces = (hierarchy.first, hierarchy.upper_depth), np.zeros(0, np.int32)
+        links = (hierarchy.first, hierarchy.upper_depth)
+        no_pieces = np.zeros(0, np.int32)
         return Climber(hierarchy.tree, *(Side(*links, weight[d::2], no_pieces) for d in (UP, DOWN)))
 
     @cached_property
@@ -83,7 +84,8 @@ class Metric:
     ) -> tuple[Filler, int]:
         tree, up, down = self.climber
         up, down = (down, up) if reverse else (up, down)
-        plan, loads = sweeps.plan_descent(tree, down, targets), None
+        plan = sweeps.plan_descent(tree, down, targets)
+        loads = None
         if load is not None:
             total = customization.totals(self._customized, load.arcs)
             loads = sweeps.Loads(total[up.piece], total[down.piece], load.sources, load.targets)

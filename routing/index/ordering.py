@@ -64,7 +64,8 @@ def _peel(first: Ints, neighbours: Ints, most: int) -> tuple[Ints, Ints, Ints]:
         number[vertex] = kept
         kept += not peeled[vertex]
 
-    new_first, new_neighbours = np.zeros(kept + 1, np.int64), np.empty(room + 1, np.int32)
+    new_first = np.zeros(kept + 1, np.int64)
+    new_neighbours = np.empty(room + 1, np.int32)
     listed_for, size = np.full(count, -1, np.int32), 0
     for vertex in range(count):
         if peeled[vertex]:

@@ -43,7 +43,8 @@ def _new_scratch(tree: Tree, ends: tuple[Terminals, Terminals]) -> _Scratch:
         rows = ends[0].first[pair + 1] - ends[0].first[pair]
         most = max(most, rows + ends[1].first[pair + 1] - ends[1].first[pair])
     room = min(most * tree.height, len(tree.parent))
-    cost, starts = np.full((2, tree.height), np.inf), np.empty(most + 1, np.int64)
+    cost = np.full((2, tree.height), np.inf)
+    starts = np.empty(most + 1, np.int64)
     return _Scratch(cost, starts, np.empty(room, np.uint32), np.empty((2, room)))
 
 
@@ -73,7 +74,8 @@ def insert_sorted(keys: Ints, count: int, key: Any) -> None:
 @inlined
 def _follow(side: Side, known: Floats, direction: int, rank: Any, cost: float) -> None:
     for link in range(u64(side.first[rank]), u64(side.first[rank + u64(1)])):
-        upper, through = side.upper_depth[link], cost + side.weight[link]
+        upper = side.upper_depth[link]
+        through = cost + side.weight[link]
         known[direction, upper] = min(known[direction, upper], through)
 
 
@@ -88,19 +90,19 @@ def _meet(
     """
     tree, known, best, meeting, visits = climber.tree, scratch.cost, np.inf, NOWHERE, 0
     for start in range(_sort_starts(tree, ends, pair, scratch.starts)):
-        key, end = scratch.starts[start], u64(scratch.starts[start + 1] >> 32)
+        key = scratch.starts[start]
+        end = u64(scratch.starts[start + 1] >> 32)
         rank, direction = u64(key >> 32), key & 1
-        row, depth = ends[direction].first[pair] + (key >> 1 & 0x7FFFFFFF), tree.depth[rank]
+        row = ends[direction].first[pair] + (key >> 1 & 0x7FFFFFFF)
+        depth = tree.depth[rank]
         known[direction, depth] = min(known[direction, depth], ends[direction].cost[row])
         while rank < end:
             depth = tree.depth[rank]
             ahead, behind = known[UP, depth], known[DOWN, depth]
             known[UP, depth] = known[DOWN, depth] = np.inf
             scratch.visited[u64(visits)] = rank
-            scratch.visit_cost[UP, u64(visits)], scratch.visit_cost[DOWN, u64(visits)] = (
-                ahead,
-                behind,
-            )
+            scratch.visit_cost[UP, u64(visits)] = ahead
+            scratch.visit_cost[DOWN, u64(visits)] = behind
             if ahead + behind < best:
                 best, meeting = ahead + behind, visits
             if ahead < best:
@@ -137,10 +139,8 @@ def _retrace(
         while not found:
             visit -= 1
             if visit_cost[visit] <= cost:
-                lowest, link = (
-                    side.first[visited[visit]],
-                    np.int64(side.first[visited[visit] + 1]) - 1,
-                )
+                lowest = side.first[visited[visit]]
+                link = np.int64(side.first[visited[visit] + 1]) - 1
                 while link >= lowest and side.upper_depth[link] > tree.depth[rank]:
                     link -= 1
                 if link >= lowest and side.upper_depth[link] == tree.depth[rank]:
@@ -151,7 +151,8 @@ def _retrace(
 
 @kernel
 def pair_costs(climber: Climber, ends: tuple[Terminals, Terminals]) -> Floats:
-    scratch, out = _new_scratch(climber.tree, ends), np.empty(len(ends[0].first) - 1)
+    scratch = _new_scratch(climber.tree, ends)
+    out = np.empty(len(ends[0].first) - 1)
     for pair in range(len(out)):
         out[pair] = _meet(climber, ends, pair, scratch)[0]
     return out
@@ -174,15 +175,19 @@ def _pair_pieces(
     Last come the pieces of all pairs, end to end.
     """
     tree, count = climber.tree, len(ends[0].first) - 1
-    scratch, cost, rows = _new_scratch(tree, ends), np.empty(count), np.full((count, 2), NOWHERE)
-    first, pieces = np.zeros(count + 1, np.int64), np.empty(2 * tree.height, np.int32)
+    scratch = _new_scratch(tree, ends)
+    cost = np.empty(count)
+    rows = np.full((count, 2), NOWHERE)
+    first = np.zeros(count + 1, np.int64)
+    pieces = np.empty(2 * tree.height, np.int32)
     size = 0
     for pair in range(count):
         cost[pair], meeting, _ = _meet(climber, ends, pair, scratch)
         if size + 2 * tree.height > len(pieces):
             pieces = np.concatenate((pieces, pieces))
         for direction in range(2 * (meeting != NOWHERE)):
-            side, costs = climber.down if direction else climber.up, scratch.visit_cost[direction]
+            side = climber.down if direction else climber.up
+            costs = scratch.visit_cost[direction]
             rows[pair, direction], size = _retrace(
                 tree, side, ends[direction], pair, scratch.visited, costs, meeting, pieces, size
             )
@@ -200,7 +205,9 @@ def _unpack(shortcuts: Ints, first: Ints, pieces: Ints) -> tuple[Ints, Ints]:
     `shortcuts` has a row per slot: its two halves, then the arcs in the first and in both. Knowing
     where each half goes, they can be taken breadth first, which overlaps the waits for memory.
     """
-    arc_first, size, longest = np.zeros(len(first), np.int64), 0, 0
+    arc_first = np.zeros(len(first), np.int64)
+    size = 0
+    longest = 0
     for run in range(len(first) - 1):
         for item in range(first[run], first[run + 1]):
             size += shortcuts[pieces[item], 3] if pieces[item] >= 0 else 1
@@ -210,7 +217,9 @@ def _unpack(shortcuts: Ints, first: Ints, pieces: Ints) -> tuple[Ints, Ints]:
 
     def put(piece: int, place: int, count: int) -> int:
         # A shortcut's mark in `arcs` is overwritten later, and an arc in `waiting` is not counted.
-        arcs[place], waiting[count, 0], waiting[count, 1] = ~piece, piece, place
+        arcs[place] = ~piece
+        waiting[count, 0] = piece
+        waiting[count, 1] = place
         return count + (piece >= 0)
 
     for run in range(len(first) - 1):
@@ -245,7 +254,9 @@ def path_between(
     numbers[0], numbers[1], numbers[2], numbers[3] = 0, 1, source, target
     ends = (numbers[:2], numbers[2:3], free), (numbers[:2], numbers[3:], free)
     cost, _, _, arcs = pair_paths(unpacker, *ends)
-    vertices, size, last_paid = np.full(len(arcs) + 1, source), 0, 0
+    vertices = np.full(len(arcs) + 1, source)
+    size = 0
+    last_paid = 0
     for step in range(len(arcs)):
         arc = u64(arcs[step])
         arcs[size], vertices[size + 1] = arc, head[arc]

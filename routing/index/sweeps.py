@@ -60,19 +60,24 @@ class Sheet(NamedTuple):
 @kernel
 def plan_descent(tree: Tree, down: Side, targets: Terminals) -> Descent:
     count, rows = len(tree.parent), len(targets.vertex)
-    exits, next_exit = np.full(count, -1, np.int32), np.empty(rows, np.int32)
-    place_of, on_a_path = np.empty(rows, np.int32), np.zeros(count + 1, np.bool_)
+    exits = np.full(count, -1, np.int32)
+    next_exit = np.empty(rows, np.int32)
+    place_of = np.empty(rows, np.int32)
+    on_a_path = np.zeros(count + 1, np.bool_)
     on_a_path[count] = True
     for place in range(len(targets.first) - 1):
         for row in range(targets.first[place], targets.first[place + 1]):
             if targets.cost[row] == np.inf:
                 continue
             rank = tree.rank[targets.vertex[row]]
-            place_of[row], next_exit[row], exits[rank] = place, exits[rank], row
+            place_of[row] = place
+            next_exit[row] = exits[rank]
+            exits[rank] = row
             while not on_a_path[rank]:
                 on_a_path[rank], rank = True, tree.parent[rank]
 
-    wanted, ranks = np.zeros(tree.height, np.bool_), np.empty(count, np.int32)
+    wanted = np.zeros(tree.height, np.bool_)
+    ranks = np.empty(count, np.int32)
     size = links = 0
     for rank in range(count):
         if on_a_path[rank] and (exits[rank] >= 0 or wanted[tree.depth[rank]]):
@@ -94,7 +99,9 @@ def plan_descent(tree: Tree, down: Side, targets: Terminals) -> Descent:
         np.zeros(rows, np.int32),
         np.empty(rows),
     )
-    written, links, rows = np.zeros(len(targets.first), np.bool_), 0, 0
+    written = np.zeros(len(targets.first), np.bool_)
+    links = 0
+    rows = 0
     for step in range(size):
         rank = ranks[size - 1 - step]
         for link in range(down.first[rank], down.first[rank + 1]):
@@ -104,10 +111,13 @@ def plan_descent(tree: Tree, down: Side, targets: Terminals) -> Descent:
         row = exits[rank]
         while row >= 0:
             place = place_of[row]
-            plan.exit_row[rows], plan.exit_cost[rows] = row, targets.cost[row]
-            plan.exit_place[rows], written[place] = place if written[place] else ~place, True
+            plan.exit_row[rows] = row
+            plan.exit_cost[rows] = targets.cost[row]
+            plan.exit_place[rows] = place if written[place] else ~place
+            written[place] = True
             rows, row = rows + 1, next_exit[row]
-        plan.rank[step], plan.depth[step] = rank, tree.depth[rank]
+        plan.rank[step] = rank
+        plan.depth[step] = tree.depth[rank]
         plan.first_link[step + 1], plan.first_exit[step + 1] = links, rows
     return plan
 
@@ -151,7 +161,8 @@ def _climb(
     keys, lane_of = np.empty(stop - start + 1, np.int64), np.empty(stop - start, np.int64)
     for place in range(lanes[0], lanes[1]):
         for row in range(sources.first[place], sources.first[place + 1]):
-            rank, lane_of[row - start] = np.int64(tree.rank[sources.vertex[row]]), place - lanes[0]
+            rank = np.int64(tree.rank[sources.vertex[row]])
+            lane_of[row - start] = place - lanes[0]
             insert_sorted(keys, row - start, rank << 32 | row - start)
     keys[-1] = len(tree.parent) << 32
 
@@ -161,15 +172,19 @@ def _climb(
         while rank < keys[item + 1] >> 32:
             size, rank = size + 1, np.int64(tree.parent[rank])
     stride = _ROW if loaded else WIDTH
-    ranks, found = np.empty(size, np.int64), _aligned(size * stride)
-    unreached, touched, size = (filled(np.inf), filled(np.inf)), np.zeros(tree.height, np.bool_), 0
+    ranks = np.empty(size, np.int64)
+    found = _aligned(size * stride)
+    unreached = (filled(np.inf), filled(np.inf))
+    touched = np.zeros(tree.height, np.bool_)
+    size = 0
     for depth in range(tree.height):
         _write(rows, depth * stride, unreached, loaded)
     for item in range(stop - start):
         rank, row = keys[item] >> 32, start + (keys[item] & 0xFFFFFFFF)
         cell = tree.depth[rank] * stride + lane_of[row - start]
         if sources.cost[row] < rows[cell]:
-            rows[cell], touched[tree.depth[rank]] = sources.cost[row], True
+            rows[cell] = sources.cost[row]
+            touched[tree.depth[rank]] = True
             if loads is not None:
                 rows[cell + WIDTH] = loads.sources[row]
         while rank < keys[item + 1] >> 32:
@@ -178,12 +193,12 @@ def _climb(
                 here = _read(rows, depth * stride, loaded)
                 _write(rows, depth * stride, unreached, loaded)
                 _write(found, size * stride, here, loaded)
-                ranks[size], touched[depth], size = rank, False, size + 1
+                ranks[size] = rank
+                touched[depth] = False
+                size = size + 1
                 for link in range(up.first[rank], up.first[rank + 1]):
-                    at, added = (
-                        up.upper_depth[link] * stride,
-                        0.0 if loads is None else loads.up[link],
-                    )
+                    at = up.upper_depth[link] * stride
+                    added = 0.0 if loads is None else loads.up[link]
                     _write(
                         rows,
                         at,
@@ -209,7 +224,8 @@ def sweep(
     """Fill out[target, source] for these sources. Targets with no way in are left as they are."""
     loaded = loads is not None
     stride = _ROW if loaded else WIDTH
-    rows, unreached = _aligned(tree.height * stride), (filled(np.inf), filled(np.inf))
+    rows = _aligned(tree.height * stride)
+    unreached = (filled(np.inf), filled(np.inf))
     spare = np.empty(_ROW)
     for column in range(columns[0], columns[1], WIDTH):
         lanes = min(WIDTH, columns[1] - column)
@@ -229,7 +245,8 @@ def sweep(
 
             for way_out in range(plan.first_exit[step], plan.first_exit[step + 1]):
                 place = plan.exit_place[way_out]
-                cell, known = (max(place, ~place), column - columns[0]), unreached
+                cell = (max(place, ~place), column - columns[0])
+                known = unreached
                 if place >= 0:
                     carried = _get(out_loads, cell, lanes, spare) if loaded else known[1]
                     known = (_get(out, cell, lanes, spare), carried)

@@ -52,16 +52,16 @@ class BaseMap:
     def _take_streets(self, layout: Layout, window: Window) -> None:
         rank = np.array([_RANKS.get(kind, _MINOR) for kind in layout.streets.highway.tolist()])
         self.streets = _chosen(layout, rank, window)
-        self.is_partial, self._rank = len(self.streets) < len(rank), rank[self.streets]
+        self.is_partial = len(self.streets) < len(rank)
+        self._rank = rank[self.streets]
         first, sizes = layout.shapes.first[self.streets], np.diff(layout.shapes.first)[self.streets]
         street, point = ranges(first, sizes)
-        into, stride = point - first[street], -(-len(point) // MAX_POINTS)
+        into = point - first[street]
+        stride = -(-len(point) // MAX_POINTS)
         kept = (into % stride == 0) | (into == sizes[street] - 1)
-        self._street, self._lat, self._lon = (
-            street[kept],
-            layout.shapes.lat[point[kept]],
-            layout.shapes.lon[point[kept]],
-        )
+        self._street = street[kept]
+        self._lat = layout.shapes.lat[point[kept]]
+        self._lon = layout.shapes.lon[point[kept]]
 
     def data(self) -> dict[str, Any]:
         x, y = self.grid.place(self._lat, self._lon)

@@ -74,10 +74,12 @@ def _panel(base: BaseMap, run: Run, explored: Exploration, side: int) -> dict[st
     layout, algorithm = run.route.network.layout, run.route.algorithm
     shown = np.flatnonzero(np.minimum(explored.queued, explored.step) < NEVER)
     x, y = base.grid.place(layout.junctions.lat[shown], layout.junctions.lon[shown])
-    count, binned = (explored.step[shown] < NEVER).astype(np.int64), run.junctions > MAX_JUNCTIONS
+    count = (explored.step[shown] < NEVER).astype(np.int64)
+    binned = run.junctions > MAX_JUNCTIONS
     if binned:
         first, count = _bins(x, y, explored.step[shown], side)
-        shown, (x, y) = shown[first], (z[first] // side * side + side // 2 for z in (x, y))
+        shown = shown[first]
+        x, y = (z[first] // side * side + side // 2 for z in (x, y))
     ends = (layout.streets.start[base.streets], layout.streets.end[base.streets])
     street_step = np.maximum(explored.step[ends[0]], explored.step[ends[1]])
     factors = {"greedy": [0, 1], "weighted-astar": [1, run.route.bound]}

@@ -81,7 +81,8 @@ class Page(folium.Map):
         )
         self.default_js, self.default_css = [], []
         figure = _figure_of(self)
-        figure.title, figure.height = escape(title), _NOTEBOOK_HEIGHT
+        figure.title = escape(title)
+        figure.height = _NOTEBOOK_HEIGHT
         self._body = _templates.get_template(f"{kind}.html").render(
             context, title=title, base=base, network=base.network, map_id=self.get_name()
         )

@@ -87,7 +87,8 @@ def _panel(base: BaseMap, theme: Theme, classes: Classes, is_change: bool) -> di
     parts, feature = shapes, np.arange(len(shapes))
     if (shapely.get_type_id(shapes) > shapely.GeometryType.POLYGON).any():  # It copies every shape.
         parts, feature = shapely.get_parts(shapes, return_index=True)
-    values, dimension = theme.values[rows], shapely.get_dimensions(parts)
+    values = theme.values[rows]
+    dimension = shapely.get_dimensions(parts)
     rings, polygon = shapely.get_rings(parts[dimension == 2], return_index=True)
     # What matters most is painted last, on top: the nearest, the highest or the most changed.
     order = np.arange(len(classes.tops))[:: -1 if theme.kind in ("isochrones", "nearest") else 1]
@@ -129,12 +130,14 @@ def _panel(base: BaseMap, theme: Theme, classes: Classes, is_change: bool) -> di
 
 def _thinned(shapes: Array, metres: float) -> tuple[Array, bool]:
     """Outlines are simplified, ever more boldly, while that is needed and helps."""
-    count, thinned = shapely.get_num_coordinates(shapes).sum(), False
+    count = shapely.get_num_coordinates(shapes).sum()
+    thinned = False
     for tolerance in 4.0 ** np.arange(1, 5) * metres / 111_000:
         if count <= MAX_POINTS:
             break
         shapes = shapely.simplify(shapes, tolerance, preserve_topology=False)
-        count, thinned = shapely.get_num_coordinates(shapes).sum(), True
+        count = shapely.get_num_coordinates(shapes).sum()
+        thinned = True
     return shapes, thinned
 
 

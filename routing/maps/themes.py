@@ -48,7 +48,8 @@ class Classes(NamedTuple):
 
 def theme_of(result: Any, network: Network | None, column: str | None) -> Theme:
     if isinstance(result, Route):
-        line, title = np.array([result.geometry]), f"Route by {result.weight}"
+        line = np.array([result.geometry])
+        title = f"Route by {result.weight}"
         return Theme(
             "route",
             title,
@@ -68,9 +69,14 @@ def theme_of(result: Any, network: Network | None, column: str | None) -> Theme:
         gpd.GeoDataFrame(geometry=result) if result.ndim == 1 else result, None, "the table"
     )
     if note is None or column not in (None, note.column) or note.column not in table.columns:
-        kind, title, legend = "layer", f"{len(table):,} features", column or ""
+        kind = "layer"
+        title = f"{len(table):,} features"
+        legend = column or ""
     else:
-        kind, title, legend, column = str(note), note.heading, note.legend, note.column
+        kind = str(note)
+        title = note.heading
+        legend = note.legend
+        column = note.column
     if note == "places":
         title = f"{len(table):,} places: {note.heading}"
     if note and network is None:
@@ -84,7 +90,8 @@ def theme_of(result: Any, network: Network | None, column: str | None) -> Theme:
             raise BadInput(f"column {column!r} must hold numbers")
         values = numbers.to_numpy(float, na_value=np.nan)
     if legend.startswith("seconds"):
-        values, legend = values / 60, legend.replace("seconds", "minutes")
+        values = values / 60
+        legend = legend.replace("seconds", "minutes")
     names = table["name"].astype("str").fillna("") if "name" in table.columns else table.index
     shapes = np.asarray(table.geometry.to_crs(4326).array)
     theme = Theme(
@@ -119,7 +126,8 @@ def _rounded_quantiles(values: Floats, shares: tuple[float, ...]) -> Floats:
 
 def classes_for(themes: list[Theme]) -> Classes:
     """One set of classes for all, so that their colours can be compared."""
-    kind, values = themes[0].kind, np.concatenate([theme.values for theme in themes])
+    kind = themes[0].kind
+    values = np.concatenate([theme.values for theme in themes])
     finite = values[np.isfinite(values) & ((values != 0) | (kind != "flows"))]
     if kind == "route" or len(finite) == 0 or not themes[0].legend:
         return Classes(np.array([np.inf]), ["#22e4ff" if kind == "route" else _RAMP[-2]], [])
@@ -180,7 +188,8 @@ def change(before: Theme, after: Theme) -> tuple[Theme, Classes] | None:
 
 def summary(theme: Theme) -> str:
     """The result in a few words."""
-    values, placed = theme.values, ~np.isnan(theme.values) & ~shapely.is_missing(theme.geometry)
+    values = theme.values
+    placed = ~np.isnan(theme.values) & ~shapely.is_missing(theme.geometry)
     finite = values[placed & np.isfinite(values)]
     if theme.kind == "route":
         return wording.duration(values[0] * 60)

@@ -103,7 +103,8 @@ def search_forward(
 def search_both_ways(
     graph: Graph, sources: Ends, targets: Ends, limit: float, detailed: bool
 ) -> Found:
-    reverse, rooms = graph.reverse, _rooms(graph, len(sources.vertex) + len(targets.vertex))
+    reverse = graph.reverse
+    rooms = _rooms(graph, len(sources.vertex) + len(targets.vertex))
     while True:
         room = next(rooms)
         with _workspace(graph, room) as ahead, _workspace(reverse, room) as behind:
@@ -115,7 +116,8 @@ def search_both_ways(
             source, first_half = _way_to(graph, ahead, meeting)
             target, second_half = _way_to(reverse, behind, meeting)
             log = expansions(ahead)
-            expanded, backward = log & (kernels.BACKWARD - 1), log >= kernels.BACKWARD
+            expanded = log & (kernels.BACKWARD - 1)
+            backward = log >= kernels.BACKWARD
             cost_so_far = None
             if detailed:
                 cost_so_far = np.where(backward, behind.cost[expanded], ahead.cost[expanded])

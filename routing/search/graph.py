@@ -131,7 +131,8 @@ class Graph:
         usable, first = usable[order], run_starts(pair[order])
         if first.all():
             return usable
-        weight, group = self.weight[usable], np.cumsum(first) - 1
+        weight = self.weight[usable]
+        group = np.cumsum(first) - 1
         cheapest = weight == np.minimum.reduceat(weight, np.flatnonzero(first))[group]
         return np.extract(run_starts(group[cheapest]), usable[cheapest])
 
@@ -141,7 +142,8 @@ class Graph:
 
     @cached_property
     def arcs(self) -> Arcs:
-        weight, spare = self.weight[self.kept], (0, kernels.LANES)
+        weight = self.weight[self.kept]
+        spare = (0, kernels.LANES)
         sample = weight[:: len(weight) // 1000 + 1]
         typical = 1.5 * float(np.median(sample)) if len(sample) else 0.0
         return Arcs(

@@ -43,7 +43,8 @@ def _spread(arcs: Arcs, targets: Terminals, k: int, mask: Any) -> tuple[Floats, 
     """
     vertices = len(arcs.first) - 1
     cost, which = np.full((vertices, k), np.inf), np.full((vertices, k), -1, np.int32)
-    is_open, heap = np.zeros(vertices * k, np.bool_), np.full(len(targets.vertex) + 1024, NO_KEY)
+    is_open = np.zeros(vertices * k, np.bool_)
+    heap = np.full(len(targets.vertex) + 1024, NO_KEY)
     size = u64(0)
     for place in range(len(targets.first) - 1):
         for row in range(targets.first[place], targets.first[place + 1]):
@@ -100,7 +101,9 @@ def _drain(
         size -= u64(1)
         heap_drop_top(heap, size)
         if is_open[label]:
-            is_open[label], so_far, target = False, cost[vertex, column], which[vertex, column]
+            is_open[label] = False
+            so_far = cost[vertex, column]
+            target = which[vertex, column]
             for arc in range(start, end):
                 size = _reach(
                     cost,

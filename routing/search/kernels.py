@@ -96,7 +96,9 @@ def _close(space: Workspace, vertex: Any) -> bool:
 @inlined
 def _relax(arcs: Arcs, priority: Priority, space: Workspace, vertex: Any) -> bool:
     """Follow the arcs that leave a vertex. False if the workspace has no room for that."""
-    arc, end, cost = u64(arcs.first[vertex]), u64(arcs.first[vertex + ONE]), space.cost[vertex]
+    arc = u64(arcs.first[vertex])
+    end = u64(arcs.first[vertex + ONE])
+    cost = space.cost[vertex]
     if space.tally[0].queued + (end - arc) > u64(len(space.queued)):
         return False
     while True:
@@ -109,7 +111,8 @@ def _relax(arcs: Arcs, priority: Priority, space: Workspace, vertex: Any) -> boo
         while better:
             taken = arc + u64(trailing_zeros(better))
             better &= better - ONE
-            head, new_cost = arcs.head[taken], cost + arcs.weight[taken]
+            head = arcs.head[taken]
+            new_cost = cost + arcs.weight[taken]
             # For a vertex not yet reached the product is infinite or NaN, and the test fails.
             stays_closed = new_cost >= space.cost[head] * priority.reopen_below
             if not stays_closed or space.status[head] & OPEN:
@@ -201,7 +204,8 @@ def bidirectional(
             if back
             else pop(spaces[0], arcs[0].slots_per_cost)
         )
-        vertex, radius = key & spaces[0].vertex_mask, priority_in(key, spaces[0].vertex_mask)
+        vertex = key & spaces[0].vertex_mask
+        radius = priority_in(key, spaces[0].vertex_mask)
         forward_radius = forward_radius if back else radius
         backward_radius = radius if back else backward_radius
         if key == NO_KEY or forward_radius + backward_radius >= limit:

@@ -28,7 +28,8 @@ def _distance_table(graph: Graph) -> Floats:
     _, size = strong_parts(graph, np.ones(len(graph.tail)))
     table = np.empty((LANDMARK_COUNT, 2, graph.vertices))
     island = islands(graph)
-    landmark, nearest = _highest_of_each(island, size), np.full(graph.vertices, np.inf)
+    landmark = _highest_of_each(island, size)
+    nearest = np.full(graph.vertices, np.inf)
     for number in range(-1, LANDMARK_COUNT):
         there, back = costs_from(graph, landmark), costs_from(graph.reverse, landmark)
         table[number] = there, -back

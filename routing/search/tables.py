@@ -77,7 +77,8 @@ class BySearching(NamedTuple):
         arc_load = load.arcs[graph.kept]
 
         def fill(block: slice, cost: Floats, carried: Floats) -> None:
-            rows, total = sources.rows_of(block), np.empty(graph.vertices)
+            rows = sources.rows_of(block)
+            total = np.empty(graph.vertices)
             ends = Ends(sources.vertex[rows], sources.cost[rows])
             dearest_first = np.argsort(ends.cost, kind="stable")[::-1]
             total[ends.vertex[dearest_first]] = load.sources[rows][dearest_first]

@@ -39,10 +39,8 @@ def trace(
             f"square; raise max_steps ({max_steps:,}) or use find_path"
         )
     method = method_for(graph, algorithm, heuristic, inflation)
-    sources, targets = (
-        one_end(graph.number(source, "source")),
-        one_end(graph.number(target, "target")),
-    )
+    sources = one_end(graph.number(source, "source"))
+    targets = one_end(graph.number(target, "target"))
     priority, rows = method.priority(graph, targets), []
     for done, vertex in enumerate(found.expanded):
         # The compiled search itself is stopped after each step, so the table cannot differ from it.

@@ -30,7 +30,8 @@ class Tree:
 
     def path(self, vertex: Any) -> list[Any]:
         """The vertices between the nearest source and `vertex`, in the direction of travel."""
-        graph, number = self._graph, self._graph.number(vertex, "vertex")
+        graph = self._graph
+        number = self._graph.number(vertex, "vertex")
         if self._parent[number] == _UNREACHED:
             return []
         arcs = kernels.arcs_to(number, self._parent, graph.arc_tail)
@@ -50,7 +51,8 @@ def dijkstra(
     if not (isinstance(limit, float | int | np.number) and limit >= 0):
         raise BadInput(f"limit must be a cost, 0 or more, not {limit!r}")
     graph = graph.reverse if reverse else graph
-    ends, above = Ends(vertices, np.zeros(len(vertices))), float(np.nextafter(float(limit), np.inf))
+    ends = Ends(vertices, np.zeros(len(vertices)))
+    above = float(np.nextafter(float(limit), np.inf))
     with searched(graph, BY_COST, ends, limit=above) as (space, _):
         cost, parent, expanded = space.cost.copy(), space.parent.copy(), expansions(space).copy()
     if len(expanded) < graph.vertices or limit < np.inf:

@@ -53,7 +53,8 @@ def graph_network(graph: Any, recipe: Recipe, name: str, area: Any = None) -> Ne
     """The graph's own edges and directions stand; the profile says which serve, and how fast."""
     if not isinstance(graph, nx.Graph):
         raise BadInput(f"expected a NetworkX graph, not {type(graph).__name__}")
-    profile, xy = recipe.profile, _node_coordinates(graph, name)
+    profile = recipe.profile
+    xy = _node_coordinates(graph, name)
     to_degrees = _to_degrees(graph, xy, name)
     lon, lat = to_degrees(*xy.T)
     inside = np.ones(len(xy), bool) if area is None else areas.covers(area, lat, lon)
@@ -230,7 +231,8 @@ def _node_rules(graph: Any, recipe: Recipe) -> tuple[Floats, Array]:
     for node, (_, data) in enumerate(graph.nodes(data=True)):
         tags = {key: text for key, text in data.items() if isinstance(text, str) and text != "nan"}
         if rule := node_rule(recipe.profile, tags):
-            wait[node], gated[node] = max(rule.forward_wait, rule.backward_wait), rule.local
+            wait[node] = max(rule.forward_wait, rule.backward_wait)
+            gated[node] = rule.local
     return wait, gated
 
 

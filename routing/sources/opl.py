@@ -31,7 +31,8 @@ class Block:
     """Some whole lines."""
 
     def __init__(self, text: bytes) -> None:
-        self.text, self.codes = text, np.frombuffer(text, np.uint8)
+        self.text = text
+        self.codes = np.frombuffer(text, np.uint8)
         self.end = np.flatnonzero(self.codes == ord("\n"))
         self.start = np.append(0, self.end[:-1] + 1)
         self.kind = self.codes[self.start]

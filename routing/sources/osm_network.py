@@ -24,7 +24,8 @@ def osm_network(extract: Extract, recipe: Recipe, name: str) -> Network:
     nodes = Nodes(extract.node_id[order], extract.node_lat[order], extract.node_lon[order])
 
     chain, point = ranges(offsets(extract.way_size)[ways], extract.way_size[ways])
-    way, node = ways[chain], positions_in(nodes.osmid, extract.way_nodes[point])
+    way = ways[chain]
+    node = positions_in(nodes.osmid, extract.way_nodes[point])
     if not (
         (way[1:] == way[:-1]) & (node[1:] != node[:-1]) & (np.minimum(node[1:], node[:-1]) >= 0)
     ).any():
@@ -79,7 +80,8 @@ def _node_rules(profile: Profile, extract: Extract, nodes: Nodes) -> tuple[Float
     found = positions_in(nodes.osmid, np.fromiter(extract.node_tags, np.int64))
     for node, tags in zip(found.tolist(), extract.node_tags.values(), strict=True):
         if node >= 0 and (rule := node_rule(profile, tags)):
-            wait[node], gated[node] = (rule.forward_wait, rule.backward_wait), rule.local
+            wait[node] = (rule.forward_wait, rule.backward_wait)
+            gated[node] = rule.local
     return wait, gated
 
 

@@ -63,7 +63,8 @@ class Session:
 
     def settings(self) -> dict[str, Any]:
         """What we change. A folder or resolver that the user chose stands."""
-        now, hooks = ox.settings, self._users_request_options.get("hooks", {})
+        now = ox.settings
+        hooks = self._users_request_options.get("hooks", {})
         theirs = hooks.get("response", [])
         checks = [*(theirs if isinstance(theirs, list | tuple) else [theirs]), self._check]
         changes = {

@@ -36,7 +36,8 @@ def requested_area(
         raise BadInput(f"place must be a name, not {place!r}; for coordinates use point=")
     if place is None and (point is None) != (radius is None):
         raise BadInput("point needs a radius in metres, and radius needs a point or a place")
-    area, name = areas.from_options(bbox, polygon), "the downloaded area"
+    area = areas.from_options(bbox, polygon)
+    name = "the downloaded area"
     if point is not None and radius is not None:
         area = areas.around(point, radius)
     with osmnx_session() as session:
@@ -63,10 +64,8 @@ def _find_place(session: Session, place: str, radius: float | None) -> tuple[Bas
         matches.sort(key=lambda match: -(match.get("importance") or 0))
         outlined = [m for m in matches if "Polygon" in m.get("geojson", {}).get("type", "")]
         match = outlined[0] if outlined and radius is None else matches[0]
-        name, point = (
-            str(match.get("display_name", place)),
-            (float(match["lat"]), float(match["lon"])),
-        )
+        name = str(match.get("display_name", place))
+        point = (float(match["lat"]), float(match["lon"]))
         outline = shapely.geometry.shape(outlined[0]["geojson"]) if outlined else None
     except _MALFORMED as error:
         raise DownloadError(f"the geocoder's reply is malformed ({error!r})") from None

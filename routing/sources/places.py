@@ -44,7 +44,8 @@ def places(
     if source is not None and is_local(source):
         if point is not None or radius is not None:
             raise BadInput("point and radius are for downloads; clip a file with bbox or polygon")
-        found, area = _from_file(existing_file(source), wanted), areas.from_options(bbox, polygon)
+        found = _from_file(existing_file(source), wanted)
+        area = areas.from_options(bbox, polygon)
         found = found if area is None else found[found.intersects(area)]
     else:
         from routing.sources.overpass import download_features, requested_area

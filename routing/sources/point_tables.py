@@ -114,7 +114,8 @@ def read_text_table(path: Path) -> pd.DataFrame:
 
     def rows(separator: str) -> Iterator[list[str]]:
         lines = io.StringIO(str(text), newline="")
-        reader, done = csv.reader(lines, delimiter=separator, skipinitialspace=True), 0
+        reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
+        done = 0
         for row in reader:
             # A cell may span lines, but one that holds whole rows comes of a stray quote.
             if reader.line_num > done + 1 and any(_holds_a_row(c, separator) for c in row):
@@ -129,7 +130,8 @@ def read_text_table(path: Path) -> pd.DataFrame:
 
 
 def _holds_a_row(cell: str, separator: str) -> bool:
-    number, between = r"\s*-?\d+(?:[.,]\d+|\d{4})\s*", re.escape(separator)
+    number = r"\s*-?\d+(?:[.,]\d+|\d{4})\s*"
+    between = re.escape(separator)
     return bool(re.search(r"[\r\n]", cell) and re.search(number + between + number, cell))
 
 
@@ -181,7 +183,8 @@ def _table(path: Path, readings: Iterable[Iterator[list[str]]]) -> pd.DataFrame:
 
 
 def _under_header(path: Path, header: list[str], rows: Rows, first_row: int) -> pd.DataFrame:
-    header, body = [heading.strip() for heading in header], []
+    header = [heading.strip() for heading in header]
+    body = []
     for number, row in enumerate(rows, first_row):
         cells = [cell.strip() for cell in row]
         if any(cells[len(header) :]):

@@ -124,7 +124,8 @@ class _Reader:
         if len(paths) < 2:
             return paths
         before, after = (np.array([path[end] for path in paths]) for end in (0, -1))
-        turn, angle = value.partition("_")[2], self.layout.turn_angle(before, after)
+        turn = value.partition("_")[2]
+        angle = self.layout.turn_angle(before, after)
         back = self.layout.is_u_turn(before, after)
         if turn == "u_turn":
             fits = back if back.any() else np.abs(angle) > 120
@@ -144,7 +145,8 @@ class _Reader:
 
     def _falls_apart(self, ways: list[int], via_nodes: list[int]) -> bool:
         """Whether the members fail to touch, as against being closed or one-way for this mode."""
-        layout, edges = self.layout, [self.edges_of(way) for way in ways]
+        layout = self.layout
+        edges = [self.edges_of(way) for way in ways]
         nodes = [
             set(layout.junctions.osmid[np.append(layout.tail[e], layout.head[e])]) for e in edges
         ]

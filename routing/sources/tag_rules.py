@@ -67,7 +67,8 @@ class NodeRule(NamedTuple):
 
 def way_rules(profile: Profile, tags_of_ways: Iterable[Tags]) -> WayRule:
     """The rule of each way, as a `WayRule` of arrays. Ways that are tagged alike are read once."""
-    keys, known = _way_keys(profile), dict[tuple[tuple[str, str], ...], int]()
+    keys = _way_keys(profile)
+    known = dict[tuple[tuple[str, str], ...], int]()
     kinds = [
         known.setdefault(tuple([tag for tag in tags.items() if tag[0] in keys]), len(known))
         for tags in tags_of_ways
@@ -101,7 +102,8 @@ def _way_keys(profile: Profile) -> frozenset[str]:
 
 
 def _way_rule(profile: Profile, tags: Tags) -> WayRule:
-    ferry, highway = tags.get("route") == "ferry", tags.get("highway")
+    ferry = tags.get("route") == "ferry"
+    highway = tags.get("highway")
     usable = not _is_avoided(profile, tags)
     speeds, local, guessed = [0.0, 0.0], [False, False], [False, False]
     for side, is_open in enumerate(_open_directions(profile, tags)):
@@ -179,7 +181,8 @@ def _travel(profile: Profile, tags: Tags, direction: str) -> tuple[float, bool, 
 
     guessed = False
     if tags.get("route") == "ferry":
-        speed, guessed = profile.ferry_speed, "duration" not in tags
+        speed = profile.ferry_speed
+        guessed = "duration" not in tags
     else:
         speed = profile.speeds.get(highway, profile.speeds_if_permitted.get(highway, 0) * permitted)
         if access == Access.PUSH or (not speed and highway in profile.push_on):

@@ -49,7 +49,8 @@ def drives_on_left(layout: Layout) -> bool:
     turning = _roundabout_turning(layout)
     if abs(turning) >= _CONVINCING_DEGREES:
         return turning > 0
-    lat, lon = np.median(layout.junctions.lat), wrap(np.median(layout.junctions.lon))
+    lat = np.median(layout.junctions.lat)
+    lon = wrap(np.median(layout.junctions.lon))
     return keeps_left_at(float(lat), float(lon))
 
 
@@ -65,7 +66,8 @@ def _roundabout_turning(layout: Layout) -> float:
     """The degrees to the right that one turns in driving along every one-way roundabout."""
     forward, backward = (layout.street_edges >= 0).T
     circling = np.flatnonzero(layout.streets.roundabout & (forward != backward))
-    shapes, sense = layout.shapes, np.where(forward[circling], 1, -1)
+    shapes = layout.shapes
+    sense = np.where(forward[circling], 1, -1)
     street, point = ranges(shapes.first[circling] + 1, np.diff(shapes.first)[circling] - 2)
     into, out_of = (
         bearing(shapes.lat[at - 1], shapes.lon[at - 1], shapes.lat[at], shapes.lon[at])

@@ -25,8 +25,10 @@ class Costing:
         self, topology: Topology, column: str | None, values: Floats, closed: Bools
     ) -> None:
         self.topology, self.moves, self.column = topology, topology.moves, column
-        self.name, self.delay_factor = column or "weight", float(column in TIMED)
-        self.edge_weight, self._given = np.where(closed, np.inf, values), values
+        self.name = column or "weight"
+        self.delay_factor = float(column in TIMED)
+        self.edge_weight = np.where(closed, np.inf, values)
+        self._given = values
 
     def __getstate__(self) -> dict[str, Any]:
         return without(vars(self), "move_weight", "graph", "metric")

@@ -19,7 +19,9 @@ _NO_WEIGHTS = ("u", "v", "osmid")
 
 
 def junction_frame(layout: Layout) -> GeoDataFrame:
-    osmid, lat, lon = layout.junctions.osmid, layout.junctions.lat, wrap(layout.junctions.lon)
+    osmid = layout.junctions.osmid
+    lat = layout.junctions.lat
+    lon = wrap(layout.junctions.lon)
     columns = {"osmid": osmid, "lat": lat, "lon": lon, "streets": layout.degree}
     frame = GeoDataFrame(columns, geometry=shapely.points(lon, lat), crs=WGS84)
     return frame.rename_axis("junction")
@@ -27,8 +29,10 @@ def junction_frame(layout: Layout) -> GeoDataFrame:
 
 def edge_lines(layout: Layout, edges: Ints) -> Array:
     """The shapes of these edges, each in its direction of travel."""
-    shapes, street = layout.shapes, layout.edges.street[edges]
-    first, last = shapes.first[street], shapes.first[street + 1] - 1
+    shapes = layout.shapes
+    street = layout.edges.street[edges]
+    first = shapes.first[street]
+    last = shapes.first[street + 1] - 1
     line, point = ranges(first, last - first + 1)
     point = np.where(layout.edges.reversed[edges][line], (first + last)[line] - point, point)
     turns = np.where(np.minimum(shapes.lon[first], shapes.lon[last]) >= 180, 360, 0)
@@ -37,7 +41,8 @@ def edge_lines(layout: Layout, edges: Ints) -> Array:
 
 def edge_labels(layout: Layout, edges: Ints) -> dict[str, Any]:
     """The columns that say which edges these are."""
-    streets, street = layout.streets, layout.edges.street[edges]
+    streets = layout.streets
+    street = layout.edges.street[edges]
     texts = {"name": streets.name, "ref": streets.ref, "highway": streets.highway}
     return {
         "u": layout.tail[edges],

@@ -98,7 +98,9 @@ class Gazetteer:
         return _the_only(middles, f"{len(middles)} streets are called {name.strip()!r}")
 
     def _crossing(self, first: str, second: str) -> tuple[float, float]:
-        layout, one, other = self._layout, self.streets_named(first), self.streets_named(second)
+        layout = self._layout
+        one = self.streets_named(first)
+        other = self.streets_named(second)
         if fold(first) == fold(second):
             raise OffNetwork(f"a crossing needs two streets, but both are {first.strip()!r}")
         shared = self._where_they_meet(self._junctions(one), self._junctions(other))
@@ -128,7 +130,8 @@ class Gazetteer:
 
     def _meeting(self, streets: Ints) -> list[str]:
         """The names of the streets that touch these."""
-        table, junctions = self._layout.streets, self._junctions(streets)
+        table = self._layout.streets
+        junctions = self._junctions(streets)
         touching = np.isin(table.start, junctions) | np.isin(table.end, junctions)
         names = set(table.name[touching]) - set(table.name[streets])
         return sorted(name for name in names if name)
@@ -137,7 +140,8 @@ class Gazetteer:
         """Junctions that are near, or `paired` across the array's two halves, share a number."""
         from scipy.spatial import KDTree
 
-        table, half = self._layout.junctions, len(junctions) // 2 * paired
+        table = self._layout.junctions
+        half = len(junctions) // 2 * paired
         vectors = unit_vectors(table.lat[junctions], table.lon[junctions])
         near = KDTree(vectors).query_pairs(metres / EARTH_RADIUS, output_type="ndarray")
         pairs = np.vstack([near, np.arange(half)[:, None] + np.array([0, half])])

@@ -103,9 +103,12 @@ def links(
 
     A trip arrives in mid-street by a move onto that edge, so it obeys the last turn's rules too.
     """
-    moves, street_edges, room = Moves(*linker[0]), linker[1], len(street) * linker[5]
+    moves = Moves(*linker[0])
+    street_edges = linker[1]
+    room = len(street) * linker[5]
     leaving, vertices_at, moves_along = Lookup(*linker[2]), Lookup(*linker[3]), Lookup(*linker[4])
-    first, vertex = np.zeros(len(street) + 1, np.int64), np.empty(room, np.int64)
+    first = np.zeros(len(street) + 1, np.int64)
+    vertex = np.empty(room, np.int64)
     cost, detail = np.empty(room), np.empty(room, LINK)
 
     def add(row: int, to: int, edge: int, at: float, delay: float, onward: int) -> int:

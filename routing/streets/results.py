@@ -70,7 +70,8 @@ def with_points(result: Any) -> Any:
     note = provenance(result)
     if note is None or note.located is None or result.ndim != 1:
         return result
-    geometry, labels = note.located.geometry(), note.located.labels
+    geometry = note.located.geometry()
+    labels = note.located.labels
     if result.index.equals(labels):
         return GeoDataFrame({note.column: result}, geometry=geometry)
     if not (labels.is_unique and result.index.isin(labels).all()):

@@ -127,10 +127,8 @@ def _layout(saved: _Contents) -> Layout:
         len(saved.arrays[name])
         for name in ("junctions.lat", "shapes.lat", "streets.start", "edges.street")
     )
-    first, along = (
-        saved.rows("shapes.first", streets + 1, points + 1),
-        saved.within("shapes.along", points, 0, 1e15),
-    )
+    first = saved.rows("shapes.first", streets + 1, points + 1)
+    along = saved.within("shapes.along", points, 0, 1e15)
     if first[0] != 0 or first[-1] != points or np.diff(first).min() < 2 or np.diff(along).min() < 0:
         raise ValueError("the shapes are out of order")
     street = saved.rows("edges.street", edges, streets)

@@ -83,12 +83,17 @@ def nearest_segments(
     streets, points, shares = found
     waiting, waiting_gap = np.empty(16 * FANOUT, np.int64), np.empty(16 * FANOUT)
     gaps, along = np.empty(FANOUT), np.empty(FANOUT)
-    boxes, segments, box_rows = tree.boxes, tree.segments, len(tree.boxes)
+    boxes = tree.boxes
+    segments = tree.segments
+    box_rows = len(tree.boxes)
     for query in order:
         x = lon[query] - 360 * np.rint((lon[query] - tree.centre_lon) / 360)
-        y, narrowing = lat[query], np.cos(np.radians(lat[query]))
+        y = lat[query]
+        narrowing = np.cos(np.radians(lat[query]))
         best = np.inf  # Gaps are squared, in degrees of latitude.
-        waiting[0], waiting_gap[0], count = box_rows - 1, 0.0, int(abs(x) + abs(y) < 1000)
+        waiting[0] = box_rows - 1
+        waiting_gap[0] = 0.0
+        count = int(abs(x) + abs(y) < 1000)
         while count:
             count -= 1
             row = waiting[count]
@@ -105,13 +110,15 @@ def nearest_segments(
                 # The nearest box goes on top. Writing first and counting after avoids a branch.
                 for turn in range(1, FANOUT + 1):
                     item = (nearest + turn) & (FANOUT - 1)
-                    waiting[count], waiting_gap[count] = tree.below[row] + item, gaps[item]
+                    waiting[count] = tree.below[row] + item
+                    waiting_gap[count] = gaps[item]
                     count += gaps[item] < best
                 continue
             row -= box_rows
             for item in range(FANOUT):
                 east, north = (x - segments[row, 0, item]) * narrowing, y - segments[row, 1, item]
-                step_east, step_north = segments[row, 2, item] * narrowing, segments[row, 3, item]
+                step_east = segments[row, 2, item] * narrowing
+                step_north = segments[row, 3, item]
                 step = step_east * step_east + step_north * step_north + 1e-300
                 along[item] = min(max((east * step_east + north * step_north) / step, 0.0), 1.0)
                 east, north = east - along[item] * step_east, north - along[item] * step_north

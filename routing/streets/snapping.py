@@ -69,7 +69,8 @@ class Snapper:
         return places
 
     def _best(self, lat: Floats, lon: Floats, snap_to: str, threads: int | None) -> Places:
-        count, given = len(lat), (self._tree, self._shunned[snap_to], lat, lon)
+        count = len(lat)
+        given = (self._tree, self._shunned[snap_to], lat, lon)
         found = np.zeros(count, np.int64), np.zeros(count, np.int64), np.zeros(count)
         if count < _SORT_FROM:
             nearest_segments(*given, np.arange(count), found)
@@ -100,25 +101,26 @@ def _describe(
     fraction, junction = np.empty(count), np.empty(count, np.int64)
     lat, lon, distance = np.empty(count), np.empty(count), np.empty(count)
     for item in range(count):
-        first, last = shapes.first[street[item]], shapes.first[street[item] + 1] - 1
+        first = shapes.first[street[item]]
+        last = shapes.first[street[item] + 1] - 1
         at, part = point[item], share[item]
         along = shapes.along[at] + part * (shapes.along[at + 1] - shapes.along[at])
         before, after = along - shapes.along[first], shapes.along[last] - along
         if min(before, after) > _AT_JUNCTION_METRES:
-            fraction[item], junction[item] = before / (before + after), -1
+            fraction[item] = before / (before + after)
+            junction[item] = -1
             lat[item] = shapes.lat[at] + part * (shapes.lat[at + 1] - shapes.lat[at])
             lon[item] = shapes.lon[at] + part * (shapes.lon[at + 1] - shapes.lon[at])
         elif before <= after:
-            fraction[item], junction[item] = 0.0, start[street[item]]
+            fraction[item] = 0.0
+            junction[item] = start[street[item]]
             lat[item], lon[item] = shapes.lat[first], shapes.lon[first]
         else:
             fraction[item], junction[item] = 1.0, end[street[item]]
             lat[item], lon[item] = shapes.lat[last], shapes.lon[last]
         here, there = np.radians(lat[item]), np.radians(given_lat[item])
-        north, east = (
-            np.sin((there - here) / 2),
-            np.sin(np.radians(given_lon[item] - lon[item]) / 2),
-        )
+        north = np.sin((there - here) / 2)
+        east = np.sin(np.radians(given_lon[item] - lon[item]) / 2)
         half_chord = np.sqrt(north * north + np.cos(here) * np.cos(there) * east * east)
         on_earth = abs(given_lat[item]) <= 90 and abs(given_lon[item]) <= 360
         distance[item] = 2 * EARTH_RADIUS * np.arcsin(min(half_chord, 1.0)) if on_earth else np.nan

@@ -21,7 +21,8 @@ def stranded_streets(layout: Layout, moves: Moves) -> Bools:
     foremost = size >= np.minimum(_TOWN_METRES, _SHARE * group_maxima(size, islands(graph)))
     core = sizeable & foremost & (size > 0)
     reached, reaching = linked_to(graph, core)
-    street, count = layout.edges.street, len(layout.streets.start)
+    street = layout.edges.street
+    count = len(layout.streets.start)
     has_way_in = np.bincount(street[moves.edge[reached[moves.tail]]], minlength=count) > 0
     has_way_out = np.bincount(street[reaching[moves.after_start]], minlength=count) > 0
     return np.asarray(~(has_way_in & has_way_out))

@@ -43,7 +43,8 @@ class Shapes(NamedTuple):
 
     def point_at(self, street: Ints, metres: Floats) -> tuple[Floats, Floats]:
         """The latitude and longitude so many metres into each of these streets."""
-        start, last = self.first[street], self.first[street + 1] - 1
+        start = self.first[street]
+        last = self.first[street + 1] - 1
         along = self.along[start] + metres
         after = np.clip(np.searchsorted(self.along, along), start + 1, last)
         span = np.maximum(self.along[after] - self.along[after - 1], 1e-12)
@@ -133,7 +134,8 @@ class Layout:
     def headings(self) -> tuple[Floats, Floats]:
         """Each edge's bearing as it leaves its tail, and as it reaches its head."""
         shapes, metres = self.shapes, self.shapes.metres
-        every, near = np.arange(len(metres)), np.minimum(metres, _HEADING_METRES)
+        every = np.arange(len(metres))
+        near = np.minimum(metres, _HEADING_METRES)
         first, last = shapes.first[:-1], shapes.first[1:] - 1
         from_start = bearing(shapes.lat[first], shapes.lon[first], *shapes.point_at(every, near))
         from_end = bearing(

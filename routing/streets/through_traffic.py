@@ -32,7 +32,8 @@ def without_through_traffic(moves: Moves, layout: Layout) -> Moves:
     exists[3 * moves.head[~on_local] + THROUGH] = True
     exists[3 * moves.head[on_local] + LEAVING] = exists[3 * moves.head[on_local] + ENTERED] = True
     exists[after_start] = exists[standing] = True
-    number, states = np.cumsum(exists) - 1, np.flatnonzero(exists)
+    number = np.cumsum(exists) - 1
+    states = np.flatnonzero(exists)
 
     possible = exists.reshape(-1, 3)[moves.tail]
     possible[~on_local, ENTERED] = False
@@ -52,7 +53,8 @@ def without_through_traffic(moves: Moves, layout: Layout) -> Moves:
 
 def _local_edges(moves: Moves, layout: Layout) -> Bools:
     """The restricted edges, and the public ones that cannot be entered or left without them."""
-    restricted, count = layout.edges.destination_only, len(layout.tail)
+    restricted = layout.edges.destination_only
+    count = len(layout.tail)
     public = ~restricted[moves.edge]
     everything = free_graph(moves.vertices, moves.tail, moves.head)
     open_to_all = free_graph(moves.vertices, moves.tail[public], moves.head[public])

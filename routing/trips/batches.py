@@ -68,19 +68,20 @@ def routes(
     `cost`, `time` and `length` are inf where there is no route, and NaN where a point is not on the
     network. `geometry=False` leaves out the lines, which are most of the work and the memory.
     """
-    costing, snapping = (
-        checked_network(net).costing(weight),
-        Snapping(snap_to, max_distance, threads),
-    )
+    costing = checked_network(net).costing(weight)
+    snapping = Snapping(snap_to, max_distance, threads)
     ends = (
         locate(net, origins, "origins", snapping),
         locate(net, destinations, "destinations", snapping),
     )
     start, goal, labels = paired(*ends)
     starts, goals = ends[0].places.take(start), ends[1].places.take(goal)
-    count, times, lengths = len(labels), net.column("time"), net.column("length")
+    count = len(labels)
+    times = net.column("time")
+    lengths = net.column("length")
     finder, size = batch_finder(costing, count)
-    figures, lines = np.empty((3, count)), np.full(count, None, object)
+    figures = np.empty((3, count))
+    lines = np.full(count, None, object)
 
     def work(block: slice) -> int:
         here, there = starts.take(block), goals.take(block)

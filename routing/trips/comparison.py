@@ -57,7 +57,8 @@ class Comparison:
         optimal = [name for name in by_work if over[name] == 0]
         worst = max(by_work, key=lambda name: over[name])
         pair = optimal if len(optimal) > 1 else by_work
-        lean, busy = pair[0], max(pair[1:] or pair, key=work.__getitem__)
+        lean = pair[0]
+        busy = max(pair[1:] or pair, key=work.__getitem__)
         if work[busy] == 0:
             return "Start and goal are on one stretch of street, so there was nothing to search."
         if lean == busy:

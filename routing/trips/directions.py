@@ -51,7 +51,8 @@ def directions(
     time: Floats,
 ) -> list[Step]:
     """`starts`, `length` and `time` are per stretch."""
-    guide, maneuvers = _Guide(net, stretches.edge), list[_Maneuver]()
+    guide = _Guide(net, stretches.edge)
+    maneuvers = list[_Maneuver]()
     for leg, (first, end) in enumerate(pairwise(stretches.first.tolist())):
         if first < end:
             (lon, lat), (next_lon, next_lat) = line[starts[first] : starts[first] + 2]
@@ -75,7 +76,8 @@ def directions(
 class _Guide:
     def __init__(self, net: Network, edges: Ints) -> None:
         self.layout, self.edges = net.layout, edges
-        streets, street = net.layout.streets, net.layout.edges.street[edges]
+        streets = net.layout.streets
+        street = net.layout.edges.street[edges]
         self.names = [
             (name or ref).replace(";", " / ")
             for name, ref in zip(streets.name[street], streets.ref[street], strict=True)
@@ -106,7 +108,8 @@ class _Guide:
                 ways_on = layout.leaving[layout.head[self.edges[stretch - 1]]]
                 exits += int((~layout.streets.roundabout[layout.edges.street[ways_on]]).any())
             if not self.circling[stretch]:
-                name, which = self.names[stretch], wording.ordinal(exits)
+                name = self.names[stretch]
+                which = wording.ordinal(exits)
                 words = f"At the roundabout, take the {which} exit{_with('onto', name)}"
                 return _Maneuver(entry, words, "roundabout", "", name, exits), stretch
             stretch += 1
@@ -130,10 +133,8 @@ class _Guide:
         if was == "ferry" != now:
             return say(f"Leave the ferry{_with('onto', name)}", "continue")
 
-        angle, at_junction = (
-            layout.turn_angle(before, after)[0],
-            layout.degree[layout.tail[after[0]]] > 2,
-        )
+        angle = layout.turn_angle(before, after)[0]
+        at_junction = layout.degree[layout.tail[after[0]]] > 2
         side = "right" if angle > 0 else "left"
         if abs(angle) > _SLIGHT and (at_junction or renamed):
             direction = f"sharp {side}" if abs(angle) > _SHARP else side

@@ -35,25 +35,22 @@ def explore(
     """`estimate` is per expansion. Without `starts` there is no frontier, as in the index."""
     junction_of, expanded = costing.moves.junction, found.expanded
     count = len(costing.topology.layout.junctions.lat)
-    step, queued, g, h = (
-        np.full(count, NEVER),
-        np.full(count, NEVER),
-        np.zeros(count),
-        np.zeros(count),
-    )
+    step = np.full(count, NEVER)
+    queued = np.full(count, NEVER)
+    g = np.zeros(count)
+    h = np.zeros(count)
     if found.cost_so_far is None:
         return Exploration(step, queued, g, h)
     firsts = junctions_in_order(costing, expanded)
     junction = junction_of[expanded[firsts]]
-    step[junction], g[junction] = np.arange(1, len(firsts) + 1), found.cost_so_far[firsts]
+    step[junction] = np.arange(1, len(firsts) + 1)
+    g[junction] = found.cost_so_far[firsts]
     h[junction] = estimate[firsts]
     if starts is None or len(expanded) == 0:
         return Exploration(step, step, g, h)
 
-    graph, step_of_expansion = (
-        costing.graph,
-        np.searchsorted(firsts, np.arange(len(expanded)), side="right"),
-    )
+    graph = costing.graph
+    step_of_expansion = np.searchsorted(firsts, np.arange(len(expanded)), side="right")
     backward = np.zeros(len(expanded), bool) if found.backward is None else found.backward
     tail, head = graph.tail[graph.kept], graph.head[graph.kept]
     sides = [(~backward, tail, head, starts[0]), (backward, head, tail, starts[1])]

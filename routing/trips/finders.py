@@ -67,15 +67,15 @@ class SearchFinder:
 
     def legs(self, departures: Links, arrivals: Links, goals: Places) -> Legs:
         count = len(goals.street)
-        cost, rows, arcs = np.full(count, np.inf), np.full((count, 2), -1), []
+        cost = np.full(count, np.inf)
+        rows = np.full((count, 2), -1)
+        arcs = []
         for pair in range(count):
             found = self.search(self.query(departures, arrivals, goals, pair))
             arcs.append(found.arcs)
             if found.source >= 0:
-                start, stop = (
-                    _cheapest(departures, pair, found.source),
-                    _cheapest(arrivals, pair, found.target),
-                )
+                start = _cheapest(departures, pair, found.source)
+                stop = _cheapest(arrivals, pair, found.target)
                 rows[pair] = start, stop
                 between = self.costing.move_weight[found.arcs].sum()
                 cost[pair] = departures.cost[start] + between + arrivals.cost[stop]

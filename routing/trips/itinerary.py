@@ -33,11 +33,9 @@ def travel(finder: Finder, stops: Places) -> Stretches | int:
         if last > 1 and _same_place(here, there):
             ways = [way._replace(legs=(*way.legs, _NO_LEG)) for way in ways]
             continue
-        (departures, before), arrivals, goals = (
-            _departures(costing, here, ways),
-            costing.arrivals(there),
-            there,
-        )
+        departures, before = _departures(costing, here, ways)
+        arrivals = costing.arrivals(there)
+        goals = there
         if stop < last and costing.moves.remembers_direction:
             departures, arrivals = _a_pair_per_state(departures, arrivals)
             goals = there.take(np.zeros(len(arrivals.first) - 1, int))
@@ -71,7 +69,8 @@ def _departures(costing: Costing, here: Places, ways: list[_Way]) -> tuple[Links
         links = costing.departures(here)
         return links, ways * len(links.vertex)
     detail = np.array([way.arrival for way in ways], LINK)
-    detail["delay"], detail["sunk"] = 0, [way.cost * _EAGERNESS for way in ways]
+    detail["delay"] = 0
+    detail["sunk"] = [way.cost * _EAGERNESS for way in ways]
     cost = detail["sunk"] + link_costs(detail, costing.edge_weight, 0.0, False)
     return Links(np.array([0, len(ways)]), detail["onward"].copy(), cost, detail), ways
 
@@ -84,10 +83,8 @@ def _a_pair_per_state(departures: Links, arrivals: Links) -> tuple[Links, Links]
         if len(rows)
         else np.zeros(1, int)
     )
-    sizes, count = (
-        np.unique(arrivals.detail["onward"][rows], return_counts=True)[1],
-        len(departures.vertex),
-    )
+    sizes = np.unique(arrivals.detail["onward"][rows], return_counts=True)[1]
+    count = len(departures.vertex)
     repeated = departures.regrouped(
         np.tile(np.arange(count), len(sizes)), np.full(len(sizes), count)
     )

@@ -100,7 +100,8 @@ def locate(
     import pandas as pd
 
     located = _place(net, as_points(points, argument), snapping)
-    count, labels = len(located.places.street), located.labels
+    count = len(located.places.street)
+    labels = located.labels
     labels = pd.RangeIndex(count) if labels is None else labels
     labels = labels if isinstance(labels, pd.Index) else pd.Index(labels)
     if needs_one and len(located.problems) == count:

@@ -153,10 +153,8 @@ def _rows_without_a_place(tiling: Tiling) -> Iterator[Rows]:
         (lost, every),
         (~lost, every[tiling.question.destinations.street < 0]),
     ):
-        positions, step = (
-            np.flatnonzero(origins).astype(np.int32),
-            _ROWS_AT_ONCE // (len(destinations) + 1) + 1,
-        )
+        positions = np.flatnonzero(origins).astype(np.int32)
+        step = _ROWS_AT_ONCE // (len(destinations) + 1) + 1
         for start in range(0, len(positions) if len(destinations) else 0, step):
             some = positions[start : start + step]
             origin = some.repeat(len(destinations))

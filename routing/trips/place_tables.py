@@ -29,7 +29,8 @@ class Question(NamedTuple):
 def place_table(question: Question, threads: int | None) -> Floats:
     """[origin, destination]. It is inf above the limit, and NaN for a point without a place."""
     costing, report, origins, destinations, limit = question
-    departures, arrivals = costing.departures(origins), costing.arrivals(destinations)
+    departures = costing.departures(origins)
+    arrivals = costing.arrivals(destinations)
     load = None
     if report is not None and report is not costing:
         prices = (report.edge_weight, report.delay_factor)

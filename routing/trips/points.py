@@ -56,7 +56,9 @@ def _as_table(items: Any) -> Floats | None:
 
 
 def from_each(items: Sequence[Any] | Array, arguments: Sequence[str]) -> Points:
-    lat, lon, names = np.empty(len(items)), np.empty(len(items)), {}
+    lat = np.empty(len(items))
+    lon = np.empty(len(items))
+    names = {}
     for position, item in enumerate(items):
         point = _one_point(item, arguments[position])
         if isinstance(point, str):

@@ -34,7 +34,8 @@ class Route:
     """Times are seconds and lengths metres, counted between the snapped points."""
 
     def __init__(self, net: Network, finder: Finder, stops: Places) -> None:
-        stretches, costing = travel(finder, stops), finder.costing
+        stretches = travel(finder, stops)
+        costing = finder.costing
         if isinstance(stretches, int):
             raise _no_route(net, stops, stretches)
         self.network, self.weight, self.algorithm = net, costing.name, finder.algorithm

@@ -23,7 +23,8 @@ _SAME_COST = 1e-9
 class Run:
     def __init__(self, net: Network, finder: Finder, stops: Places, timings: int = 3) -> None:
         # The route comes first and is not timed: it may compile, or build landmarks or the index.
-        self.route, self.costing = Route(net, finder, stops), finder.costing
+        self.route = Route(net, finder, stops)
+        self.costing = finder.costing
         self.method = finder.method if isinstance(finder, SearchFinder) else None
         here, there = stops.take(slice(0, 1)), stops.take(slice(1, 2))
         links = self.costing.departures(here), self.costing.arrivals(there)

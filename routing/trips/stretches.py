@@ -58,10 +58,8 @@ class Legs(NamedTuple):
     @classmethod
     def join(cls, costing: Costing, departures: Links, arrivals: Links, paths: Paths) -> "Legs":
         """Each path with its two links, unless going straight along one edge is better."""
-        moves, ends = (
-            costing.moves,
-            (departures.first, departures.detail, arrivals.first, arrivals.detail),
-        )
+        moves = costing.moves
+        ends = (departures.first, departures.detail, arrivals.first, arrivals.detail)
         cost, rows, *stretches = _join(
             moves.edge, moves.delay, costing.edge_weight, ends, tuple(paths)
         )
@@ -93,8 +91,11 @@ def _straight(ends: Any, pair: int, edge_weight: Floats) -> tuple[float, int, in
 def _join(move_edge: Ints, move_delay: Floats, edge_weight: Floats, ends: Any, paths: Any) -> Any:
     cost, rows, first_arc, arcs = paths
     room = len(arcs) + 2 * len(cost)
-    first, edge = np.zeros(len(cost) + 1, np.int64), np.empty(room, np.int64)
-    begin, end, delay = np.zeros(room), np.ones(room), np.zeros(room)
+    first = np.zeros(len(cost) + 1, np.int64)
+    edge = np.empty(room, np.int64)
+    begin = np.zeros(room)
+    end = np.ones(room)
+    delay = np.zeros(room)
     size = 0
     for pair in range(len(cost)):
         straight, start, stop = _straight(ends, pair, edge_weight)
@@ -122,7 +123,8 @@ def _join(move_edge: Ints, move_delay: Floats, edge_weight: Floats, ends: Any, p
 @kernel
 def _amounts(stretches: Any, per_edge: Floats, delay_factor: float) -> tuple[Floats, Floats]:
     first, edge, begin, end, delay = stretches
-    each, per_leg = np.empty(len(edge)), np.zeros(len(first) - 1)
+    each = np.empty(len(edge))
+    per_leg = np.zeros(len(first) - 1)
     for leg in range(len(per_leg)):
         for item in range(first[leg], first[leg + 1]):
             each[item] = (end[item] - begin[item]) * per_edge[edge[item]] + delay_factor * delay[
@@ -150,13 +152,17 @@ def _trace(
     shapes, room = Shapes(*columns), 0
     for item in range(len(edge)):
         room += shapes.first[street[edge[item]] + 1] - shapes.first[street[edge[item]]]
-    line, ends, count = np.empty((room, 2)), np.zeros(len(edge) + 1, np.int64), 0
+    line = np.empty((room, 2))
+    ends = np.zeros(len(edge) + 1, np.int64)
+    count = 0
     for number in range(len(lines) - 1):
         start, westmost = count, np.inf
         for item in range(lines[number], lines[number + 1]):
-            first, last = shapes.first[street[edge[item]]], shapes.first[street[edge[item]] + 1] - 1
+            first = shapes.first[street[edge[item]]]
+            last = shapes.first[street[edge[item]] + 1] - 1
             point, final, step = (last, first, -1) if against[edge[item]] else (first, last, 1)
-            origin, metres = shapes.along[point], shapes.along[last] - shapes.along[first]
+            origin = shapes.along[point]
+            metres = shapes.along[last] - shapes.along[first]
             for is_end in range(2):
                 wanted = (end[item] if is_end else begin[item]) * metres
                 passed = wanted - _ROUNDING if is_end else wanted + _ROUNDING

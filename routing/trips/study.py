@@ -56,7 +56,8 @@ def study(
         raise BadInput(f"trips must be a whole number from 1 to {MAX_TRIPS:,}, not {trips!r}")
     if not (isinstance(seed, int | np.integer) and seed >= 0):
         raise BadInput(f"seed must be a whole number, 0 or more, not {seed!r}")
-    costing, pairs = checked_network(net).costing(weight), _random_pairs(net, seed)
+    costing = checked_network(net).costing(weight)
+    pairs = _random_pairs(net, seed)
     finders = finders_for(
         net, costing, ALGORITHMS if algorithms is None else algorithms, None, inflation
     )
@@ -72,7 +73,9 @@ def study(
                 unroutable += 1
         else:
             raise NoRoute(f"hardly any two streets of {net.name} are joined by a route")
-        least, lat, lon = least_cost(net, stops, runs.values()), stops.lat, wrap(stops.lon)
+        least = least_cost(net, stops, runs.values())
+        lat = stops.lat
+        lon = wrap(stops.lon)
         where = {"from_lat": lat[0], "from_lon": lon[0], "to_lat": lat[1], "to_lon": lon[1]}
         rows += [
             {"trip": trip, "algorithm": name, **run.figures(least), **where}
@@ -82,8 +85,10 @@ def study(
 
 
 def _random_pairs(net: Network, seed: int) -> Iterator[Places]:
-    shapes, random = net.layout.shapes, np.random.default_rng(seed)
-    shunned, metres = net.snapper.stranded | net.layout.streets.secluded, shapes.metres
+    shapes = net.layout.shapes
+    random = np.random.default_rng(seed)
+    shunned = net.snapper.stranded | net.layout.streets.secluded
+    metres = shapes.metres
     streets = np.flatnonzero(~shunned) if (~shunned).sum() > 1 else np.arange(len(shunned))
     while True:
         pair = random.choice(streets, 2, replace=len(streets) < 2)

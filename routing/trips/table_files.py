@@ -59,10 +59,8 @@ def _flat(table: Any) -> Any:
 def _plain(table: Any) -> pd.DataFrame:
     """Points become two columns, and other geometries well-known text."""
     if hasattr(table, "to_crs"):
-        shapes, table = (
-            table.geometry.to_crs(4326),
-            pd.DataFrame(table.drop(columns=table.geometry.name)),
-        )
+        shapes = table.geometry.to_crs(4326)
+        table = pd.DataFrame(table.drop(columns=table.geometry.name))
         are_points = shapes.geom_type.dropna().eq("Point").all()
         table = table.assign(
             **{"lat": shapes.y, "lon": shapes.x}

@@ -58,10 +58,8 @@ class Tiling:
             self._within_reach(few) if self.limit < np.inf else np.arange(len(self._whole.street))
         )
         rows, columns = (many, few) if self._backward else (few, many)
-        origins, destinations = (
-            self.question.origins.take(rows),
-            self.question.destinations.take(columns),
-        )
+        origins = self.question.origins.take(rows)
+        destinations = self.question.destinations.take(columns)
         part = self.question._replace(origins=origins, destinations=destinations)
         return Tile(rows, columns, place_table(part, threads=1))
 
@@ -73,7 +71,8 @@ class Tiling:
     @cached_property
     def _finder(self) -> tuple[Ints, Ints, Groups]:
         """The links of the side that is not cut: each one's place and vertex, and by edge."""
-        links, layout = self._links(self._whole, is_cut=False), self.costing.topology.layout
+        links = self._links(self._whole, is_cut=False)
+        layout = self.costing.topology.layout
         place = np.repeat(np.arange(len(links.first) - 1), np.diff(links.first))
         spots = len(layout.tail) + len(layout.junctions.lat)
         vertex = np.where(links.cost < np.inf, links.vertex, self.costing.moves.vertices)
@@ -82,9 +81,11 @@ class Tiling:
     def _within_reach(self, few: Ints) -> Ints:
         """The places of the other side that some of these may reach, and perhaps a few more."""
         place, vertex, by_edge = self._finder
-        links, graph = self._links(self._cut.take(few), is_cut=True), self.costing.graph
+        links = self._links(self._cut.take(few), is_cut=True)
+        graph = self.costing.graph
         reached, near = np.zeros(graph.vertices + 1, bool), np.zeros(len(self._whole.street), bool)
-        graph, ends = graph.reverse if self._backward else graph, Ends(links.vertex, links.cost)
+        graph = graph.reverse if self._backward else graph
+        ends = Ends(links.vertex, links.cost)
         with searched(graph, BY_COST, ends, limit=self.limit * (1 + 1e-9) + 1e-9) as (space, _):
             reached[expansions(space)] = True
         near[place[reached[vertex]]] = True

@@ -24,8 +24,11 @@ def our_trip(net: routing.Network, origin: Any, destination: Any) -> tuple[float
 
 def measure(inputs: Inputs, city: str, mode: str, seed: int = 0) -> tuple[np.ndarray, np.ndarray]:
     """The first trips that OSRM can route, and [trip, (OSRM, ours, Valhalla), (time, length)]."""
-    net, osrm = inputs.network(city, mode), osrm_engine(inputs, city, mode)[1]
-    valhalla, trips, results = valhalla_engine(inputs, city), [], []
+    net = inputs.network(city, mode)
+    osrm = osrm_engine(inputs, city, mode)[1]
+    valhalla = valhalla_engine(inputs, city)
+    trips = []
+    results = []
     for trip in inputs.residential_points(city, 4 * TRIPS, seed).reshape(-1, 2, 2).tolist():
         if len(trips) < TRIPS and (reference := osrm_trip(osrm, *trip)) and reference[0] > 0:
             others = (our_trip(net, *trip), valhalla_trip(valhalla, mode, *trip))

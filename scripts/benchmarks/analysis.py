@@ -40,7 +40,8 @@ def run(inputs: Inputs) -> None:
 
 
 def _isochrones(inputs: Inputs) -> np.ndarray:
-    net, valhalla = inputs.network("porto"), valhalla_engine(inputs, "porto")
+    net = inputs.network("porto")
+    valhalla = valhalla_engine(inputs, "porto")
     origins = inputs.residential_points("porto", 20).tolist()
 
     def theirs(origin: list[float]) -> Any:
@@ -79,7 +80,8 @@ def _isochrones(inputs: Inputs) -> np.ndarray:
         assert bands.is_valid.all()
         assert all(bands.geometry[band + 1].covers(bands.geometry[band]) for band in range(2))
         for minutes, area in zip(MINUTES, bands.geometry, strict=True):
-            inside, in_reach = shapely.contains_xy(area, *xy.T), times <= 60 * minutes
+            inside = shapely.contains_xy(area, *xy.T)
+            in_reach = times <= 60 * minutes
             overlaps.append((inside & in_reach).sum() / max((inside | in_reach).sum(), 1))
     return np.reshape(overlaps, (-1, len(MINUTES)))
 
@@ -102,7 +104,8 @@ def _beside_pandana(inputs: Inputs) -> None:
     plain, ruled = (
         routing.prepare(inputs.network("porto", turns=turns)) for turns in (False, True)
     )
-    nodes, edges = plain.nodes, plain.edges[plain.edges["u"] != plain.edges["v"]]
+    nodes = plain.nodes
+    edges = plain.edges[plain.edges["u"] != plain.edges["v"]]
     chosen = nodes[~nodes["osmid"].duplicated(keep=False)].sample(5000, random_state=0)
     with _silenced():
         peer = pandana.Network(
@@ -177,7 +180,8 @@ def _streaming(inputs: Inputs) -> None:
     )
     seconds, peak, _ = in_new_process(setup + STREAM)
     file = pyarrow.parquet.ParquetFile(output)
-    some, places = file.read_row_group(0).to_pandas().sample(1000, random_state=0), np.load(points)
+    some = file.read_row_group(0).to_pandas().sample(1000, random_state=0)
+    places = np.load(points)
     again = routing.routes(
         inputs.network("porto"), places[some["origin"]], places[some["destination"]]
     )

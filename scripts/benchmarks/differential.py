@@ -62,7 +62,8 @@ def _check_route(
 
 
 def run(inputs: Inputs) -> None:
-    random, counts = np.random.default_rng(0), Counter[str]()
+    random = np.random.default_rng(0)
+    counts = Counter[str]()
     for path in sorted((inputs.data / "osm").iterdir()):
         rules = list(read_restrictions(path))
         for net in _networks(path, random):

@@ -53,7 +53,8 @@ class _Positive:
 @cache
 def osrm_engine(inputs: Inputs, city: str, mode: str = "drive") -> tuple[float, Any]:
     """The seconds that extracting and contracting took, and the engine."""
-    home, path = Path(osrm.__file__).parent, _tidy_copy(inputs, city, f"osrm-{mode}")
+    home = Path(osrm.__file__).parent
+    path = _tidy_copy(inputs, city, f"osrm-{mode}")
     prepared = path.with_name(f"{city}.osrm")
 
     def build() -> None:

@@ -58,7 +58,9 @@ def _race(name: str, graph: routing.Graph) -> None:
         return built["index"].path(0, count // 2).cost  # A path leaves nothing to be built later.
 
     compare("Build", "RoutingKit", their_build, our_build, [0], 1, 2, 4)
-    index, metric, query = built["index"], built["metric"], rk.CCHQuery(built["metric"])
+    index = built["index"]
+    metric = built["metric"]
+    query = rk.CCHQuery(built["metric"])
 
     def draws(size: int) -> list[tuple[np.ndarray, list[list[int]]]]:
         return [(ends, ends.tolist()) for ends in random.integers(count, size=(ROUNDS, 2, size))]

@@ -98,7 +98,8 @@ def breaks_any(found: routing.Route, restrictions: list[Restriction]) -> bool:
 
 def check(path: Path, net: routing.Network) -> Counter[str]:
     """Drive from each restriction's `from` way to its `to` way, and judge that by all of them."""
-    restrictions, counts = list(read_restrictions(path)), Counter[str]()
+    restrictions = list(read_restrictions(path))
+    counts = Counter[str]()
     for restriction in restrictions:
         spots = restriction.spots
         trips = [(_between(*spots[:2]), _between(*spots[-2:]))]

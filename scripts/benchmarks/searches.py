@@ -21,7 +21,8 @@ def run(inputs: Inputs) -> None:
 
 
 def _race(name: str, graph: routing.Graph, astar_floor: float) -> None:
-    csr, algorithms = graph.csr, ("ucs", "astar", "alt", "bidirectional")
+    csr = graph.csr
+    algorithms = ("ucs", "astar", "alt", "bidirectional")
     rounds = np.random.default_rng(0).integers(graph.vertices, size=(ROUNDS, PAIRS, 2)).tolist()
 
     def ours(algorithm: str, pairs: list[list[int]]) -> list[float]:

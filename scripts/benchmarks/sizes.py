@@ -98,7 +98,8 @@ def _least(work: Callable[[], Any]) -> float:
 
 
 def _measure(source: Any, folder: Path) -> dict[str, str]:
-    saved, random = folder / "city.routing", np.random.default_rng(0)
+    saved = folder / "city.routing"
+    random = np.random.default_rng(0)
     build = f"source, saved = {str(source)!r}, {str(saved)!r}{BUILD}"
     seconds, peak, _ = min(in_new_process(build) for _ in range(2))
     net = routing.load(saved)

@@ -14,7 +14,8 @@ POINTS, OSRM_POINTS = 100_000, 5_000
 
 def run(inputs: Inputs) -> None:
     heading("Snapping")
-    net, engine = inputs.network("porto"), osrm_engine(inputs, "porto")[1]
+    net = inputs.network("porto")
+    engine = osrm_engine(inputs, "porto")[1]
 
     def theirs(points: np.ndarray) -> list[float]:
         requests = (

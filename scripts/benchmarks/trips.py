@@ -78,7 +78,8 @@ def run(inputs: Inputs) -> None:
 def _scale(inputs: Inputs, net: routing.Network, saved: Any) -> None:
     heading("Scale", "Work", "Measured", "Goal")
     many = inputs.points_near_streets("porto", 200_000).reshape(2, -1, 2)
-    index, random = routing.Index(net.graph()), np.random.default_rng(0)
+    index = routing.Index(net.graph())
+    random = np.random.default_rng(0)
     pairs = random.integers(index.graph.vertices, size=(2, 200_000))
     for name, work in {
         "200,000 distances": lambda threads: index.distance(*pairs, threads=threads),
