@@ -25,11 +25,12 @@ if TYPE_CHECKING:
     from routing.analysis.scenarios import scenario
     from routing.index.index import Index
     from routing.maps.drawing import draw
+    from routing.search.admissibility import check_heuristic
     from routing.search.graph import Graph
     from routing.search.paths import Path, find_path
     from routing.search.state_space import best_first
     from routing.search.trace import trace
-    from routing.search.tree import check_heuristic, dijkstra
+    from routing.search.tree import dijkstra
     from routing.sources.loading import download, from_lines, from_networkx, load
     from routing.sources.places import places
     from routing.sources.point_files import read_points
@@ -52,11 +53,12 @@ _MODULES = {
     "analysis.scenarios": "scenario",
     "index.index": "Index",
     "maps.drawing": "draw",
+    "search.admissibility": "check_heuristic",
     "search.graph": "Graph",
     "search.paths": "Path find_path",
     "search.state_space": "best_first",
     "search.trace": "trace",
-    "search.tree": "check_heuristic dijkstra",
+    "search.tree": "dijkstra",
     "sources.loading": "download from_lines from_networkx load",
     "sources.places": "places",
     "sources.point_files": "read_points",

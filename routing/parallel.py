@@ -8,9 +8,7 @@ from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from typing import TypeVar
 
-import numpy as np
-
-from routing.errors import BadInput
+from routing import checks
 from routing.progress import progress
 
 Result = TypeVar("Result")
@@ -22,9 +20,7 @@ def thread_count(threads: int | None) -> int:
         import numba
 
         return int(numba.config.NUMBA_NUM_THREADS)
-    if not isinstance(threads, int | np.integer) or threads < 1:
-        raise BadInput(f"threads must be a whole number, 1 or more, not {threads!r}")
-    return int(threads)
+    return checks.whole_number(threads, "threads", 1)
 
 
 def blocks(count: int, size: int) -> list[slice]:
@@ -46,9 +42,8 @@ def in_blocks(
         ahead = 4 * threads
         running = [pool.submit(work, part) for part in parts[:ahead]]
         for position in progress(range(len(parts)), what):
-            running += [
-                pool.submit(work, part) for part in parts[position + ahead : position + ahead + 1]
-            ]
+            if position + ahead < len(parts):
+                running.append(pool.submit(work, parts[position + ahead]))
             yield running.pop(0).result()
     finally:
         pool.shutdown(cancel_futures=True)

@@ -23,6 +23,10 @@ def quantity(weight: str) -> str:
     return {"time": "seconds", "length": "metres"}.get(weight, weight)
 
 
+def number(value: float) -> str:
+    return f"{value:,.0f}" if abs(value) >= 1000 else f"{value:.3g}"
+
+
 def percent(share: float) -> str:
     if 0 < share < 0.001:
         return "under 0.1%"
@@ -34,10 +38,8 @@ def milliseconds(value: float) -> str:
 
 
 def ordinal(number: int) -> str:
-    suffix = (
-        "th" if 10 <= number % 100 <= 20 else {1: "st", 2: "nd", 3: "rd"}.get(number % 10, "th")
-    )
-    return f"{number}{suffix}"
+    suffixes = {} if 10 <= number % 100 <= 20 else {1: "st", 2: "nd", 3: "rd"}
+    return f"{number}{suffixes.get(number % 10, 'th')}"
 
 
 def listing(items: list[str]) -> str:

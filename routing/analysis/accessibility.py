@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from routing import checks
 from routing.analysis.inputs import amounts, budgets, locate_origins
 from routing.arrays import Floats, Ints
 from routing.cluster import run_job
@@ -48,10 +49,10 @@ def accessibility(
     given, unit, limits, weight = budgets(minutes, metres, weight)
     if len(limits) > 1:
         raise BadInput(f"{unit} must be one number")
-    if decay not in DECAYS:
-        raise BadInput(f"decay must be one of {', '.join(DECAYS)}, not {decay!r}")
-    if half_life is not None and not (isinstance(half_life, int | float) and half_life > 0):
-        raise BadInput(f"half_life must be {unit} above 0, not {half_life!r}")
+    kind = DECAYS.index(checks.one_of(decay, "decay", DECAYS))
+    half_life = (
+        given[0] / 2 if half_life is None else checks.above_zero(half_life, "half_life", unit)
+    )
     costing = checked_network(net).costing(weight)
     snapping = Snapping(snap_to, max_distance, threads)
     opportunities = as_table_if_file(opportunities)
@@ -59,10 +60,8 @@ def accessibility(
     goals = locate(net, opportunities, "opportunities", snapping)
     worth = amounts(opportunities, value, goals.labels, "value", "opportunities")
 
-    limit, kind = float(limits[0]), DECAYS.index(decay)
-    scale = (
-        limit if kind == _LINEAR else limit * (0.5 if half_life is None else half_life / given[0])
-    )
+    limit = float(limits[0])
+    scale = limit if kind == _LINEAR else limit * half_life / given[0]
     question = Question(costing, None, starts.places, goals.places, limit)
     tiling = Tiling(question, by_destination=len(goals.labels) < len(starts.labels))
     job = partial(_tile_sums, tiling, worth, kind, float(scale))
@@ -78,7 +77,7 @@ def accessibility(
         net,
         title=f"{what[:1].upper()}{what[1:]} within {given[0]:g} {unit}",
         column="accessibility",
-        legend=f"{what} in reach" + f", with {decay} decay" * (kind != _STEP),
+        legend=f"{what} in reach" if kind == _STEP else f"{what} in reach, with {decay} decay",
         marks=goals.places,
         located=starts,
     )

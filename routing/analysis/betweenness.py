@@ -5,10 +5,10 @@ from typing import Any
 import numpy as np
 from geopandas import GeoDataFrame
 
+from routing import checks
 from routing.analysis.inputs import locate_origins
 from routing.arrays import Floats
 from routing.compiled import kernel
-from routing.errors import BadInput
 from routing.parallel import in_blocks
 from routing.search.engine import BY_COST, expansions, searched
 from routing.search.kernels import Arcs, Ends
@@ -35,10 +35,9 @@ def betweenness(
     """
     costing = checked_network(net).costing(weight)
     count = len(net.layout.junctions.lat)
-    if samples is not None and not (isinstance(samples, int | np.integer) and samples >= 1):
-        raise BadInput(f"samples must be a whole number, 1 or more, not {samples!r}")
-    if not (isinstance(seed, int | np.integer) and seed >= 0):
-        raise BadInput(f"seed must be a whole number, 0 or more, not {seed!r}")
+    if samples is not None:
+        checks.whole_number(samples, "samples", 1)
+    checks.whole_number(seed, "seed", 0)
     sources = np.sort(np.random.default_rng(seed).permutation(count)[:samples])
     links = costing.departures(locate_origins(net, None, Snapping()).places.take(sources))
     graph = costing.graph

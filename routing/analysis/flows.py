@@ -48,10 +48,10 @@ def flows(
         start, goal, trips = _every_pair(volume, starts, goals)
     else:
         start, goal, labels = paired(starts, goals)
-        table, where = (
-            (origins, "origins") if labels is starts.labels else (destinations, "destinations")
-        )
-        trips = amounts(table, volume, labels, "volume", where)
+        if labels is starts.labels:
+            trips = amounts(origins, volume, labels, "volume", "origins")
+        else:
+            trips = amounts(destinations, volume, labels, "volume", "destinations")
     finder, size = batch_finder(costing, len(trips))
 
     def work(block: slice) -> tuple[Ints, Floats, Floats, Floats]:

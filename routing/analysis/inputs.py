@@ -9,7 +9,7 @@ from routing.arrays import Floats, as_floats
 from routing.errors import BadInput
 from routing.notices import notify
 from routing.sources.cells import unclear_marks
-from routing.sources.point_files import column_named
+from routing.sources.columns import column_named
 from routing.streets.network import Network, Weight
 from routing.streets.snapping import Places
 from routing.trips.locating import Located, Snapping, locate
@@ -26,12 +26,8 @@ def budgets(minutes: Any, metres: Any, weight: Weight | None) -> tuple[Floats, s
     natural, other = ("time", "length") if unit == "minutes" else ("length", "time")
     if isinstance(weight, str) and weight == other:
         raise BadInput(f"weight {weight!r} is not in {unit}")
-    return (
-        limits,
-        unit,
-        limits * (60 if unit == "minutes" else 1),
-        natural if weight is None else weight,
-    )
+    costs = limits * 60 if unit == "minutes" else limits
+    return limits, unit, costs, natural if weight is None else weight
 
 
 def locate_origins(net: Network, origins: Any, snapping: Snapping) -> Located:
@@ -62,11 +58,8 @@ def amounts(table: Any, given: Any, labels: pd.Index, argument: str, where: str)
         column = column_named(table, given, where)
         argument, given = f"the column {given!r}", table[column]
     if isinstance(given, pd.Series):
-        if (
-            not given.index.equals(labels)
-            and given.index.is_unique
-            and labels.isin(given.index).all()
-        ):
+        matches = given.index.is_unique and labels.isin(given.index).all()
+        if matches and not given.index.equals(labels):
             given = given.reindex(labels)
         numbers = pd.to_numeric(given, errors="coerce")
         if len(unread := given[numbers.isna() & given.notna()]):

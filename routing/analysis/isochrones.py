@@ -7,7 +7,7 @@ import shapely
 from geopandas import GeoDataFrame
 from geopandas.array import GeometryArray
 
-from routing import wording
+from routing import checks, wording
 from routing.analysis.inputs import budgets
 from routing.analysis.outlines import outlines
 from routing.analysis.reach import Reach, reach
@@ -49,17 +49,14 @@ def isochrones(
     minutes = (5, 10, 15) if minutes is None and metres is None else minutes
     given, unit, limits, weight = budgets(minutes, metres, weight)
     costing = checked_network(net).costing(weight)
-    margins = (_LEAST_MARGIN, _MARGINS.get(net.mode, 100.0)) if margin is None else (margin, margin)
-    for name, chosen, choices in (
-        ("direction", direction, ("from", "to")),
-        ("shape", shape, ("area", "streets")),
-    ):
-        if chosen not in choices:
-            raise BadInput(f"{name} must be {choices[0]!r} or {choices[1]!r}, not {chosen!r}")
+    margins = (_LEAST_MARGIN, _MARGINS.get(net.mode, 100.0))
+    if margin is not None:
+        margin = checks.number(margin, "margin", "metres", 1, 10_000)
+        margins = (margin, margin)
+    checks.one_of(direction, "direction", ("from", "to"))
+    checks.one_of(shape, "shape", ("area", "streets"))
     if len(limits) > MAX_BANDS:
         raise BadInput(f"{unit} has {len(limits):,} limits, and at most {MAX_BANDS} are allowed")
-    if not (isinstance(margins[0], int | float) and 0 < margins[0] <= 10_000):
-        raise BadInput(f"margin must be above 0 and at most 10,000 metres, not {margin!r}")
     places = locate(net, origin, "origin", Snapping(snap_to, max_distance), needs_one=True).places
 
     reached = reach(costing, places, float(limits[-1]), backward=direction == "to")
@@ -77,11 +74,8 @@ def isochrones(
         geometry = shapely.transform(geometry, lambda xy: xy - np.array([360, 0]))
     table = GeoDataFrame({unit: given}, geometry=GeometryArray(geometry, crs=WGS84))
     count = np.count_nonzero(places.street >= 0)
-    whence = (
-        ("the start" if direction == "from" else "the goal")
-        if count == 1
-        else f"any of {count:,} places"
-    )
+    the_one = "the start" if direction == "from" else "the goal"
+    whence = the_one if count == 1 else f"any of {count:,} places"
     title = f"Within {wording.listing([f'{limit:g}' for limit in given])} {unit} of {whence}"
     return tagged(table, "isochrones", net, title=title, column=unit, legend=unit, marks=places)
 
@@ -104,11 +98,8 @@ def _streets(layout: Layout, reached: Reach, limit: float) -> Any:
     end = np.maximum.reduceat(end, starts)
     forward, backward = layout.street_edges[street].T
     along = forward >= 0
-    edge, begin, end = (
-        np.where(along, forward, backward),
-        np.where(along, begin, 1 - end),
-        np.where(along, end, 1 - begin),
-    )
+    edge = np.where(along, forward, backward)
+    begin, end = np.where(along, begin, 1 - end), np.where(along, end, 1 - begin)
     each = np.arange(len(edge) + 1)
     points, ends = Stretches(each, edge, begin, end, begin).lines(layout, each)
     offsets = (np.append(0, ends[1:] + 1), np.array([0, len(edge)]))

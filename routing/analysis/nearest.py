@@ -6,10 +6,9 @@ import numpy as np
 import pandas as pd
 from geopandas import GeoDataFrame
 
-from routing import wording
+from routing import checks, wording
 from routing.analysis.inputs import locate_origins
 from routing.arrays import Floats, Ints
-from routing.errors import BadInput
 from routing.limits import check_room
 from routing.search.k_nearest import k_nearest, merge_nearest
 from routing.streets.costing import Costing
@@ -40,13 +39,12 @@ def nearest(
     cost in a column named after the weight. Where fewer can be reached, that is inf and `facility`
     missing.
     """
-    if not (isinstance(k, int | np.integer) and k >= 1):
-        raise BadInput(f"k must be a whole number, 1 or more, not {k!r}")
+    k = checks.whole_number(k, "k", 1)
     costing = checked_network(net).costing(weight)
     snapping = Snapping(snap_to, max_distance, threads)
     starts = locate_origins(net, origins, snapping)
     goals = locate(net, facilities, "facilities", snapping)
-    k, count = int(k), len(starts.labels)
+    count = len(starts.labels)
     check_room(200 * count * k, f"a table of {count * k:,} rows", "lower k")
     by_matrix = k > _MOST_LABELS or min(count, len(goals.labels)) <= k
     cost, which = (_by_matrix if by_matrix else _by_labels)(
@@ -56,11 +54,9 @@ def nearest(
     cost[starts.places.street < 0] = np.nan
 
     origin = np.arange(count).repeat(k)
-    labels = (
-        goals.labels.astype("Int64")
-        if pd.api.types.is_integer_dtype(goals.labels)
-        else goals.labels.to_flat_index()
-    )
+    labels = goals.labels.to_flat_index()
+    if pd.api.types.is_integer_dtype(labels):
+        labels = labels.astype("Int64")
     columns = {
         "rank": np.tile(np.arange(1, k + 1), count),
         "facility": labels.array.take(which.ravel(), allow_fill=True),

@@ -30,10 +30,10 @@ def select_edges(net: Network, what: Any, argument: str) -> Bools:
         )
     if isinstance(what, pd.Series) and what.dtype == bool:
         return _numbered(net, "edge", what.index[what])
-    if isinstance(what, pd.Index) or (
-        hasattr(what, "index") and getattr(what.index, "name", "") == "edge"
-    ):
-        return _numbered(net, "edge", what if isinstance(what, pd.Index) else what.index)
+    if isinstance(what, pd.Index):
+        return _numbered(net, "edge", what)
+    if isinstance(what, pd.Series | pd.DataFrame) and what.index.name == "edge":
+        return _numbered(net, "edge", what.index)
     if isinstance(what, shapely.Geometry) or hasattr(what, "to_crs"):
         return _by_kind(net, "polygon", what, argument)
     if isinstance(what, int | np.integer):
@@ -58,9 +58,8 @@ def _any_of(count: int, selections: list[Bools]) -> Bools:
 
 def _by_text(net: Network, text: str) -> Bools:
     if numbered := _NUMBERED.fullmatch(text.strip()):
-        return _numbered(
-            net, "edge" if numbered[1].lower() == "edge" else "osmid", [int(numbered[2])]
-        )
+        kind = "edge" if numbered[1].lower() == "edge" else "osmid"
+        return _numbered(net, kind, [int(numbered[2])])
     of_class = net.layout.streets.highway == text
     return of_class[net.layout.edges.street] if of_class.any() else _by_kind(net, "name", text, "")
 

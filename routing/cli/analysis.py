@@ -1,6 +1,7 @@
 """Commands that answer questions about many points."""
 
 from collections.abc import Callable
+from functools import cache
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
@@ -8,9 +9,10 @@ import typer
 
 import routing
 from routing.cli import options
-from routing.cli.jobs import Job, on_a_network
+from routing.cli.job import Job
 from routing.cli.options import numbers, output_option
 from routing.cli.printing import print_frame, write_file, write_page
+from routing.cli.wiring import on_a_network
 from routing.notices import notify
 
 Outputs = Annotated[
@@ -27,14 +29,13 @@ LimitWeight = Annotated[
 ]
 
 
-def _report(job: Any, analyse: Callable[[Any], Any], output: list[Path] | None) -> None:
+def _report(job: Job, analyse: Callable[[Any], Any], output: list[Path] | None) -> None:
     """Write each output, or else print. A page shows a scenario beside the network as it is."""
     result = analyse(job.net)
+    before = cache(lambda: analyse(job.unchanged) if job.has_scenario else None)
     for path in output or []:
         if path.suffix.lower() == ".html":
-            write_page(
-                result, path, job.tiles, before=analyse(job.unchanged) if job.has_scenario else None
-            )
+            write_page(result, path, job.tiles, before=before())
         else:
             write_file(result, path)
     if not output:
@@ -48,7 +49,7 @@ def _limits(minutes: str | None, metres: str | None) -> dict[str, Any]:
 
 @on_a_network("scenario", "snapping", "points")
 def matrix(
-    job: Any,
+    job: Job,
     origins: Annotated[str, typer.Argument(help="A file of points.")],
     destinations: Annotated[str | None, typer.Argument(help="Default: the origins.")] = None,
     *,
@@ -81,7 +82,7 @@ def matrix(
 
 @on_a_network("scenario", "snapping", "points", "page")
 def isochrones(
-    job: Any,
+    job: Job,
     *,
     origins: Annotated[
         list[str] | None, typer.Option("--from", help="A point, a file or a tag. Repeatable.")
@@ -100,7 +101,7 @@ def isochrones(
     """What lies within so many minutes or metres."""
     if bool(origins) == bool(goals):
         raise typer.BadParameter("give one of --from and --to")
-    places = job.places(origins or goals)
+    places = job.places(origins or goals or [])
     direction = "from" if origins else "to"
     choices: dict[str, Any] = {
         **_limits(minutes, metres),
@@ -114,7 +115,7 @@ def isochrones(
 
 @on_a_network("scenario", "snapping", "points", "page")
 def nearest(
-    job: Any,
+    job: Job,
     origins: Origins,
     facilities: Targets,
     *,
@@ -131,7 +132,7 @@ def nearest(
 
 @on_a_network("scenario", "snapping", "points", "page")
 def accessibility(
-    job: Any,
+    job: Job,
     origins: Origins,
     opportunities: Targets,
     *,
@@ -162,7 +163,7 @@ def accessibility(
 
 @on_a_network("scenario", "snapping", "points", "page")
 def flows(
-    job: Any,
+    job: Job,
     origins: Annotated[str | None, typer.Argument(help="A file of points, a row a trip.")] = None,
     destinations: Annotated[
         str | None,
@@ -183,16 +184,11 @@ def flows(
         _report(job, lambda net: routing.betweenness(net, samples=samples, **choices), output)
         return
     if destinations is None:
-        ends = job.points(origins, "from"), job.points(origins, "to")
-        if not hasattr(ends[0], "columns"):
-            raise typer.BadParameter("origins need destinations")
+        ends = job.trips(origins)
     else:
         ends = job.points(origins), job.points(destinations)
-    _report(
-        job,
-        lambda net: routing.flows(net, ends[0], ends[1], volume=volume, **choices, **job.snapping),
-        output,
-    )
+    choices |= {"volume": volume, **job.snapping}
+    _report(job, lambda net: routing.flows(net, *ends, **choices), output)
 
 
 def places(

@@ -12,18 +12,22 @@ from routing.errors import RoutingError
 from routing.notices import printable
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
-for command in (
-    *(trips.demo, trips.compare, trips.route, trips.study),
-    *(
-        analysis.matrix,
-        analysis.isochrones,
-        analysis.nearest,
-        analysis.accessibility,
-        analysis.flows,
-        analysis.places,
-    ),
-    *(networks.build, networks.info, networks.profile),
-):
+_COMMANDS = (
+    trips.demo,
+    trips.compare,
+    trips.route,
+    trips.study,
+    analysis.matrix,
+    analysis.isochrones,
+    analysis.nearest,
+    analysis.accessibility,
+    analysis.flows,
+    analysis.places,
+    networks.build,
+    networks.info,
+    networks.profile,
+)
+for command in _COMMANDS:
     app.command()(command)
 
 

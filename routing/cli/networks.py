@@ -8,15 +8,16 @@ import typer
 import routing
 from routing import wording
 from routing.cli import options
-from routing.cli.jobs import on_a_network
+from routing.cli.job import Job
 from routing.cli.options import output_option
 from routing.cli.printing import print_json, print_table, write_page
+from routing.cli.wiring import on_a_network
 from routing.notices import notify
 
 
 @on_a_network()
 def info(
-    job: Any,
+    job: Job,
     *,
     output: Annotated[Path | None, output_option(".html")] = None,
     as_json: options.AsJson = False,
@@ -35,7 +36,7 @@ def info(
 
 
 @on_a_network("scenario")
-def build(job: Any, *, output: Annotated[Path, output_option(".routing")]) -> None:
+def build(job: Job, *, output: Annotated[Path, output_option(".routing")]) -> None:
     """Build a network with its index, and save both in a file that opens quickly."""
     routing.prepare(job.net).save(output)
     notify(f"Wrote {output}")

@@ -8,9 +8,10 @@ import typer
 import routing
 from routing import wording
 from routing.cli import options
-from routing.cli.jobs import on_a_network
+from routing.cli.job import Job
 from routing.cli.options import algorithms_option, output_option
 from routing.cli.printing import print_json, print_table, write_file, write_page
+from routing.cli.wiring import on_a_network
 from routing.notices import notify
 
 # From La Serena's Plaza de Armas across the bay to Coquimbo.
@@ -26,7 +27,7 @@ def demo(output: Annotated[Path, output_option(".html")] = Path("la-serena.html"
 
 @on_a_network("scenario", "snapping", "page")
 def compare(
-    job: Any,
+    job: Job,
     origin: options.Origin,
     destination: options.Destination,
     *,
@@ -73,7 +74,7 @@ def _print_comparison(comparison: Any) -> None:
 
 @on_a_network("scenario", "snapping", "page")
 def route(
-    job: Any,
+    job: Job,
     origin: options.Origin,
     destination: options.Destination,
     *,
@@ -95,11 +96,9 @@ def route(
     }
     found = routing.route(job.net, origin, destination, **choices)
     if output and output.suffix.lower() == ".html":
-        before = (
-            routing.route(job.unchanged, origin, destination, **choices)
-            if job.has_scenario
-            else None
-        )
+        before = None
+        if job.has_scenario:
+            before = routing.route(job.unchanged, origin, destination, **choices)
         write_page(found, output, job.tiles, before=before)
     elif output:
         found.save(output)
@@ -114,7 +113,7 @@ def route(
 
 @on_a_network("scenario")
 def study(
-    job: Any,
+    job: Job,
     *,
     trips: Annotated[int, typer.Option(min=1)] = 500,
     algorithms: Annotated[

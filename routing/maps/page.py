@@ -155,10 +155,8 @@ def _asset(name: str) -> str:
 
 
 def _image(name: str) -> str:
-    return (
-        "data:image/png;base64,"
-        + base64.b64encode((_LEAFLET / "images" / name).read_bytes()).decode()
-    )
+    encoded = base64.b64encode((_LEAFLET / "images" / name).read_bytes()).decode()
+    return f"data:image/png;base64,{encoded}"
 
 
 @cache

@@ -8,13 +8,15 @@ import shapely
 from routing.arrays import Array, Floats, Ints
 from routing.errors import BadInput
 from routing.maps.base_map import BaseMap, Window, beside_streets
+from routing.maps.classes import Classes, change, classes_for
 from routing.maps.packing import pack, pack_reals
 from routing.maps.page import Page
-from routing.maps.themes import Classes, Theme, change, classes_for, summary
+from routing.maps.themes import Theme, summary
 from routing.streets.frames import edge_lines
 
 MAX_POINTS = 600_000  # Of the shapes in one panel. More are thinned.
 _MOST_LABELS = 20_000
+_MARKS = {"accessibility": "Opportunity", "nearest": "Facility"}
 
 
 def theme_page(after: Theme, before: Theme | None, tiles: Any) -> Page:
@@ -22,11 +24,10 @@ def theme_page(after: Theme, before: Theme | None, tiles: Any) -> Page:
         raise BadInput(f"before must be the same kind of result ({after.kind}), not {before.kind}")
     themes = [after] if before is None else [before, after]
     classes = classes_for(themes)
+    headings = ["Before", "After"] if before else [after.legend.capitalize()]
     panels = [
         (heading, theme, classes, summary(theme))
-        for heading, theme in zip(
-            ("Before", "After") if before else (after.legend.capitalize(),), themes, strict=True
-        )
+        for heading, theme in zip(headings, themes, strict=True)
     ]
     if before and (changed := change(before, after)):
         count = np.count_nonzero(np.nan_to_num(changed[0].values))
@@ -48,19 +49,12 @@ def theme_page(after: Theme, before: Theme | None, tiles: Any) -> Page:
     context = {
         "cards": cards,
         "legend": after.legend if before else "",
-        "marks": after.marks is not None
-        and {"accessibility": "Opportunity", "nearest": "Facility"}.get(after.kind, "Place"),
+        "marks": after.marks is not None and _MARKS.get(after.kind, "Place"),
         "closed": any(panel["closed"] for panel in data),
         "thinned": any(panel["thinned"] for panel in data),
     }
-    return Page(
-        "theme",
-        after.title,
-        base,
-        data={"panels": data, "legend": after.legend},
-        context=context,
-        tiles=tiles,
-    )
+    payload = {"panels": data, "legend": after.legend}
+    return Page("theme", after.title, base, data=payload, context=context, tiles=tiles)
 
 
 def _shown(theme: Theme) -> Array:
@@ -92,27 +86,19 @@ def _panel(base: BaseMap, theme: Theme, classes: Classes, is_change: bool) -> di
     rings, polygon = shapely.get_rings(parts[dimension == 2], return_index=True)
     # What matters most is painted last, on top: the nearest, the highest or the most changed.
     order = np.arange(len(classes.tops))[:: -1 if theme.kind in ("isochrones", "nearest") else 1]
-    order = (
-        order[np.argsort(np.abs(order - classes.of(np.zeros(1))), kind="stable")]
-        if is_change
-        else order
-    )
+    if is_change:
+        order = order[np.argsort(np.abs(order - classes.of(np.zeros(1))), kind="stable")]
 
-    layout = theme.network.layout if theme.network else None
-    closed = np.flatnonzero(layout.edges.closed) if layout else np.zeros(0, int)
-    marks = (
-        np.zeros((0, 2))
-        if theme.marks is None
-        else np.column_stack(theme.marks[3:5])[theme.marks.street >= 0]
-    )
+    marks = np.zeros((0, 2))
+    if theme.marks is not None:
+        marks = np.column_stack([theme.marks.lon, theme.marks.lat])[theme.marks.street >= 0]
+    has_labels = len(rows) <= _MOST_LABELS and theme.kind != "isochrones"
     return {
         "colours": classes.colours,
         "order": order.tolist(),
         "widens": theme.kind == "flows",
         "thinned": thinned,
-        "labels": [str(label) for label in theme.labels[rows]]
-        if len(rows) <= _MOST_LABELS and theme.kind != "isochrones"
-        else [],
+        "labels": [str(label) for label in theme.labels[rows]] if has_labels else [],
         "arrays": {
             "class": pack(classes.of(values)),
             "value": pack_reals(values),
@@ -120,12 +106,17 @@ def _panel(base: BaseMap, theme: Theme, classes: Classes, is_change: bool) -> di
             "areas": _chains(base, rings, feature[dimension == 2][polygon]),
             "lines": _chains(base, parts[dimension == 1], feature[dimension == 1]),
             "points": _chains(base, parts[dimension == 0], feature[dimension == 0]),
-            "marks": _chains(base, shapely.points(marks[:, ::-1]), np.zeros(len(marks), int)),
+            "marks": _chains(base, shapely.points(marks), np.zeros(len(marks), int)),
         },
-        "closed": _chains(base, edge_lines(layout, closed), closed * 0)
-        if layout and len(closed)
-        else None,
+        "closed": _closed_streets(base, theme),
     }
+
+
+def _closed_streets(base: BaseMap, theme: Theme) -> dict[str, str] | None:
+    if theme.network is None or not theme.network.layout.edges.closed.any():
+        return None
+    closed = np.flatnonzero(theme.network.layout.edges.closed)
+    return _chains(base, edge_lines(theme.network.layout, closed), np.zeros_like(closed))
 
 
 def _thinned(shapes: Array, metres: float) -> tuple[Array, bool]:

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from routing import checks
 from routing.arrays import Floats
 from routing.errors import BadInput
 from routing.search import engine, heuristics
@@ -27,11 +28,8 @@ class Method:
     inflation: float = INFLATION
 
     def __post_init__(self) -> None:
-        if not isinstance(self.algorithm, str) or self.algorithm not in ALGORITHMS:
-            choices = ", ".join(ALGORITHMS)
-            raise BadInput(f"algorithm must be one of {choices}, not {self.algorithm!r}")
-        if not (isinstance(self.inflation, float | int | np.number) and 1 <= self.inflation <= 1e6):
-            raise BadInput(f"inflation must be from 1 to a million, not {self.inflation!r}")
+        checks.one_of(self.algorithm, "algorithm", ALGORITHMS)
+        checks.number(self.inflation, "inflation", "a factor", 1, 1_000_000)
 
     @property
     def bound(self) -> float:

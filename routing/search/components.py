@@ -30,9 +30,8 @@ def linked_to(graph: Graph, core: Bools) -> tuple[Bools, Bools]:
     fringe = ~(core[graph.tail] & core[graph.head])
     tail, head = graph.tail[fringe], graph.head[fringe]
     for linked, before, after in ((reached, tail, head), (reaching, head, tail)):
-        linked |= (
-            costs_from(free_graph(graph.vertices, before, after), before[core[before]]) < np.inf
-        )
+        outwards = free_graph(graph.vertices, before, after)
+        linked |= costs_from(outwards, before[core[before]]) < np.inf
     return reached, reaching
 
 

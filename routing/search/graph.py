@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import ArrayLike
 
+from routing import checks
 from routing.arrays import Array, Floats, Ints, as_floats, offsets, read_only, run_starts
 from routing.errors import BadInput
 from routing.search import kernels
@@ -24,7 +25,6 @@ MAX_WEIGHT = 1e290  # Sums along any path stay finite.
 
 # Six typical arcs span the ring: fewer would send long arcs to the heap, and more crowd it.
 _ARCS_PER_RING = 6
-_WHOLE = (int, np.integer)
 
 
 class Graph:
@@ -77,10 +77,9 @@ class Graph:
         if vertices is None:
             highest = max(tails.max(initial=-1), heads.max(initial=-1))
             vertices = int(highest) + 1 if lat is None else np.size(lat)
-        if not isinstance(vertices, int | np.integer) or not 0 <= vertices <= MAX_VERTICES:
-            raise BadInput(f"vertices must be a whole number from 0 to {MAX_VERTICES:,}")
+        vertices = checks.whole_number(vertices, "vertices", 0, MAX_VERTICES)
         return cls(
-            int(vertices),
+            vertices,
             tails,
             heads,
             as_floats(weight, "weight"),
@@ -202,12 +201,12 @@ class Graph:
             if isinstance(vertex, Hashable) and vertex in self._numbers:
                 return self._numbers[vertex]
             raise BadInput(f"{name} {vertex!r} is not a vertex of the graph")
-        if isinstance(vertex, _WHOLE) and 0 <= vertex < self.vertices:
+        if isinstance(vertex, checks.WHOLE) and 0 <= vertex < self.vertices:
             return int(vertex)
         raise BadInput(f"{name} must be a vertex from 0 to {self.vertices - 1}, not {vertex!r}")
 
     def is_one_vertex(self, vertices: Any) -> bool:
-        if isinstance(vertices, _WHOLE):
+        if isinstance(vertices, checks.WHOLE):
             return True
         if isinstance(vertices, Hashable) and vertices in self._numbers:
             return True

@@ -10,6 +10,7 @@ from math import inf
 from numbers import Real
 from typing import Any, NamedTuple
 
+from routing import checks
 from routing.errors import BadInput, StepLimit
 
 FORMS = ("closed", "open", "eager")
@@ -56,8 +57,7 @@ def best_first(
     - "eager" is as "closed", but moves on to the first successor that looks better than its
       parent, and keeps the parent queued for the others.
     """
-    if form not in FORMS:
-        raise BadInput(f"form must be one of {', '.join(FORMS)}, not {form!r}")
+    checks.one_of(form, "form", FORMS)
     value_of = evaluate or (lambda _, cost: cost)
     frontier: list[tuple[Any, int, _Node]] = []
     reached: dict[Any, _Node] = {}

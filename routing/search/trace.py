@@ -41,13 +41,12 @@ def trace(
     method = method_for(graph, algorithm, heuristic, inflation)
     sources = one_end(graph.number(source, "source"))
     targets = one_end(graph.number(target, "target"))
-    priority, rows = method.priority(graph, targets), []
+    priority = method.priority(graph, targets)
+    graph_searched = method.graph_searched(graph)
+    rows = []
     for done, vertex in enumerate(found.expanded):
         # The compiled search itself is stopped after each step, so the table cannot differ from it.
-        with searched(method.graph_searched(graph), priority, sources, targets, max_steps=done) as (
-            space,
-            _,
-        ):
+        with searched(graph_searched, priority, sources, targets, max_steps=done) as (space, _):
             reached = np.unique(space.queued[: space.tally["queued"][0]])
             frontier = reached[space.status[reached] & kernels.OPEN > 0]
             value = priority.cost_factor * space.cost[frontier] + estimates(priority, frontier)

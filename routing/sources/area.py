@@ -7,6 +7,7 @@ import numpy as np
 import shapely
 from shapely.geometry.base import BaseGeometry
 
+from routing import checks
 from routing.arrays import Bools, Floats
 from routing.errors import BadInput
 from routing.sphere import METRES_PER_DEGREE
@@ -55,8 +56,7 @@ def around(point: Sequence[float], radius: float) -> BaseGeometry:
         raise BadInput(f"point must be (lat, lon), not {point!r}") from None
     if not (abs(lat) < 90 and abs(lon) <= 180):
         raise BadInput(f"point must be (lat, lon) in degrees, not {point!r}")
-    if not isinstance(radius, int | float | np.number) or not 0 < radius < np.inf:
-        raise BadInput(f"radius must be metres above 0, not {radius!r}")
+    checks.above_zero(radius, "radius", "metres")
     angle = np.linspace(0, 2 * np.pi, 48, endpoint=False)
     reach = radius / METRES_PER_DEGREE / np.cos(angle[1] / 2)  # The sides touch the circle.
     east, north = reach * np.sin(angle) / np.cos(np.radians(lat)), reach * np.cos(angle)

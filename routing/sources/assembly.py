@@ -6,11 +6,13 @@ from itertools import chain
 
 import numpy as np
 
+from routing import checks
 from routing.arrays import Array, Bools, Floats, Ints, offsets
 from routing.errors import BadInput
 from routing.sources.profile import Profile
-from routing.sources.tag_rules import Tags, WayRule
+from routing.sources.tag_values import Tags
 from routing.sources.traffic_side import drives_on_left
+from routing.sources.way_rules import WayRule
 from routing.streets.network import About, Network
 from routing.streets.tables import Edges, Layout, Streets, TurnRules
 from routing.streets.topology import Topology
@@ -27,8 +29,8 @@ class Recipe:
     traffic_side: str | None = None
 
     def __post_init__(self) -> None:
-        if self.traffic_side not in (None, "left", "right"):
-            raise BadInput(f"traffic_side must be 'left' or 'right', not {self.traffic_side!r}")
+        if self.traffic_side is not None:
+            checks.one_of(self.traffic_side, "traffic_side", ("left", "right"))
 
     @property
     def has_turn_rules(self) -> bool:
@@ -69,11 +71,9 @@ def streets_of(ends: Ints, osmid: Ints, tags: Sequence[Tags], way: Ints, rule: W
 
 
 def _aliases(tags: Tags) -> str:
-    return (
-        ""
-        if _ALIASES.isdisjoint(tags)
-        else ";".join(tags[k] for k in sorted(_ALIASES & tags.keys()))
-    )
+    if _ALIASES.isdisjoint(tags):
+        return ""
+    return ";".join(tags[key] for key in sorted(_ALIASES & tags.keys()))
 
 
 def _texts(texts: Iterable[str]) -> Array:

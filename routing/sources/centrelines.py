@@ -10,16 +10,17 @@ import pandas as pd
 import pyproj
 import shapely
 
+from routing import checks
 from routing.errors import BadInput
 from routing.notices import notify
 from routing.sources import area as areas
 from routing.sources import cells
 from routing.sources.assembly import Recipe
+from routing.sources.columns import column_named
 from routing.sources.extract import Extract
 from routing.sources.layers import with_crs
 from routing.sources.noding import node_lines
 from routing.sources.osm_network import osm_network
-from routing.sources.point_files import column_named
 from routing.sources.profile import MODES, profile
 from routing.sources.tag_values import speed_limit
 from routing.streets.network import Network
@@ -68,8 +69,7 @@ def line_network(
     """`columns` has the user's choices for `_USUAL_NAMES`: a name, None to look, or False."""
     if not isinstance(layer, gpd.GeoDataFrame | gpd.GeoSeries):
         raise BadInput(f"{name} must be a GeoDataFrame or GeoSeries of lines")
-    if not (isinstance(tolerance, int | float) and 0 <= tolerance <= 50):
-        raise BadInput(f"tolerance must be from 0 to 50 metres, not {tolerance!r}")
+    checks.number(tolerance, "tolerance", "metres", 0, 50)
     layer = with_crs(gpd.GeoDataFrame(geometry=layer) if layer.ndim == 1 else layer, None, name)
     lines, row = shapely.get_parts(layer.geometry.to_crs(4326).array, return_index=True)
     usable = (shapely.get_type_id(lines) == 1) & np.isfinite(shapely.bounds(lines)).all(axis=1)
@@ -171,11 +171,12 @@ def _oneways(column: pd.Series) -> pd.Series:
 
 def _speeds(column: pd.Series, unit: str | None, in_mph_region: bool) -> pd.Series:
     text, heading = _text(column), str(column.name).lower()
-    if unit not in (None, "km/h", "mph"):
-        raise BadInput(f"speed_unit must be 'km/h' or 'mph', not {unit!r}")
-    unit = unit or (
-        "mph" if "mph" in heading else "km/h" if re.search("kph|kmh|^maxspeed$", heading) else None
-    )
+    if unit is not None:
+        checks.one_of(unit, "speed_unit", ("km/h", "mph"))
+    elif "mph" in heading:
+        unit = "mph"
+    elif re.search("kph|kmh|^maxspeed$", heading):
+        unit = "km/h"
     bare = cells.degrees(text) > 0
     if unit is None and in_mph_region and bare.any():
         raise BadInput(f"the column {column.name!r} may be in km/h or mph; set speed_unit")

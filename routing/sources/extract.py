@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from routing.arrays import Floats, Ints
-from routing.sources.tag_rules import Tags
+from routing.sources.tag_values import Tags
 
 
 class Member(NamedTuple):

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import ast
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
@@ -21,15 +20,15 @@ from routing.errors import BadFile, BadInput
 from routing.search.graph import checked_weights
 from routing.sources import area as areas
 from routing.sources.assembly import Recipe, edges_of, seconds, streets_of
+from routing.sources.graph_attributes import NOT_TAGS, edge_tags, numeric_columns, parsed, way_id
+from routing.sources.node_rules import node_rule
 from routing.sources.splitting import number_junctions
-from routing.sources.tag_rules import Tags, node_rule, way_rules
+from routing.sources.way_rules import way_rules
 from routing.sphere import unwrap
 from routing.streets.network import About, Network
 from routing.streets.tables import Layout, Shapes
 
-# OSMnx has already applied these to the direction of its edges, or they are no tags at all.
-_NOT_TAGS = ("oneway", "reversed", "geometry", "osmid")
-_NOT_WEIGHTS = (*_NOT_TAGS, "length", "name", "ref", "id", "key", "u", "v", "from", "to")
+_NOT_WEIGHTS = (*NOT_TAGS, "length", "name", "ref", "id", "key", "u", "v", "from", "to")
 
 
 class _Street(NamedTuple):
@@ -64,7 +63,7 @@ def graph_network(graph: Any, recipe: Recipe, name: str, area: Any = None) -> Ne
         for street in streets
         for edge in street.data
     ]
-    tags = [{} if edge is None else _edge_tags(edge) for edge in data]
+    tags = [{} if edge is None else edge_tags(edge) for edge in data]
     rule = way_rules(profile, tags)
     is_open = np.asarray(rule.forward_speed).reshape(-1, 2) > 0
     kept = np.flatnonzero(is_open.any(axis=1))
@@ -83,7 +82,7 @@ def graph_network(graph: Any, recipe: Recipe, name: str, area: Any = None) -> Ne
     keys = np.where(np.isinf(wait[end_nodes]), own_side, end_nodes)
     ends, junctions = number_junctions(keys, _node_ids(graph)[end_nodes], shapes)
 
-    numbers = {column: per_street(values) for column, values in _numeric_columns(data).items()}
+    numbers = {column: per_street(values) for column, values in numeric_columns(data).items()}
     length = _filled(numbers.get("length"), shapes.metres[:, None], "length")
     time = seconds(length, per_street(rule.forward_speed))
     guessed = per_street(rule.forward_guessed)
@@ -103,7 +102,7 @@ def graph_network(graph: Any, recipe: Recipe, name: str, area: Any = None) -> Ne
         speed_guessed=guessed,
         extra={column: values for column, values in numbers.items() if column not in _NOT_WEIGHTS},
     )
-    osmid = np.array([_way_id(edge) for edge in data], np.int64)
+    osmid = np.array([way_id(edge) for edge in data], np.int64)
     layout = Layout(junctions, shapes, streets_of(ends, osmid, tags, 2 * kept, rule), edges)
     return recipe.network(layout, About(name, profile.mode, from_osm=bool(osmid.any())))
 
@@ -119,7 +118,7 @@ def _node_coordinates(graph: Any, name: str) -> Floats:
 
 
 def _to_degrees(graph: Any, xy: Floats, name: str) -> Any:
-    crs = _parsed(graph.graph.get("crs", 4326))
+    crs = parsed(graph.graph.get("crs", 4326))
     try:
         if isinstance(crs, str) and "init" in crs:  # The spelling of OSMnx 0.x.
             crs = crs.removeprefix("+init=").split()[0]
@@ -130,14 +129,6 @@ def _to_degrees(graph: Any, xy: Floats, name: str) -> Any:
     if not (np.abs(np.column_stack(transform(*xy.T))) <= (180, 90)).all():
         raise BadInput(f"x and y of {name} do not fit its crs ({crs}); set graph.graph['crs']")
     return transform
-
-
-def _parsed(value: Any) -> Any:
-    """GraphML holds lists and dicts as their Python spelling."""
-    if isinstance(value, str) and value[:1] in ("[", "{"):
-        with suppress(SyntaxError, ValueError):
-            return ast.literal_eval(value)
-    return value
 
 
 def _paired_edges(graph: Any, xy: Floats) -> list[_Street]:
@@ -178,48 +169,6 @@ def _points(geometry: Any, start: Floats, end: Floats) -> Floats:
     return points
 
 
-def _edge_tags(data: Mapping[str, Any]) -> Tags:
-    """An edge that OSMnx merged from several ways has lists, in no order."""
-    tags = {"highway": "road", "oneway": "no"}
-    for key, raw in data.items():
-        if not isinstance(key, str) or key in _NOT_TAGS or key.startswith("oneway:"):
-            continue
-        value = _parsed(raw)
-        words = sorted(map(str, value)) if isinstance(value, list | tuple | set) else [str(value)]
-        if words and words != ["nan"] and value is not None:
-            tags[key] = _one_of(key, words)
-    return tags
-
-
-def _one_of(key: str, words: list[str]) -> str:
-    if key in ("name", "ref"):
-        return " / ".join(words)
-    if key == "maxspeed":
-        return ";".join(words)
-    # The whole edge is only as open as its strictest part.
-    strictest = (
-        "no",
-        "private",
-        "destination",
-        "steps",
-        "motorway",
-        "footway",
-        "pedestrian",
-        "path",
-    )
-    return next((word for word in strictest if word in words), words[0])
-
-
-def _numeric_columns(data: list[Mapping[str, Any] | None]) -> dict[str, Floats]:
-    """The attributes that are a number wherever they are given. NaN where they are not."""
-    columns = {}
-    for key in dict.fromkeys(key for edge in data if edge for key in edge):
-        values = [edge.get(key) if edge else None for edge in data]
-        with suppress(TypeError, ValueError):
-            columns[str(key)] = np.array([np.nan if v is None else float(v) for v in values])
-    return columns
-
-
 def _filled(given: Floats | None, fallback: Floats, name: str) -> Floats:
     values = fallback if given is None else np.where(np.isnan(given), fallback, given)
     checked_weights(values.ravel(), values.size, f"the edge attribute {name!r}")
@@ -240,11 +189,3 @@ def _node_ids(nodes: Iterable[Any]) -> Array:
     ids = list(nodes)
     whole = all(isinstance(node, Integral) and abs(int(node)) < 2**63 for node in ids)
     return np.array(ids, np.int64) if whole else np.fromiter(map(str, ids), object)
-
-
-def _way_id(data: Mapping[str, Any] | None) -> int:
-    """The lowest of the ways that an edge was made from, or 0."""
-    osmid = _parsed((data or {}).get("osmid", 0))
-    with suppress(TypeError, ValueError):
-        return min(map(int, osmid if isinstance(osmid, list) else [osmid]))
-    return 0

@@ -46,13 +46,8 @@ def load(
     if unknown := set(line_options) - (_LINE_OPTIONS if is_layer else set()):
         raise BadInput(f"{unknown.pop()} is not an option for loading {path.name}")
     if path.suffix.lower() == ".routing" or is_container(path):
-        others = {
-            "profile": profile,
-            "traffic_side": traffic_side,
-            "bbox": bbox,
-            "polygon": polygon,
-        }
-        return _saved_network(path, mode, turns, others | {"avoid": list(avoid) or None})
+        fixed = {"profile": profile, "avoid": list(avoid) or None, "traffic_side": traffic_side}
+        return _saved_network(path, mode, turns, fixed | {"bbox": bbox, "polygon": polygon})
     recipe = Recipe(chosen_profile(mode, profile, avoid), turns, traffic_side)
     area = areas.from_options(bbox, polygon)
     is_sample = path == sample_path(str(source))
@@ -67,9 +62,8 @@ def load(
     if is_layer:
         from routing.sources.centrelines import line_network
 
-        lines = layers.read_layer(
-            path, line_options.pop("layer", None), line_options.pop("crs", None)
-        )
+        layer, crs = line_options.pop("layer", None), line_options.pop("crs", None)
+        lines = layers.read_layer(path, layer, crs)
         return line_network(lines, recipe, name, area, **line_options)
     raise BadFile(f"cannot tell what {path} holds from its name; expected {_KINDS}")
 
@@ -77,9 +71,10 @@ def load(
 def _saved_network(path: Path, mode: str | None, turns: bool, others: dict[str, Any]) -> Network:
     net = open_saved(path)
     clashes = [name for name, value in others.items() if value is not None]
-    clashes += ["mode"] * (mode not in (None, net.mode)) + ["turns"] * (
-        not turns and not net.topology.plain
-    )
+    if mode not in (None, net.mode):
+        clashes.append("mode")
+    if not turns and not net.topology.plain:
+        clashes.append("turns")
     if clashes:
         raise BadInput(
             f"{path} was built for mode {net.mode!r}; to change {clashes[0]}, build it again"

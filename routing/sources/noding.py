@@ -32,12 +32,7 @@ def node_lines(lines: Array, tolerance: float) -> tuple[Ints, Ints, Floats]:
     already = np.isin(line[segment[touched]] * len(xy) + ends[end], line * len(xy) + node)
     end, touched = end[~already], touched[~already]
     share = shapely.line_locate_point(segments[touched], points[end], normalized=True)
-    place = np.append(
-        np.arange(len(xy)), segment[touched] + np.nan_to_num(share).clip(0.001, 0.999)
-    )
-    order = np.argsort(place, kind="stable")
-    return (
-        np.append(line, line[segment[touched]])[order],
-        np.append(node, ends[end])[order],
-        node_xy,
-    )
+    between = segment[touched] + np.nan_to_num(share).clip(0.001, 0.999)
+    order = np.argsort(np.append(np.arange(len(xy)), between), kind="stable")
+    line, node = np.append(line, line[segment[touched]]), np.append(node, ends[end])
+    return line[order], node[order], node_xy

@@ -18,7 +18,7 @@ import numpy as np
 from routing.arrays import Floats, Ints, ranges
 from routing.compiled import kernel
 from routing.sources.extract import Member, Relation
-from routing.sources.tag_rules import Tags
+from routing.sources.tag_values import Tags
 
 FORMAT = "opl,add_metadata=false"
 _BLOCK_BYTES = 2**21

@@ -14,7 +14,8 @@ from routing.errors import BadFile
 from routing.sources import opl
 from routing.sources.area import covers
 from routing.sources.extract import Extract, Relation
-from routing.sources.tag_rules import NODE_MARKS, Tags
+from routing.sources.node_rules import NODE_MARKS
+from routing.sources.tag_values import Tags
 
 FORMATS = {
     ".pbf": "pbf",

@@ -5,10 +5,11 @@ import numpy as np
 from routing.arrays import Bools, Floats, Ints, offsets, positions_in, ranges, run_starts
 from routing.sources.assembly import Recipe, both_ways, edges_of, seconds, streets_of
 from routing.sources.extract import Extract
+from routing.sources.node_rules import node_rule
 from routing.sources.profile import Profile
 from routing.sources.restrictions import banned_sequences
 from routing.sources.splitting import Nodes, Pieces, split
-from routing.sources.tag_rules import WayRule, node_rule, way_rules
+from routing.sources.way_rules import WayRule, way_rules
 from routing.streets.network import About, Network
 from routing.streets.tables import Layout
 
@@ -26,12 +27,12 @@ def osm_network(extract: Extract, recipe: Recipe, name: str) -> Network:
     chain, point = ranges(offsets(extract.way_size)[ways], extract.way_size[ways])
     way = ways[chain]
     node = positions_in(nodes.osmid, extract.way_nodes[point])
-    if not (
-        (way[1:] == way[:-1]) & (node[1:] != node[:-1]) & (np.minimum(node[1:], node[:-1]) >= 0)
-    ).any():
-        hint = "; note that a bbox or polygon has longitude first" * (
-            extract.clipped and not len(order)
-        )
+    is_segment = (
+        (way[1:] == way[:-1]) & (node[1:] != node[:-1]) & (node[1:] >= 0) & (node[:-1] >= 0)
+    )
+    if not is_segment.any():
+        missed = extract.clipped and len(order) == 0
+        hint = "; note that a bbox or polygon has longitude first" if missed else ""
         raise recipe.no_streets(name, hint)
     incomplete = np.bincount(way[node < 0], minlength=len(extract.way_id)) > 0
 

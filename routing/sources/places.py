@@ -1,6 +1,6 @@
 """Facilities from OpenStreetMap, by tag."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import suppress
 from functools import cache, partial
 from os import PathLike
@@ -77,17 +77,17 @@ def _wanted(tags: Any) -> Wanted:
             key, _, value = (part.strip() for part in str(text).partition("="))
             known = wanted.get(key, [])
             wanted[key] = known is True or value in ("", "*") or [*known, *value.split(",")]
-    for key, values in wanted.items():
-        words = (
-            values is not True and np.iterable(values) and all(isinstance(v, str) for v in values)
-        )
-        if not (isinstance(key, str) and key and (values is True or (words and len(values)))):
-            wanted = {}
-    if not wanted:
+    if not wanted or not all(_is_tag(key, values) for key, values in wanted.items()):
         raise BadInput(
             f"tags must be like {{'amenity': 'clinic'}} or 'amenity=clinic', not {tags!r}"
         )
     return {key: values is True or list(values) for key, values in wanted.items()}
+
+
+def _is_tag(key: Any, values: Any) -> bool:
+    is_list = isinstance(values, Collection) and len(values) > 0
+    are_words = is_list and all(isinstance(value, str) for value in values)
+    return isinstance(key, str) and key != "" and (values is True or are_words)
 
 
 def _matching(path: Path, wanted: Wanted) -> Iterator[Any]:
@@ -139,9 +139,6 @@ def _shape(chains: list[Any], xy: Any) -> Any:
     lines = [shapely.LineString(points) for points in present if len(points) > 1]
     if not lines:
         return shapely.Point(present[0][0]) if present else None
-    area = shapely.build_area(shapely.MultiLineString(lines))
-    return (
-        shapely.make_valid(area)
-        if not area.is_empty
-        else shapely.line_merge(shapely.MultiLineString(lines))
-    )
+    outline = shapely.MultiLineString(lines)
+    area = shapely.build_area(outline)
+    return shapely.line_merge(outline) if area.is_empty else shapely.make_valid(area)

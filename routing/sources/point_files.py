@@ -1,7 +1,7 @@
 """Points and polygons from the files that analysts have."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -14,11 +14,9 @@ import shapely
 from routing.errors import BadFile, BadInput
 from routing.notices import notify
 from routing.sources import cells, layers
+from routing.sources.columns import column_named, columns_like, is_latitude, one_end, point_columns
 from routing.sources.paths import TEXT_TABLES, WORKBOOKS, existing_file
 from routing.sources.point_tables import (
-    is_latitude,
-    one_end,
-    point_columns,
     read_text_table,
     read_workbook,
 )
@@ -43,6 +41,25 @@ def read_points(
     In a table of trips, `end` ("from" or "to") picks the pair of coordinates.
     """
     path = existing_file(source)
+    table = _read_table(path, layer, crs)
+    return _as_points(
+        table if end is None else one_end(table, end, str(path)), path, id_column, crs
+    )
+
+
+def read_trips(
+    source: str | PathLike[str], *, id_column: Sequence[str] | None, crs: Any, layer: str | None
+) -> tuple[gpd.GeoDataFrame, gpd.GeoDataFrame]:
+    """Both ends of a table of trips, as `read_points` gives them."""
+    path = existing_file(source)
+    table = _read_table(path, layer, crs)
+    origins, destinations = (one_end(table, end, str(path)) for end in ("from", "to"))
+    destinations = destinations[point_columns(destinations.columns, str(path))]
+    origins = _as_points(origins, path, id_column, crs)
+    return origins, with_geometry(destinations, crs, str(path)).set_axis(origins.index)
+
+
+def _read_table(path: Path, layer: str | None, crs: Any) -> pd.DataFrame:
     suffix = path.suffix.lower()
     if suffix in layers.SUFFIXES:
         table = layers.read_layer(path, layer, crs)
@@ -52,7 +69,12 @@ def read_points(
         raise BadFile(f"cannot tell what {path} holds; expected .csv, .xlsx or a GIS file")
     if len(table) == 0:
         raise BadFile(f"{path} has no rows")
-    table = table if end is None else one_end(table, end, str(path))
+    return table
+
+
+def _as_points(
+    table: pd.DataFrame, path: Path, id_column: str | Sequence[str] | None, crs: Any
+) -> gpd.GeoDataFrame:
     ids = _id_column(table, id_column, path)
     if not isinstance(table, gpd.GeoDataFrame):
         table = with_geometry(table, crs, str(path), keep_as_text=ids)
@@ -66,7 +88,7 @@ def read_points(
 def _id_column(table: pd.DataFrame, wanted: str | Sequence[str] | None, path: Path) -> Any:
     if wanted:
         names = [wanted] if isinstance(wanted, str) else wanted
-        present = (name for name in names if _alike(table.columns, name))
+        present = (name for name in names if columns_like(table.columns, name))
         return column_named(table, next(present, names[0]), str(path))
     for pattern in _ID_NAMES:
         for column in table.columns:
@@ -84,21 +106,6 @@ def _id_column(table: pd.DataFrame, wanted: str | Sequence[str] | None, path: Pa
         and not pd.api.types.is_numeric_dtype(cells.as_numbers(table[c].astype("str"), "."))
     )
     return next(words, None)
-
-
-def _alike(columns: Iterable[Any], name: str) -> list[Any]:
-    return [c for c in columns if str(c).strip().casefold() == str(name).strip().casefold()]
-
-
-def column_named(table: Any, name: str, where: str) -> Any:
-    """The column that a user means, in whatever case."""
-    columns = list(getattr(table, "columns", []))
-    alike = _alike(columns, name)
-    if name in columns or len(alike) == 1:
-        return name if name in columns else alike[0]
-    raise BadInput(
-        f"{where} has no column {name!r}; it has {', '.join(map(str, columns)) or 'none'}"
-    )
 
 
 def with_geometry(

@@ -11,94 +11,12 @@ from typing import Any
 import pandas as pd
 
 from routing.errors import BadFile, BadInput
+from routing.sources.columns import coordinate_columns
 
 Rows = list[list[str]]
 
 _SEPARATORS = ",;\t|"
 _HEADER_WITHIN = 50  # Rows.
-
-# From the surest name to the least sure. Within a longer name, only the first two kinds count.
-_LAT = (
-    {"lat", "latitude", "latitud", "breite", "breitengrad", "intptlat"},
-    {"y", "northing", "ycoord"},
-)
-_LON = (
-    {
-        "lon",
-        "lng",
-        "long",
-        "longitude",
-        "longitud",
-        "laenge",
-        "länge",
-        "längengrad",
-        "intptlon",
-        "intptlong",
-    },
-    {"x", "easting", "xcoord"},
-)
-_ENDS = {
-    "from": {"from", "origin", "orig", "o", "start", "pickup", "home"},
-    "to": {"to", "destination", "dest", "d", "end", "dropoff", "work"},
-}
-_WHOLE_POINT = {
-    "geometry",
-    "geom",
-    "wkt",
-    "thegeom",
-    "coordinates",
-    "coords",
-    "latlon",
-    "latlng",
-    "latlong",
-}
-
-
-def _words(heading: Any) -> list[str]:
-    return re.findall(r"[^\W_]+", str(heading).lower())
-
-
-def is_latitude(heading: Any) -> bool:
-    return not _LAT[0].isdisjoint(_words(heading))
-
-
-def _coordinate_columns(headings: list[Any]) -> list[list[Any]]:
-    """The candidates for latitude and for longitude (y and x), or for a whole point, or none."""
-    for whole_name in (True, False):
-        for kinds in zip(_LAT, _LON, strict=True):
-            lat, lon = (
-                [
-                    h
-                    for h in headings
-                    if names & set(["".join(_words(h))] if whole_name else _words(h))
-                ]
-                for names in kinds
-            )
-            if lat and lon and not set(lat) & set(lon):
-                return [lat, lon]
-    return [[heading] for heading in headings if "".join(_words(heading)) in _WHOLE_POINT][:1]
-
-
-def point_columns(headings: Iterable[Any], where: str) -> list[Any]:
-    """The headings for latitude and longitude, or one for the whole point, or none."""
-    found = _coordinate_columns(list(headings))
-    if any(len(candidates) > 1 for candidates in found):
-        raise BadInput(
-            f"{where} has several columns for a point ({[*found[0], *found[1]]}); keep one pair, "
-            "or if its rows are trips choose with end='from' or end='to'"
-        )
-    return [candidates[0] for candidates in found]
-
-
-def one_end(trips: pd.DataFrame, end: str, where: str) -> pd.DataFrame:
-    """A table of trips without the coordinates of their other end."""
-    if end not in _ENDS:
-        raise BadInput(f"end must be 'from' or 'to', not {end!r}")
-    columns = [column for found in _coordinate_columns(list(trips.columns)) for column in found]
-    others = [column for column in columns if _ENDS[end].isdisjoint(_words(column))]
-    if len(columns) - len(others) != 2:
-        raise BadInput(f"{where} needs columns such as {end}_lat and {end}_lon")
-    return trips.drop(columns=others)
 
 
 def read_text_table(path: Path) -> pd.DataFrame:
@@ -164,7 +82,7 @@ def _cell_text(cell: Any) -> str:
 
 def _header_row(rows: Rows) -> int | None:
     """A pair of columns is surer than one, since a title might be "Coordinates"."""
-    found = [len(_coordinate_columns(row)) for row in rows]
+    found = [len(coordinate_columns(row)) for row in rows]
     if 2 in found:
         return found.index(2)
     return found.index(1) if 1 in found else None

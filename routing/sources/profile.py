@@ -115,10 +115,7 @@ def _merged(old: Any, new: Any, key: str) -> Any:
             raise BadInput(f"{key} must be like {old!r}, not {new!r}")
         return new
     may_block = key.startswith("barriers.") and new == inf
-    if (
-        isinstance(new, bool)
-        or not isinstance(new, Real)
-        or not (0 <= float(new) < inf or may_block)
-    ):
+    is_number = isinstance(new, Real) and not isinstance(new, bool)
+    if not is_number or not (0 <= new < inf or may_block):
         raise BadInput(f"{key} must be a number, 0 or more, not {new!r}")
     return float(new)

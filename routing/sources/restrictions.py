@@ -9,7 +9,7 @@ import numpy as np
 from routing.arrays import Ints
 from routing.sources.extract import Extract, Relation
 from routing.sources.profile import Profile
-from routing.sources.tag_rules import Tags
+from routing.sources.tag_values import Tags
 from routing.streets.tables import Layout
 
 Path = tuple[int, ...]  # Edges, one after another.

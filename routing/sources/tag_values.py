@@ -1,9 +1,14 @@
-"""Reads the values of OpenStreetMap's `maxspeed` and `duration` tags."""
+"""Reads the values of OpenStreetMap's tags."""
 
 import re
+from collections.abc import Iterable, Mapping
 from functools import lru_cache
 from math import inf
+from typing import TypeAlias
 
+Tags: TypeAlias = Mapping[str, str]
+
+DIRECTIONS = ("forward", "backward")
 MPH, KNOTS = 1.609344, 1.852
 WALKING_PACE = 6.0
 MOTORWAY_WITHOUT_LIMIT = 140.0
@@ -40,6 +45,10 @@ _ZONES: dict[str, tuple[float, dict[str, float]]] = {
 }
 
 VARIABLE_LIMITS = ("signals", "variable")
+
+
+def lowered(tags: Iterable[tuple[str, str]]) -> Tags:
+    return {key: value.strip().lower() for key, value in tags}
 
 
 @lru_cache(maxsize=4096)

@@ -15,13 +15,13 @@ from routing.search.graph import Graph, checked_weights
 from routing.streets.costing import Costing
 from routing.streets.moves import Moves
 from routing.streets.snapping import Snapper
-from routing.streets.tables import Layout
+from routing.streets.tables import OWN_WEIGHTS, Layout
 from routing.streets.topology import Topology
 
 if TYPE_CHECKING:
     from geopandas import GeoDataFrame
 
-    from routing.streets.frames import EdgeTable
+    from routing.streets.edge_table import EdgeTable
 
 Weight: TypeAlias = str | ArrayLike
 
@@ -69,11 +69,14 @@ class Network:
     @property
     def edges(self) -> GeoDataFrame:
         """A row per street and direction. Numeric columns that you add or edit serve as weights."""
+        return self._editable_edges().frame
+
+    def _editable_edges(self) -> EdgeTable:
         if self._edge_table is None:
-            from routing.streets.frames import EdgeTable
+            from routing.streets.edge_table import EdgeTable
 
             self._edge_table = EdgeTable(self.layout)
-        return self._edge_table.frame
+        return self._edge_table
 
     def graph(self, weight: Weight = "time") -> Graph:
         """The graph that searches run on. Its vertices are states; see `vertex_junction`."""
@@ -130,14 +133,9 @@ class Network:
 
     def column(self, name: str) -> Floats:
         """A numeric edge column as it stands now, with the user's edits to `edges`."""
-        if self._edge_table is not None:
-            return self._edge_table.weights(name)
-        edges = self.layout.edges
-        columns = {"time": edges.time, "length": edges.length, "preferred": edges.preferred}
-        if name in columns:
-            return columns[name]
-        self.edges  # noqa: B018 - The table knows the other columns, and checks them.
-        return self.column(name)
+        if self._edge_table is None and name in OWN_WEIGHTS:
+            return getattr(self.layout.edges, name)  # type: ignore[no-any-return]
+        return self._editable_edges().weights(name)
 
     def costing(self, weight: Weight) -> Costing:
         """The network under a weight. It is kept for as long as the weights stay the same."""

@@ -20,6 +20,11 @@ from routing.streets.network import About, Network
 from routing.streets.tables import Edges, Junctions, Layout, Shapes, Streets, TurnRules
 from routing.streets.topology import Topology
 
+_STREET_TEXTS = ("name", "ref", "aliases", "highway")
+_STREET_FLAGS = ("roundabout", "secluded")
+_EDGE_WEIGHTS = ("length", "time", "preferred", "wait")
+_EDGE_FLAGS = ("reversed", "destination_only", "speed_guessed", "closed")
+
 
 def save(net: Network, path: str | PathLike[str]) -> None:
     layout, topology = net.edited_layout(), net.topology
@@ -93,6 +98,10 @@ class _Contents:
     def rows(self, name: str, length: int | None, of: int) -> Array:
         return self.within(name, length, 0, of - 1, np.int64)
 
+    def degrees(self, table: str, length: int) -> tuple[Array, Array]:
+        lat = self.within(f"{table}.lat", length, -90, 90)
+        return lat, self.within(f"{table}.lon", length, -360, 360)
+
     def flags(self, name: str, length: int) -> Array:
         return np.asarray(self.any(name, length, bool).view(np.uint8) != 0)
 
@@ -115,11 +124,8 @@ def _network(saved: _Contents) -> Network:
         if np.bincount(topology.order).max() > 1:
             raise ValueError("index.order repeats a vertex")
     about = About(**saved.header["about"])
-    return Network(
-        layout,
-        About(str(about.name), str(about.mode), bool(about.from_osm), dict(about.counts)),
-        topology,
-    )
+    about = About(str(about.name), str(about.mode), bool(about.from_osm), dict(about.counts))
+    return Network(layout, about, topology)
 
 
 def _layout(saved: _Contents) -> Layout:
@@ -135,38 +141,21 @@ def _layout(saved: _Contents) -> Layout:
     if np.bincount(street, minlength=streets).min() == 0:
         raise ValueError("a street has no edge")
 
-    def degrees(table: str, count: int) -> tuple[Array, Array]:
-        return saved.within(f"{table}.lat", count, -90, 90), saved.within(
-            f"{table}.lon", count, -360, 360
-        )
-
     extra = [name for name in saved.arrays if name.startswith("extra.")]
     return Layout(
-        Junctions(saved.any("junctions.osmid", junctions), *degrees("junctions", junctions)),
-        Shapes(first, *degrees("shapes", points), along),
+        Junctions(saved.any("junctions.osmid", junctions), *saved.degrees("junctions", junctions)),
+        Shapes(first, *saved.degrees("shapes", points), along),
         Streets(
-            **{
-                name: saved.rows(f"streets.{name}", streets, junctions) for name in ("start", "end")
-            },
+            start=saved.rows("streets.start", streets, junctions),
+            end=saved.rows("streets.end", streets, junctions),
             osmid=saved.any("streets.osmid", streets, np.int64),
-            **{
-                name: saved.text(f"streets.{name}", streets)
-                for name in ("name", "ref", "aliases", "highway")
-            },
-            **{
-                name: saved.flags(f"streets.{name}", streets) for name in ("roundabout", "secluded")
-            },
+            **{name: saved.text(f"streets.{name}", streets) for name in _STREET_TEXTS},
+            **{name: saved.flags(f"streets.{name}", streets) for name in _STREET_FLAGS},
         ),
         Edges(
             street=street,
-            **{
-                name: saved.weights(f"edges.{name}", edges)
-                for name in ("length", "time", "preferred", "wait")
-            },
-            **{
-                name: saved.flags(f"edges.{name}", edges)
-                for name in ("reversed", "destination_only", "speed_guessed", "closed")
-            },
+            **{name: saved.weights(f"edges.{name}", edges) for name in _EDGE_WEIGHTS},
+            **{name: saved.flags(f"edges.{name}", edges) for name in _EDGE_FLAGS},
             extra={name.removeprefix("extra."): saved.any(name, edges) for name in extra},
         ),
     )

@@ -4,9 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from routing import checks
 from routing.arrays import Bools, Floats, Ints
 from routing.compiled import kernel
-from routing.errors import BadInput
 from routing.parallel import run_blocks
 from routing.sphere import EARTH_RADIUS, curve_order
 from routing.streets.segment_tree import build_tree, nearest_segments
@@ -50,11 +50,8 @@ class Snapper:
         self, lat: Floats, lon: Floats, snap_to: str, max_distance: float, threads: int | None = 1
     ) -> Places:
         """Place coordinates. One that is too far still reports its distance."""
-        if snap_to not in self._shunned:
-            choices = ", ".join(self._shunned)
-            raise BadInput(f"snap_to must be one of {choices}, not {snap_to!r}")
-        if not (isinstance(max_distance, float | int | np.number) and max_distance >= 0):
-            raise BadInput(f"max_distance must be metres (inf for no limit), not {max_distance!r}")
+        checks.one_of(snap_to, "snap_to", self._shunned)
+        checks.number(max_distance, "max_distance", "metres")
         places = self._best(lat, lon, snap_to, threads)
         if len(lat) and not places.distance.max() <= max_distance:
             # A shunned street within the limit is better than none.

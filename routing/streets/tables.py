@@ -11,7 +11,9 @@ from typing import NamedTuple
 import numpy as np
 
 from routing.arrays import Array, Bools, Floats, Groups, Ints, offsets
-from routing.sphere import bearing, haversine
+from routing.sphere import bearing, haversine, wrap
+
+OWN_WEIGHTS = ("length", "time", "preferred")
 
 # A street's heading is taken this far from its end, past the kinks that mappers leave there.
 _HEADING_METRES = 10.0
@@ -148,8 +150,7 @@ class Layout:
     def turn_angle(self, before: Ints, after: Ints) -> Floats:
         """Degrees to the right in going from one edge on to the next; left is negative."""
         leaves, reaches = self.headings
-        angle = leaves[after] - reaches[before]
-        return np.asarray(angle - 360 * np.round(angle / 360))
+        return wrap(leaves[after] - reaches[before])
 
     def is_u_turn(self, before: Ints, after: Ints) -> Bools:
         street = self.edges.street

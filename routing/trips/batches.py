@@ -37,11 +37,8 @@ def paired(starts: Located, goals: Located) -> tuple[Ints, Ints, Any]:
             "give as many of each, or only one of either"
         )
     labels = goals.labels if sizes[0] == 1 != sizes[1] else starts.labels
-    return (
-        np.arange(len(labels)) % max(sizes[0], 1),
-        np.arange(len(labels)) % max(sizes[1], 1),
-        labels,
-    )
+    pair = np.arange(len(labels))
+    return pair % max(sizes[0], 1), pair % max(sizes[1], 1), labels
 
 
 def batch_finder(costing: Costing, pairs: int) -> tuple[Finder, int]:

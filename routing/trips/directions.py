@@ -21,9 +21,8 @@ class Step(NamedTuple):
     """What to do at a point, and the metres and seconds from there to the next step."""
 
     instruction: str
-    maneuver: (
-        str  # depart, continue, turn, keep, exit, merge, u-turn, roundabout, ferry, via or arrive
-    )
+    # depart, continue, turn, keep, exit, merge, u-turn, roundabout, ferry, via or arrive
+    maneuver: str
     direction: str
     name: str
     exit: int | None  # Of a roundabout.

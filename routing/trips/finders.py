@@ -4,8 +4,8 @@ from typing import NamedTuple, Protocol
 
 import numpy as np
 
+from routing import checks
 from routing.arrays import Floats, offsets
-from routing.errors import BadInput
 from routing.search.algorithms import ALGORITHMS, Method
 from routing.search.ends import Paths
 from routing.search.engine import Found
@@ -105,8 +105,7 @@ def finder_for(
     """Without an algorithm: the index if it is ready, else A*. A heuristic is per junction."""
     if algorithm is None:
         algorithm = INDEX if costing.has_index and heuristic is None else "astar"
-    if not isinstance(algorithm, str) or algorithm not in FINDERS:
-        raise BadInput(f"algorithm must be one of {', '.join(FINDERS)}, not {algorithm!r}")
+    checks.one_of(algorithm, "algorithm", FINDERS)
     if algorithm == INDEX:
         return IndexFinder(costing)
     if heuristic is not None:

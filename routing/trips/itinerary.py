@@ -78,11 +78,8 @@ def _departures(costing: Costing, here: Places, ways: list[_Way]) -> tuple[Links
 def _a_pair_per_state(departures: Links, arrivals: Links) -> tuple[Links, Links]:
     """Pair all the departures with the arrivals that leave a trip in each state."""
     rows = np.flatnonzero(arrivals.detail["onward"] >= 0)
-    rows = (
-        rows[np.argsort(arrivals.detail["onward"][rows], kind="stable")]
-        if len(rows)
-        else np.zeros(1, int)
-    )
+    rows = rows[np.argsort(arrivals.detail["onward"][rows], kind="stable")]
+    rows = rows if len(rows) else np.zeros(1, int)
     sizes = np.unique(arrivals.detail["onward"][rows], return_counts=True)[1]
     count = len(departures.vertex)
     repeated = departures.regrouped(

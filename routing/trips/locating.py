@@ -60,7 +60,9 @@ def _place(net: Network, points: Points, snapping: Snapping) -> Located:
     fits_swapped = snapper.snap(lon[lost], lat[lost], *snapping).street >= 0
     for position, swapped in zip(lost.tolist(), fits_swapped, strict=True):
         problem = _problem(lat[position], lon[position], places.distance[position], snapping)
-        problems.setdefault(position, problem + "; swap latitude and longitude" * bool(swapped))
+        problems.setdefault(
+            position, f"{problem}; swap latitude and longitude" if swapped else problem
+        )
     return Located(places, dict(sorted(problems.items())), points.labels, points.areas)
 
 
@@ -109,9 +111,8 @@ def locate(
     if problems := located.problems:
         first = list(problems)[:_EXAMPLES]
         examples = "".join(f"\n  {labels[row]}: {problems[row]}" for row in first)
-        more = f"\n  and {len(problems) - len(first):,} more; see routing.snap" * (
-            len(problems) > len(first)
-        )
+        rest = len(problems) - len(first)
+        more = f"\n  and {rest:,} more; see routing.snap" if rest else ""
         notify(f"{len(problems):,} of {count:,} {argument} could not be placed:{examples}{more}")
     return located._replace(labels=labels)
 

@@ -6,9 +6,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from routing import checks
 from routing.arrays import Floats
 from routing.cluster import run_job
-from routing.errors import BadInput
 from routing.limits import check_room
 from routing.streets.network import Network, Weight, checked_network
 from routing.streets.snapping import MAX_DISTANCE
@@ -86,17 +86,13 @@ def _question(
     cutoff: float | None,
     snapping: Snapping,
 ) -> tuple[Question, tuple[pd.Index, pd.Index]]:
-    if cutoff is not None and not (isinstance(cutoff, int | float | np.number) and cutoff >= 0):
-        raise BadInput(f"cutoff must be a cost (seconds, for time), 0 or more, not {cutoff!r}")
+    limit = np.inf if cutoff is None else checks.number(cutoff, "cutoff", "a cost")
     costing = checked_network(net).costing(weight)
     reported = None if report is None else net.costing(report)
     starts = locate(net, origins, "origins", snapping)
     goals = starts if destinations is None else locate(net, destinations, "destinations", snapping)
-    limit = np.inf if cutoff is None else float(cutoff)
-    return Question(costing, reported, starts.places, goals.places, limit), (
-        starts.labels,
-        goals.labels,
-    )
+    question = Question(costing, reported, starts.places, goals.places, limit)
+    return question, (starts.labels, goals.labels)
 
 
 def _from_tiles(tiling: Tiling, client: Any) -> Floats:

@@ -147,12 +147,10 @@ def _all_rows(tiling: Tiling, pieces: list[Path]) -> Iterator[Rows]:
 
 def _rows_without_a_place(tiling: Tiling) -> Iterator[Rows]:
     """These are in no tile, but must not pass for being beyond the cutoff."""
-    lost = tiling.question.origins.street < 0
-    every = np.arange(len(tiling.question.destinations.street), dtype=np.int32)
-    for origins, destinations in (
-        (lost, every),
-        (~lost, every[tiling.question.destinations.street < 0]),
-    ):
+    lost_origin = tiling.question.origins.street < 0
+    lost_destination = tiling.question.destinations.street < 0
+    every = np.arange(len(lost_destination), dtype=np.int32)
+    for origins, destinations in ((lost_origin, every), (~lost_origin, every[lost_destination])):
         positions = np.flatnonzero(origins).astype(np.int32)
         step = _ROWS_AT_ONCE // (len(destinations) + 1) + 1
         for start in range(0, len(positions) if len(destinations) else 0, step):

@@ -118,9 +118,9 @@ def as_table_if_file(points: Any) -> Any:
 
 
 def _from_table(table: Any, argument: str) -> Points:
+    from routing.sources.columns import point_columns
     from routing.sources.layers import with_crs
     from routing.sources.point_files import with_geometry
-    from routing.sources.point_tables import point_columns
 
     if not hasattr(table, "to_crs"):
         table = with_geometry(table[point_columns(table.columns, argument)], None, argument)

@@ -79,9 +79,8 @@ def _straight(ends: Any, pair: int, edge_weight: Floats) -> tuple[float, int, in
     best = (np.inf, -1, -1)
     for start in range(first_departure[pair], first_departure[pair + 1]):
         for stop in range(first_arrival[pair], first_arrival[pair + 1]):
-            cost = departures[start].sunk + direct_cost(
-                departures[start], arrivals[stop], edge_weight
-            )
+            departure = departures[start]
+            cost = departure.sunk + direct_cost(departure, arrivals[stop], edge_weight)
             if cost < best[0]:
                 best = (cost, start, stop)
     return best
@@ -127,9 +126,8 @@ def _amounts(stretches: Any, per_edge: Floats, delay_factor: float) -> tuple[Flo
     per_leg = np.zeros(len(first) - 1)
     for leg in range(len(per_leg)):
         for item in range(first[leg], first[leg + 1]):
-            each[item] = (end[item] - begin[item]) * per_edge[edge[item]] + delay_factor * delay[
-                item
-            ]
+            share = end[item] - begin[item]
+            each[item] = share * per_edge[edge[item]] + delay_factor * delay[item]
             per_leg[leg] += each[item]
     return each, per_leg
 
@@ -170,9 +168,8 @@ def _trace(
                     point += step
                     line[count, 0], line[count, 1] = shapes.lon[point], shapes.lat[point]
                     count += is_end
-                if (
-                    is_end or item == lines[number]
-                ):  # Any later stretch starts where the last ended.
+                # Any later stretch starts where the last ended.
+                if is_end or item == lines[number]:
                     short = abs(shapes.along[point + step] - origin) - wanted
                     _put_point(line, count, shapes, point, point + step, short)
                     westmost = min(westmost, line[count, 0])

@@ -7,7 +7,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from routing.errors import BadInput, NoRoute
+from routing import checks
+from routing.errors import NoRoute
 from routing.progress import progress
 from routing.search.algorithms import ALGORITHMS, INFLATION
 from routing.sphere import wrap
@@ -52,10 +53,8 @@ def study(
     seed: int = 0,
 ) -> Study:
     """Run the algorithms (by default all) on the same trips between random streets."""
-    if not (isinstance(trips, int | np.integer) and 1 <= trips <= MAX_TRIPS):
-        raise BadInput(f"trips must be a whole number from 1 to {MAX_TRIPS:,}, not {trips!r}")
-    if not (isinstance(seed, int | np.integer) and seed >= 0):
-        raise BadInput(f"seed must be a whole number, 0 or more, not {seed!r}")
+    checks.whole_number(trips, "trips", 1, MAX_TRIPS)
+    checks.whole_number(seed, "seed", 0)
     costing = checked_network(net).costing(weight)
     pairs = _random_pairs(net, seed)
     finders = finders_for(

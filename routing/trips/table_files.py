@@ -61,15 +61,12 @@ def _plain(table: Any) -> pd.DataFrame:
     if hasattr(table, "to_crs"):
         shapes = table.geometry.to_crs(4326)
         table = pd.DataFrame(table.drop(columns=table.geometry.name))
-        are_points = shapes.geom_type.dropna().eq("Point").all()
-        table = table.assign(
-            **{"lat": shapes.y, "lon": shapes.x}
-            if are_points
-            else {"wkt": shapes.to_wkt(rounding_precision=7)}
-        )
-    return pd.DataFrame(table.apply(as_plain_text) if len(table) else table).set_axis(
-        as_plain_text(table.columns), axis=1
-    )
+        if shapes.geom_type.dropna().eq("Point").all():
+            table = table.assign(lat=shapes.y, lon=shapes.x)
+        else:
+            table = table.assign(wkt=shapes.to_wkt(rounding_precision=7))
+    plain = pd.DataFrame(table.apply(as_plain_text) if len(table) else table)
+    return plain.set_axis(as_plain_text(table.columns), axis=1)
 
 
 def _write_layer(table: Any, draft: Path, path: Path) -> None:

@@ -64,9 +64,8 @@ class Tiling:
         return Tile(rows, columns, place_table(part, threads=1))
 
     def _links(self, places: Places, is_cut: bool) -> Links:
-        return (self.costing.arrivals if is_cut == self._backward else self.costing.departures)(
-            places
-        )
+        arriving = is_cut == self._backward
+        return self.costing.arrivals(places) if arriving else self.costing.departures(places)
 
     @cached_property
     def _finder(self) -> tuple[Ints, Ints, Groups]:

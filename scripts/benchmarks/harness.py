@@ -8,6 +8,8 @@ from typing import Any
 
 import numpy as np
 
+_UNITS = (("s", 1), ("ms", 1e3), ("µs", 1e6))
+
 
 def timed(work: Callable[[], Any]) -> tuple[float, Any]:
     gc.collect()
@@ -46,7 +48,7 @@ def check_equal(ours: Any, theirs: Any, tolerance: float = 1e-9, slack: float = 
 
 
 def span(seconds: float) -> str:
-    unit, scale = ("s", 1) if seconds >= 1 else ("ms", 1e3) if seconds >= 1e-3 else ("µs", 1e6)
+    unit, scale = next((each for each in _UNITS if seconds * each[1] >= 0.9995), _UNITS[-1])
     return f"{seconds * scale:.3g} {unit}"
 
 

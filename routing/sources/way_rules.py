@@ -1,43 +1,22 @@
-"""What a profile makes of the tags on a way or a node."""
+"""What a profile makes of the tags on a way."""
 
-from collections.abc import Iterable, Mapping
-from enum import IntEnum
+from collections.abc import Iterable
 from math import inf, prod
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 import numpy as np
 
 from routing.arrays import Floats
 from routing.sources import tag_values
+from routing.sources.access import Access, access_for
 from routing.sources.profile import Profile
+from routing.sources.tag_values import DIRECTIONS, Tags, lowered
 
-Tags: TypeAlias = Mapping[str, str]
-
-DIRECTIONS = ("forward", "backward")
 MOTORWAYS = ("motorway", "motorway_link")
 ROUNDABOUTS = ("roundabout", "circular")
-NODE_MARKS = ("barrier", "traffic_signals")  # A node whose tags mention neither never matters.
 _YES, _AGAINST, _NO = ("yes", "true", "1"), ("-1", "reverse"), ("no", "false", "0")
-_OPEN_GATE_SECONDS = 5.0  # A gate that is tagged as open to a mode mostly stands open.
+_IMPLIED_LIMITS = ("maxspeed:type", "zone:maxspeed", "source:maxspeed")
 _SIDES = ("", ":left", ":right", ":both")
-
-
-class Access(IntEnum):
-    CLOSED = 0
-    PRIVATE = 1
-    DESTINATION = 2
-    PUSH = 3
-    OPEN = 4
-
-
-_ACCESS_WORDS = {
-    Access.OPEN: "yes permissive designated official public discouraged optional_sidepath",
-    Access.PUSH: "dismount",
-    Access.DESTINATION: "destination",
-    Access.PRIVATE: "private delivery customers permit residents restricted",
-    Access.CLOSED: "no agricultural forestry emergency psv bus taxi military use_sidepath",
-}
-_ACCESS = {word: access for access, words in _ACCESS_WORDS.items() for word in words.split()}
 
 
 class WayRule(NamedTuple):
@@ -57,14 +36,6 @@ class WayRule(NamedTuple):
     invalid_limit: bool
 
 
-class NodeRule(NamedTuple):
-    """Seconds to pass a node along its way and against it. inf blocks."""
-
-    forward_wait: float
-    backward_wait: float
-    local: bool
-
-
 def way_rules(profile: Profile, tags_of_ways: Iterable[Tags]) -> WayRule:
     """The rule of each way, as a `WayRule` of arrays. Ways that are tagged alike are read once."""
     keys = _way_keys(profile)
@@ -73,14 +44,10 @@ def way_rules(profile: Profile, tags_of_ways: Iterable[Tags]) -> WayRule:
         known.setdefault(tuple([tag for tag in tags.items() if tag[0] in keys]), len(known))
         for tags in tags_of_ways
     ]
-    rules = [_way_rule(profile, _lowered(tags)) for tags in known]
+    rules = [_way_rule(profile, lowered(tags)) for tags in known]
     table: Floats = np.array(rules, float).reshape(-1, len(WayRule._fields))[kinds]
     types = WayRule.__annotations__.values()
     return WayRule(*(column.astype(kind) for column, kind in zip(table.T, types, strict=True)))
-
-
-def _lowered(tags: Iterable[tuple[str, str]]) -> Tags:
-    return {key: value.strip().lower() for key, value in tags}
 
 
 def _way_keys(profile: Profile) -> frozenset[str]:
@@ -89,7 +56,8 @@ def _way_keys(profile: Profile) -> frozenset[str]:
     return frozenset(
         [
             *("highway", "route", "junction", "tunnel", "motorroad", "duration", "foot", "access"),
-            *("oneway", "toll", "segregated", "maxspeed:type", "source:maxspeed", "zone:maxspeed"),
+            *("oneway", "toll", "segregated"),
+            *_IMPLIED_LIMITS,
             *directed,
             *(f"{key}:{direction}" for key in directed for direction in DIRECTIONS),
             *(f"{prefix}:{key}" for key in profile.access for prefix in ("oneway", "toll")),
@@ -159,19 +127,9 @@ def _has_contraflow(tags: Tags, oneway: str) -> bool:
     )
 
 
-def _access(keys: Iterable[str], tags: Tags, direction: str = "") -> tuple[Access | None, str]:
-    """What the most specific access tag says, and its key. Of a list, the most lenient counts."""
-    for key in keys:
-        for value in (tags.get(f"{key}:{direction}"), tags.get(key)):
-            words = (word.strip() for word in (value or "").split(";"))
-            if known := [_ACCESS[word] for word in words if word in _ACCESS]:
-                return max(known), key
-    return None, ""
-
-
 def _travel(profile: Profile, tags: Tags, direction: str) -> tuple[float, bool, bool]:
     """The speed in one direction, whether it is destination-only, and whether it is a guess."""
-    access, key = _access(profile.access, tags, direction)
+    access, key = access_for(profile.access, tags, direction)
     highway = tags.get("highway", "")
     permitted = key not in ("", "access") and access is not None and access >= Access.DESTINATION
     if profile.mode == "walk" and access is None:
@@ -186,13 +144,12 @@ def _travel(profile: Profile, tags: Tags, direction: str) -> tuple[float, bool, 
     else:
         speed = profile.speeds.get(highway, profile.speeds_if_permitted.get(highway, 0) * permitted)
         if access == Access.PUSH or (not speed and highway in profile.push_on):
-            can_walk = _access(("foot", "access"), tags)[0] != Access.CLOSED or permitted
+            can_walk = access_for(("foot", "access"), tags)[0] != Access.CLOSED or permitted
             speed = profile.pushing_speed * (can_walk and (speed > 0 or highway in profile.push_on))
         elif speed and profile.share_of_limit:
             limit = _speed_limit(tags, direction)
-            speed, guessed = (
-                (speed, True) if limit is None else (limit * profile.share_of_limit, False)
-            )
+            guessed = limit is None
+            speed = speed if limit is None else limit * profile.share_of_limit
     caps = (table.get(tags.get(key, ""), inf) for key, table in profile.top_speeds.items())
     speed = 0.0 if access == Access.CLOSED else min(speed, *caps, inf)
     return speed, access in (Access.PRIVATE, Access.DESTINATION), guessed
@@ -201,50 +158,14 @@ def _travel(profile: Profile, tags: Tags, direction: str) -> tuple[float, bool, 
 def _has_footway(tags: Tags) -> bool:
     """Whether the tags describe room for walkers on a way that is otherwise not theirs."""
     sidewalks = (tags.get(f"sidewalk{side}") for side in _SIDES)
-    return "segregated" in tags or any(
-        side in ("yes", "both", "left", "right") for side in sidewalks
-    )
+    has_sidewalk = any(side in ("yes", "both", "left", "right") for side in sidewalks)
+    return has_sidewalk or "segregated" in tags
 
 
 def _speed_limit(tags: Tags, direction: str) -> float | None:
-    keys = (
-        f"maxspeed:{direction}",
-        "maxspeed",
-        "maxspeed:type",
-        "zone:maxspeed",
-        "source:maxspeed",
-    )
+    keys = (f"maxspeed:{direction}", "maxspeed", *_IMPLIED_LIMITS)
     limit = next(filter(None, (tag_values.speed_limit(tags.get(key, "")) for key in keys)), None)
     if limit == inf:
         fast = tags.get("highway") in ("motorway", "trunk")
         return tag_values.MOTORWAY_WITHOUT_LIMIT if fast else None
     return limit
-
-
-def node_rule(profile: Profile, raw_tags: Tags) -> NodeRule | None:
-    """None for a node that makes no difference."""
-    tags = _lowered(raw_tags.items())
-    wait, local = _barrier(profile, tags) if "barrier" in tags else (0.0, False)
-    waits = [wait, wait]
-    if tags.get("highway") == "traffic_signals":
-        facing = tags.get("traffic_signals:direction", tags.get("direction"))
-        for side, opposite in enumerate(reversed(DIRECTIONS)):
-            waits[side] += profile.delays["signal"] * (facing != opposite)
-    return NodeRule(waits[0], waits[1], local) if local or any(waits) else None
-
-
-def _barrier(profile: Profile, tags: Tags) -> tuple[float, bool]:
-    kind = tags["barrier"]
-    wait = profile.barriers.get(kind, profile.barriers["other"])
-    access, key = _access(profile.access, tags)
-    flat = tags.get("kerb") in ("lowered", "flush", "no") or tags.get("highway") == "crossing"
-    if access is None and (tags.get("bollard") == "rising" or (kind == "kerb" and flat)):
-        wait = 0.0
-    # A bollard's `access=private` says who owns it, not that cars fit past it.
-    opened = access == Access.OPEN or (access is not None and key != "access")
-    if access == Access.CLOSED or (wait == inf and not opened):
-        return inf, False
-    if access == Access.OPEN and kind.endswith("gate"):
-        wait = min(wait, _OPEN_GATE_SECONDS) if wait < inf else wait
-    local = access in (Access.PRIVATE, Access.DESTINATION) or tags.get("locked") == "yes"
-    return (0.0 if wait == inf else wait), local

@@ -1,9 +1,6 @@
-"""Gives commands their network, and the groups of options that go with it."""
+"""The network that a command works on, and the options that commands share."""
 
-import functools
-import inspect
 import os
-from collections.abc import Callable
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
@@ -137,7 +134,7 @@ class Job:
     def add_page(self, tiles: Tiles = None) -> None:
         self.tiles = tiles
 
-    def points(self, text: str, end: str | None = None) -> Any:
+    def points(self, text: str) -> Any:
         """From a file or an OSM tag; or one point; or None, for every junction."""
         from routing.sources.paths import is_point_file, looks_like_path
         from routing.trips.points import typed_coordinates
@@ -148,27 +145,27 @@ class Job:
             if len(found := routing.places(**self._where, tags=text)) == 0:
                 raise routing.BadInput(f"nothing in {self.net.name} has the tag {text}")
             return found
-        is_file = (
-            os.path.exists(text)
-            or is_point_file(text)
-            or (looks_like_path(text) and " " not in text)
-        )
-        return (
-            routing.read_points(text, end=end, **self._reading)
-            if is_file and not typed_coordinates(text)
-            else [text]
-        )
+        is_file = os.path.exists(text) or is_point_file(text)
+        is_file |= looks_like_path(text) and " " not in text
+        if is_file and not typed_coordinates(text):
+            return routing.read_points(text, **self._reading)
+        return [text]
+
+    def trips(self, path: str) -> tuple[Any, Any]:
+        """The origins and the destinations in one table."""
+        from routing.sources.point_files import read_trips
+
+        return read_trips(path, **self._reading)
 
     def places(self, texts: list[str]) -> Any:
         """All the points that several arguments stand for."""
         found = [self.points(text) for text in texts]
         if len(found) == 1:
             return found[0]
-        return [
-            point
-            for some in found
-            for point in (some if isinstance(some, list) else some.to_crs(4326).geometry)
-        ]
+        if any(some is None for some in found):
+            raise typer.BadParameter("'junctions' cannot be joined with other points")
+        lists = (some if isinstance(some, list) else some.to_crs(4326).geometry for some in found)
+        return [point for some in lists for point in some]
 
 
 def _unlabelled(what: Any) -> Any:
@@ -188,52 +185,6 @@ def _line_option(text: str) -> tuple[str, Any]:
     key, equals, value = text.partition("=")
     if not equals:
         raise typer.BadParameter(f"{text!r} is not KEY=VALUE", param_hint="--lines")
-    return key, numbers(value, "--lines")[
-        0
-    ] if key == "tolerance" else value.lower() != "false" and value
-
-
-def on_a_network(*groups: str) -> Callable[[Callable[..., None]], Callable[..., None]]:
-    """Give a command NETWORK and these groups of options, and pass it a `Job` in their place."""
-    adders = [getattr(Job, f"add_{group}") for group in ("network", *groups)]
-    parameters = [list(inspect.signature(adder).parameters.values())[1:] for adder in adders]
-
-    def decorate(command: Callable[..., None]) -> Callable[..., None]:
-        @functools.wraps(command)
-        def run(**arguments: Any) -> None:
-            _protect_inputs(arguments)
-            job = Job()
-            for adder, group in zip(adders, parameters, strict=True):
-                adder(job, **{parameter.name: arguments.pop(parameter.name) for parameter in group})
-            command(job, **arguments)
-
-        network, *shared = (parameter for group in parameters for parameter in group)
-        own = list(inspect.signature(command).parameters.values())[1:]
-        signature = [
-            network,
-            *own,
-            *(option.replace(kind=option.KEYWORD_ONLY) for option in shared),
-        ]
-        run.__signature__ = inspect.Signature(signature)  # type: ignore[attr-defined]
-        run.__annotations__ = {parameter.name: parameter.annotation for parameter in signature}
-        return run
-
-    return decorate
-
-
-def _protect_inputs(arguments: dict[str, Any]) -> None:
-    def listed(value: Any) -> list[Any]:
-        return [
-            item
-            for item in (value if isinstance(value, list) else [value])
-            if isinstance(item, str | Path)
-        ]
-
-    inputs = [
-        item for name, value in arguments.items() if name != "output" for item in listed(value)
-    ]
-    for output in listed(arguments.get("output")):
-        if output.exists() and any(
-            os.path.isfile(path) and output.samefile(path) for path in inputs
-        ):
-            raise typer.BadParameter(f"{output} is also an input", param_hint="--output")
+    if key == "tolerance":
+        return key, numbers(value, "--lines")[0]
+    return key, False if value.lower() == "false" else value

@@ -1,0 +1,55 @@
+"""Gives a command its network, and the groups of options that go with it."""
+
+import functools
+import inspect
+import os
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import typer
+
+from routing.cli.job import Job
+
+
+def on_a_network(*groups: str) -> Callable[[Callable[..., None]], Callable[..., None]]:
+    """Give a command NETWORK and these groups of options, and pass it a `Job` in their place."""
+    adders = [getattr(Job, f"add_{group}") for group in ("network", *groups)]
+    parameters = [list(inspect.signature(adder).parameters.values())[1:] for adder in adders]
+
+    def decorate(command: Callable[..., None]) -> Callable[..., None]:
+        @functools.wraps(command)
+        def run(**arguments: Any) -> None:
+            _protect_inputs(arguments)
+            job = Job()
+            for adder, group in zip(adders, parameters, strict=True):
+                adder(job, **{parameter.name: arguments.pop(parameter.name) for parameter in group})
+            command(job, **arguments)
+
+        network, *shared = (parameter for group in parameters for parameter in group)
+        own = list(inspect.signature(command).parameters.values())[1:]
+        signature = [
+            network,
+            *own,
+            *(option.replace(kind=option.KEYWORD_ONLY) for option in shared),
+        ]
+        run.__signature__ = inspect.Signature(signature)  # type: ignore[attr-defined]
+        run.__annotations__ = {parameter.name: parameter.annotation for parameter in signature}
+        return run
+
+    return decorate
+
+
+def _protect_inputs(arguments: dict[str, Any]) -> None:
+    outputs = [path for path in _listed(arguments.get("output")) if path and path.exists()]
+    given = [
+        item for name, value in arguments.items() if name != "output" for item in _listed(value)
+    ]
+    inputs = [item for item in given if isinstance(item, str | Path) and os.path.isfile(item)]
+    for output in outputs:
+        if any(map(output.samefile, inputs)):
+            raise typer.BadParameter(f"{output} is also an input", param_hint="--output")
+
+
+def _listed(value: Any) -> list[Any]:
+    return value if isinstance(value, list) else [value]
