@@ -9,11 +9,14 @@ from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
+import numpy as np
 from numba.core import event
 
 from routing.notices import notify
 
 Function = TypeVar("Function", bound=Callable[..., Any])
+
+u64: Any = np.uint64  # For an unsigned index, Numba emits no check that it is negative.
 
 
 @cache

@@ -41,16 +41,19 @@ def unwrap(lon: Floats) -> Floats:
 
 
 def curve_order(lat: Floats, lon: Floats) -> Ints:
-    """The order of points along a Z-shaped curve, on which neighbours mostly stay neighbours."""
+    """The order of points along Hilbert's curve, of which any stretch covers a compact area."""
     if len(lat) == 0:
         return np.zeros(0, np.int64)
     scale = 0xFFFF / max(float(np.ptp(lat)), float(np.ptp(lon)), 1e-9)
+    x, y = (((degrees - degrees.min()) * scale).astype(np.uint16) for degrees in (lon, lat))
     code = np.zeros(len(lat), np.uint32)
-    for degrees in (lat, lon):
-        bits = ((degrees - degrees.min()) * scale).astype(np.uint32)
-        for shift, mask in ((8, 0x00FF00FF), (4, 0x0F0F0F0F), (2, 0x33333333), (1, 0x55555555)):
-            bits = (bits | bits << shift) & mask
-        code = code << 1 | bits
+    for bit in reversed(range(16)):
+        east, north = x >> bit & 1, y >> bit & 1
+        code <<= 2
+        code |= 3 * east ^ north
+        # The southern quarters are mirrored, each about its own diagonal.
+        mirror = (x ^ y ^ -east) & north - 1
+        x, y = x ^ mirror, y ^ mirror
     # Sorting the positions along with the codes is quicker than argsort, and stable.
     packed = code.astype(np.uint64) << 32 | np.arange(len(code), dtype=np.uint64)
     return (np.sort(packed) & 0xFFFFFFFF).astype(np.int64)

@@ -5,15 +5,13 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from routing.arrays import Floats, Ints
-from routing.compiled import kernel
+from routing.compiled import inlined, kernel, u64
 from routing.index.hierarchy import Hierarchy
 
 UP, DOWN = 0, 1
 
 # A link is dropped only if a detour beats it by more than rounding could.
 _SURELY_SHORTER = 1 - 1e-12
-
-u64: Any = np.uint64
 
 
 class Side(NamedTuple):
@@ -26,20 +24,26 @@ class Side(NamedTuple):
 
 
 class Customized(NamedTuple):
-    """A *piece* of a path is a slot, if it is a shortcut, or else ~arc."""
+    """A *piece* of a path is the number of a shortcut, or else ~arc."""
 
     weight: Floats  # Per slot.
     piece: Ints
-    halves: Ints  # Per shortcut: the two pieces that it stands for.
+    shortcuts: Ints  # A row each: its two pieces, then how many arcs the first holds, and both.
+
+
+@inlined
+def arcs_in(shortcuts: Ints, piece: Any) -> Any:
+    return shortcuts[piece, 3] if piece >= 0 else 1
 
 
 @kernel
 def slot_weights(
-    hierarchy: Hierarchy, arc_weight: Floats, piece: Ints | None, halves: Any
-) -> Floats:
+    hierarchy: Hierarchy, arc_weight: Floats, piece: Ints | None, shortcuts: Any
+) -> tuple[Floats, int]:
     """Each slot gets the cheapest path between its ends through lower vertices.
 
-    `piece` and `halves`, unless None, are filled in to say which paths those are.
+    `piece` and `shortcuts`, unless None, are filled in to say which paths those are. Gives the
+    weights and the number of shortcuts.
     """
     tree, first, upper_depth = hierarchy.tree, hierarchy.first, hierarchy.upper_depth
     weight = np.full(2 * len(upper_depth), np.inf)
@@ -51,21 +55,26 @@ def slot_weights(
             if piece is not None:
                 piece[slot] = ~arc
 
-    # The best detours so far from one ancestor to another, by depth, and the two slots of each.
+    # The best detours so far from one ancestor to another, by depth, and the two pieces of each.
     # When the postorder comes to a vertex, it collects its own and offers its ancestors more.
     detour = np.full(height * height, np.inf)
-    detour_slots = np.empty(height * height, np.uint64)
+    halves = np.empty((height * height, 2), np.int32)
     # Per direction, the vertex's slots that can be travelled. With turn rules, most cannot.
-    open_depth, open_slot = np.empty((2, height), np.uint64), np.empty((2, height), np.uint64)
+    open_depth, open_piece = np.empty((2, height), np.uint64), np.empty((2, height), np.int32)
     open_weight = np.empty((2, height))
+    made = np.zeros(1, np.uint32)
 
     def collect(slot: Any, cell: Any, upper: Any, direction: int, count: Any) -> Any:
-        if piece is not None and detour[cell] < weight[slot]:
-            piece[slot] = slot
-            halves[slot, 0] = piece[detour_slots[cell] >> u64(32)]
-            halves[slot, 1] = piece[detour_slots[cell] & u64(0xFFFFFFFF)]
+        if piece is not None:
+            if detour[cell] < weight[slot]:
+                piece[slot] = new = made[0]
+                shortcuts[new, 0], shortcuts[new, 1] = halves[cell, 0], halves[cell, 1]
+                shortcuts[new, 2] = arcs_in(shortcuts, halves[cell, 0])
+                shortcuts[new, 3] = shortcuts[new, 2] + arcs_in(shortcuts, halves[cell, 1])
+                made[0] += 1
+            open_piece[direction, count] = piece[slot]
         open_weight[direction, count] = weight[slot] = min(weight[slot], detour[cell])
-        open_depth[direction, count], open_slot[direction, count] = upper, slot
+        open_depth[direction, count] = upper
         detour[cell] = np.inf
         return count + u64(weight[slot] < np.inf)
 
@@ -81,15 +90,16 @@ def slot_weights(
             for up in range(ups):
                 cell, through = row + open_depth[UP, up], way_in + open_weight[UP, up]
                 if piece is not None and through < detour[cell]:
-                    detour_slots[cell] = open_slot[DOWN, down] << u64(32) | open_slot[UP, up]
+                    halves[cell, 0], halves[cell, 1] = open_piece[DOWN, down], open_piece[UP, up]
                 detour[cell] = through if through < detour[cell] else detour[cell]
-    return weight
+    return weight, made[0]
 
 
 def customize(hierarchy: Hierarchy, arc_weight: Floats) -> Customized:
     slots = 2 * len(hierarchy.upper_depth)
-    pieces = np.empty(slots, np.int32), np.empty((slots, 2), np.int32)
-    return Customized(slot_weights(hierarchy, arc_weight, *pieces), *pieces)
+    piece, shortcuts = np.empty(slots, np.int32), np.empty((slots, 4), np.int32)
+    weight, count = slot_weights(hierarchy, arc_weight, piece, shortcuts)
+    return Customized(weight, piece, shortcuts[:count])
 
 
 @kernel
@@ -147,26 +157,11 @@ def _side(
 
 
 @kernel
-def totals(customized: Customized, arc_value: Floats) -> Floats:
+def totals(shortcuts: Ints, arc_value: Floats) -> Floats:
     """The sum of a value over the arcs of each piece. Index the result by piece."""
-    weight, piece, halves = customized
-    total = np.zeros(len(weight) + len(arc_value))
+    total = np.empty(len(shortcuts) + len(arc_value))
     for arc in range(len(arc_value)):
         total[~arc] = arc_value[arc]
-    for slot in range(len(weight)):
-        if weight[slot] < np.inf and piece[slot] >= 0:
-            total[slot] = total[halves[slot, 0]] + total[halves[slot, 1]]
+    for row in range(len(shortcuts)):
+        total[row] = total[shortcuts[row, 0]] + total[shortcuts[row, 1]]
     return total
-
-
-@kernel
-def shortcut_table(customized: Customized) -> Ints:
-    """A row per shortcut: its two halves, then how many arcs the first holds, and both."""
-    weight, piece, halves = customized
-    table = np.empty((len(weight), 4), np.int32)
-    for slot in range(len(weight)):
-        if weight[slot] < np.inf and piece[slot] >= 0:
-            one, other = table[slot, 0], table[slot, 1] = halves[slot, 0], halves[slot, 1]
-            table[slot, 2] = table[one, 3] if one >= 0 else 1
-            table[slot, 3] = table[slot, 2] + (table[other, 3] if other >= 0 else 1)
-    return table

@@ -1,20 +1,18 @@
 """Contraction: the elimination tree and the shortcuts, which depend on no weight."""
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from numba.cpython.unsafe.numbers import trailing_zeros
 
 from routing.arrays import Ints
-from routing.compiled import kernel
+from routing.compiled import kernel, u64
 from routing.errors import BadInput
 from routing.index.ordering import adjacency, contraction_order
 
 # Customizing needs 16 bytes times the square of the height. The roads of a continent stay below it.
 MAX_HEIGHT = 6000
 MAX_LINKS = 2**29
-
-u64: Any = np.uint64
 
 
 class Tree(NamedTuple):

@@ -2,15 +2,16 @@
 
 from __future__ import annotations
 
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 
-from routing.arrays import Floats
+from routing.arrays import Floats, Ints
 from routing.errors import BadInput
 from routing.index.hierarchy import Hierarchy, contract
 from routing.index.metric import Metric
-from routing.index.queries import path_between
+from routing.index.unpacking import marked_heads, path_between
 from routing.limits import check_room
 from routing.search.ends import Terminals
 from routing.search.engine import NOT_FOUND
@@ -30,10 +31,14 @@ class Index:
         hierarchy = _hierarchy or contract(graph.vertices, graph.tail, graph.head)
         self._metric = Metric(hierarchy, graph.weight)
         if _hierarchy is None:
-            self._metric.unpacker  # noqa: B018 - So that the first query is as quick as any.
+            self._metric.finish()  # So that the first query is as quick as any.
 
     def __repr__(self) -> str:
         return f"<Index of {self.graph}>"
+
+    @cached_property
+    def _heads(self) -> Ints:
+        return marked_heads(self.graph)
 
     def distance(self, sources: Any, targets: Any, *, threads: int | None = None) -> Any:
         """The cost from each source to its target: a number for two vertices, else an array."""
@@ -55,19 +60,20 @@ class Index:
         """The cheapest path, as `find_path` gives it."""
         graph = self.graph
         source, target = graph.number(source, "source"), graph.number(target, "target")
-        cost, arcs, vertices = path_between(
-            self._metric.unpacker, graph.head, graph.weight, source, target
-        )
+        cost, arcs, vertices = path_between(self._metric.unpacker, self._heads, source, target)
         return Path(graph, cost, arcs, vertices, NOT_FOUND.expanded, 1.0)
 
     def matrix(self, sources: Any, targets: Any = None, *, threads: int | None = None) -> Floats:
         """The costs as [source, target]. Without `targets`, to every vertex."""
         graph = self.graph
-        starts = graph.numbers(sources, "sources")
-        ends = np.arange(graph.vertices) if targets is None else graph.numbers(targets, "targets")
-        shape = f"a matrix of {len(starts):,} x {len(ends):,}"
-        check_room(8 * len(starts) * len(ends), shape, "ask for fewer sources at a time")
-        return tabulate(self._metric, Terminals.at(starts), Terminals.at(ends), threads=threads)
+        starts = Terminals.at(graph.numbers(sources, "sources"))
+        if targets is None:
+            ends = self._metric.everywhere
+        else:
+            ends = Terminals.at(graph.numbers(targets, "targets"))
+        shape = f"a matrix of {starts.places:,} x {ends.places:,}"
+        check_room(8 * starts.places * ends.places, shape, "ask for fewer sources at a time")
+        return tabulate(self._metric, starts, ends, threads=threads)
 
     def one_to_all(self, sources: Any, *, threads: int | None = None) -> Floats:
         """The cost to every vertex: a row per source, or one row alone for one vertex."""

@@ -10,7 +10,7 @@ from llvmlite import ir
 from numba import types
 from numba.extending import intrinsic, models, register_model
 
-WIDTH = 32
+WIDTH = 64
 _VECTOR = ir.VectorType(ir.DoubleType(), WIDTH)
 
 

@@ -5,11 +5,13 @@ from functools import cached_property
 import numpy as np
 
 from routing.arrays import Bools, Floats, Ints
-from routing.index import customization, queries, sweeps
+from routing.index import customization, queries, sweeps, unpacking
 from routing.index.customization import DOWN, UP, Customized, Side
+from routing.index.descent import Descent, plan_descent
 from routing.index.hierarchy import Hierarchy
 from routing.index.lanes import WIDTH
-from routing.index.queries import Climber, Unpacker
+from routing.index.queries import Climber
+from routing.index.unpacking import Unpacker
 from routing.parallel import in_blocks
 from routing.search.ends import Paths, Terminals
 from routing.search.tables import Filler, Load
@@ -30,6 +32,10 @@ class Metric:
     def is_finished(self) -> bool:
         return self._queries >= _QUERIES_BEFORE_FINISHING
 
+    def finish(self) -> None:
+        """Build now what the first query would, so that several threads do not each build it."""
+        _ = self.unpacker
+
     @cached_property
     def _customized(self) -> Customized:
         return customization.customize(self.hierarchy, self._arc_weight)
@@ -46,14 +52,14 @@ class Metric:
     def _rough_climber(self) -> Climber:
         """For the first answers after new weights: slower, and no use for paths, but soon ready."""
         hierarchy = self.hierarchy
-        weight = customization.slot_weights(hierarchy, self._arc_weight, None, None)
+        weight, _ = customization.slot_weights(hierarchy, self._arc_weight, None, None)
         links = (hierarchy.first, hierarchy.upper_depth)
         no_pieces = np.zeros(0, np.int32)
         return Climber(hierarchy.tree, *(Side(*links, weight[d::2], no_pieces) for d in (UP, DOWN)))
 
     @cached_property
     def unpacker(self) -> Unpacker:
-        return queries.as_unpacker(self.climber, customization.shortcut_table(self._customized))
+        return unpacking.as_unpacker(self.climber, self._customized.shortcuts)
 
     def costs(self, sources: Terminals, targets: Terminals, threads: int | None) -> Floats:
         """From each source to the target in the same position."""
@@ -71,7 +77,7 @@ class Metric:
 
     def paths(self, sources: Terminals, targets: Terminals) -> Paths:
         """From each source to the target in the same position."""
-        return Paths(*queries.pair_paths(self.unpacker, tuple(sources), tuple(targets)))
+        return Paths(*unpacking.pair_paths(self.unpacker, tuple(sources), tuple(targets)))
 
     def visits(self, sources: Terminals, targets: Terminals) -> tuple[Ints, Bools, Floats]:
         """Each vertex that one query comes to, whether from the target, and its cost."""
@@ -79,21 +85,29 @@ class Metric:
         visit, side = np.nonzero(np.inf > costs.T)
         return self.hierarchy.order[ranks[visit]], side == DOWN, costs[side, visit]
 
+    @cached_property
+    def everywhere(self) -> Terminals:
+        """Every vertex. The descent to these is planned only once."""
+        return Terminals.at(np.arange(len(self.hierarchy.tree.rank)))
+
+    @cached_property
+    def _descent_to_all(self) -> Descent:
+        return plan_descent(self.climber.tree, self.climber.down, self.everywhere)
+
     def filler(
         self, sources: Terminals, targets: Terminals, load: Load | None, reverse: bool
     ) -> tuple[Filler, int]:
         tree, up, down = self.climber
         up, down = (down, up) if reverse else (up, down)
-        plan = sweeps.plan_descent(tree, down, targets)
+        to_all = not reverse and targets is vars(self).get("everywhere")
+        plan = self._descent_to_all if to_all else plan_descent(tree, down, targets)
         loads = None
         if load is not None:
-            total = customization.totals(self._customized, load.arcs)
+            total = customization.totals(self._customized.shortcuts, load.arcs)
             loads = sweeps.Loads(total[up.piece], total[down.piece], load.sources, load.targets)
-        no_way_in = np.ones(targets.places, bool)
-        no_way_in[~plan.exit_place[plan.exit_place < 0]] = False
 
         def fill(block: slice, cost: Floats, carried: Floats) -> None:
-            cost[no_way_in] = carried[no_way_in] = np.inf
+            cost[plan.no_way_in] = carried[plan.no_way_in] = np.inf
             sheets = sweeps.Sheet.of(cost), sweeps.Sheet.of(carried)
             sweeps.sweep(tree, up, plan, sources, (block.start, block.stop), loads, *sheets)
 

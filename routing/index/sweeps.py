@@ -12,27 +12,16 @@ from numpy.lib.stride_tricks import as_strided
 from routing.arrays import Floats, Ints
 from routing.compiled import inlined, kernel
 from routing.index.customization import Side
+from routing.index.descent import Descent
 from routing.index.hierarchy import Tree
 from routing.index.lanes import WIDTH, filled, load, plus, store, where_less
 from routing.index.queries import insert_sorted
+from routing.prefetch import prefetch
 from routing.search.ends import Terminals
 
 _ROW = 2 * WIDTH
-
-
-class Descent(NamedTuple):
-    """The vertices from which a set of targets can be reached downwards, from the top down."""
-
-    rank: Ints
-    depth: Ints
-    first_link: Ints
-    upper_depth: Ints
-    weight: Floats
-    link: Ints  # Its number on the side that it came from.
-    first_exit: Ints
-    exit_row: Ints  # Of the targets' terminals.
-    exit_place: Ints  # ~place at the first exit to each place, which finds nothing written yet.
-    exit_cost: Floats
+_EXITS_AHEAD = 6  # Targets lie scattered over the result, so their cells are fetched early.
+_PER_CACHE_LINE = 8
 
 
 class Loads(NamedTuple):
@@ -58,75 +47,10 @@ class Sheet(NamedTuple):
 
 
 @kernel
-def plan_descent(tree: Tree, down: Side, targets: Terminals) -> Descent:
-    count, rows = len(tree.parent), len(targets.vertex)
-    exits = np.full(count, -1, np.int32)
-    next_exit = np.empty(rows, np.int32)
-    place_of = np.empty(rows, np.int32)
-    on_a_path = np.zeros(count + 1, np.bool_)
-    on_a_path[count] = True
-    for place in range(len(targets.first) - 1):
-        for row in range(targets.first[place], targets.first[place + 1]):
-            if targets.cost[row] == np.inf:
-                continue
-            rank = tree.rank[targets.vertex[row]]
-            place_of[row] = place
-            next_exit[row] = exits[rank]
-            exits[rank] = row
-            while not on_a_path[rank]:
-                on_a_path[rank], rank = True, tree.parent[rank]
-
-    wanted = np.zeros(tree.height, np.bool_)
-    ranks = np.empty(count, np.int32)
-    size = links = 0
-    for rank in range(count):
-        if on_a_path[rank] and (exits[rank] >= 0 or wanted[tree.depth[rank]]):
-            wanted[tree.depth[rank]], ranks[size] = False, rank
-            size += 1
-            for link in range(down.first[rank], down.first[rank + 1]):
-                wanted[down.upper_depth[link]] = True
-                links += 1
-
-    plan = Descent(
-        np.empty(size, np.int32),
-        np.empty(size, np.uint16),
-        np.zeros(size + 1, np.uint32),
-        np.empty(links, np.uint16),
-        np.empty(links),
-        np.empty(links, np.uint32),
-        np.zeros(size + 1, np.uint32),
-        np.empty(rows, np.uint32),
-        np.zeros(rows, np.int32),
-        np.empty(rows),
-    )
-    written = np.zeros(len(targets.first), np.bool_)
-    links = 0
-    rows = 0
-    for step in range(size):
-        rank = ranks[size - 1 - step]
-        for link in range(down.first[rank], down.first[rank + 1]):
-            plan.upper_depth[links], plan.weight[links] = down.upper_depth[link], down.weight[link]
-            plan.link[links] = link
-            links += 1
-        row = exits[rank]
-        while row >= 0:
-            place = place_of[row]
-            plan.exit_row[rows] = row
-            plan.exit_cost[rows] = targets.cost[row]
-            plan.exit_place[rows] = place if written[place] else ~place
-            written[place] = True
-            rows, row = rows + 1, next_exit[row]
-        plan.rank[step] = rank
-        plan.depth[step] = tree.depth[rank]
-        plan.first_link[step + 1], plan.first_exit[step + 1] = links, rows
-    return plan
-
-
-@kernel
 def _aligned(size: int) -> Floats:
     """Uninitialised numbers that start on a cache line, so that no vector straddles two."""
-    numbers = np.empty(size + 8)
-    start = -(np.int64(numbers.ctypes.data) // 8) % 8
+    numbers = np.empty(size + _PER_CACHE_LINE)
+    start = -(np.int64(numbers.ctypes.data) // numbers.itemsize) % _PER_CACHE_LINE
     return numbers[start : start + size]
 
 
@@ -199,12 +123,8 @@ def _climb(
                 for link in range(up.first[rank], up.first[rank + 1]):
                     at = up.upper_depth[link] * stride
                     added = 0.0 if loads is None else loads.up[link]
-                    _write(
-                        rows,
-                        at,
-                        _better(_read(rows, at, loaded), here, up.weight[link], added),
-                        loaded,
-                    )
+                    best = _better(_read(rows, at, loaded), here, up.weight[link], added)
+                    _write(rows, at, best, loaded)
                     touched[up.upper_depth[link]] = True
             rank = np.int64(tree.parent[rank])
     return ranks[:size], found
@@ -244,6 +164,10 @@ def sweep(
             _write(rows, plan.depth[step] * stride, here, loaded)
 
             for way_out in range(plan.first_exit[step], plan.first_exit[step + 1]):
+                soon = plan.exit_place[min(way_out + _EXITS_AHEAD, len(plan.exit_place) - 1)]
+                _fetch(out, (max(soon, ~soon), column - columns[0]), lanes)
+                if loaded:
+                    _fetch(out_loads, (max(soon, ~soon), column - columns[0]), lanes)
                 place = plan.exit_place[way_out]
                 cell = (max(place, ~place), column - columns[0])
                 known = unreached
@@ -255,6 +179,12 @@ def sweep(
                 _put(out, cell, lanes, spare, best[0])
                 if loaded:
                     _put(out_loads, cell, lanes, spare, best[1])
+
+
+@inlined
+def _fetch(sheet: Sheet, cell: tuple[int, int], lanes: int) -> None:
+    for lane in range(0, lanes + 1, _PER_CACHE_LINE):
+        prefetch(sheet.cells, cell[0] * sheet.stride + cell[1] + lane)
 
 
 @inlined

@@ -1,7 +1,4 @@
-"""The frontier of a search, and the memory that it works in.
-
-Indices are unsigned, so that Numba emits no checks for negative ones.
-"""
+"""The frontier of a search, and the memory that it works in."""
 
 from typing import Any, NamedTuple
 
@@ -9,9 +6,8 @@ import numpy as np
 from numba.cpython.unsafe.numbers import trailing_zeros
 
 from routing.arrays import Array, Floats, Ints
-from routing.compiled import inlined
+from routing.compiled import inlined, u64
 
-u64: Any = np.uint64
 ZERO, ONE = u64(0), u64(1)
 NO_KEY = u64(2**64 - 1)
 

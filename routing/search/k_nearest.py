@@ -5,13 +5,11 @@ from typing import Any
 import numpy as np
 
 from routing.arrays import Floats, Ints
-from routing.compiled import inlined, kernel, lean_kernel
+from routing.compiled import inlined, kernel, lean_kernel, u64
 from routing.search.ends import Terminals
 from routing.search.frontier import NO_KEY, heap_drop_top, heap_push
 from routing.search.graph import Graph
 from routing.search.kernels import Arcs
-
-u64: Any = np.uint64
 
 
 def k_nearest(graph: Graph, sources: Terminals, targets: Terminals, k: int) -> tuple[Floats, Ints]:

@@ -3,15 +3,12 @@
 from typing import Any, NamedTuple
 
 import numpy as np
-from llvmlite import ir
-from numba import types
-from numba.core import cgutils
 from numba.cpython.unsafe.numbers import trailing_zeros
-from numba.extending import intrinsic
 
 from routing.arrays import Floats, Ints
-from routing.compiled import inlined, kernel, lean_kernel
-from routing.search.frontier import NO_KEY, ONE, ZERO, Workspace, clear, pop, priority_in, push, u64
+from routing.compiled import inlined, kernel, lean_kernel, u64
+from routing.prefetch import prefetch
+from routing.search.frontier import NO_KEY, ONE, ZERO, Workspace, clear, pop, priority_in, push
 from routing.search.priority import LANDMARK_COUNT, LANDMARKS, NOTHING, Priority, evaluate
 
 NO_ARC = np.uint32(2**32 - 1)
@@ -35,26 +32,11 @@ class Ends(NamedTuple):
     cost: Floats
 
 
-@intrinsic  # type: ignore[untyped-decorator]
-def _prefetch(_: Any, array: Any, index: Any) -> Any:
-    """Start loading array.flat[index] into the processor's cache."""
-
-    def emit(context: Any, builder: Any, signature: Any, args: Any) -> None:
-        data = context.make_array(signature.args[0])(context, builder, args[0]).data
-        address = builder.bitcast(builder.gep(data, [args[1]]), cgutils.voidptr_t)
-        kind = ir.FunctionType(ir.VoidType(), [cgutils.voidptr_t] + 3 * [cgutils.int32_t])
-        prefetch = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
-        for_reading, keep_near, is_data = (cgutils.int32_t(flag) for flag in (0, 3, 1))
-        builder.call(prefetch, [address, for_reading, keep_near, is_data])
-
-    return types.void(array, index), emit
-
-
 @inlined
 def _fetch_ahead(arcs: Arcs, priority: Priority, space: Workspace, vertex: Any) -> None:
     """Have what an expansion needs in the processor's cache by the time that its turn comes."""
-    _prefetch(arcs.head, u64(arcs.first[vertex]))
-    _prefetch(arcs.weight, u64(arcs.first[vertex]))
+    prefetch(arcs.head, u64(arcs.first[vertex]))
+    prefetch(arcs.weight, u64(arcs.first[vertex]))
     if priority.kind == NOTHING:
         return
     # The arcs of a vertex queued a moment ago have arrived, and say which rows will be wanted.
@@ -62,12 +44,12 @@ def _fetch_ahead(arcs: Arcs, priority: Priority, space: Workspace, vertex: Any) 
     for lane in range(LANES - 1):
         head = u64(arcs.head[arc + u64(lane)])
         row = head * u64(priority.table.shape[1])
-        _prefetch(space.cost, head)
-        _prefetch(arcs.first, head)
-        _prefetch(priority.table, row)
+        prefetch(space.cost, head)
+        prefetch(arcs.first, head)
+        prefetch(priority.table, row)
         if priority.kind == LANDMARKS:
             for column in range(8, 2 * LANDMARK_COUNT + 1, 8):
-                _prefetch(priority.table, row + u64(column))
+                prefetch(priority.table, row + u64(column))
 
 
 @inlined

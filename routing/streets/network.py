@@ -168,5 +168,5 @@ def checked_network(net: Any) -> Network:
 
 def prepare(net: Network, *, weight: Weight = "time") -> Network:
     """Build the index now. It stays with the network, and serves its other weights too."""
-    checked_network(net).costing(weight).metric.unpacker  # noqa: B018
+    checked_network(net).costing(weight).metric.finish()
     return net

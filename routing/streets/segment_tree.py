@@ -1,11 +1,13 @@
 """A packed tree of boxes over the streets' segments, to find the street that a point belongs to."""
 
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 
-from routing.arrays import Floats, Ints
-from routing.compiled import kernel
+from routing.arrays import Floats, Ints, offsets
+from routing.compiled import kernel, lean_kernel
+from routing.prefetch import prefetch
 from routing.sphere import METRES_PER_DEGREE, curve_order
 from routing.streets.tables import Shapes
 
@@ -20,51 +22,55 @@ class SegmentTree(NamedTuple):
     """Rows hold FANOUT things side by side. The root is the last row of `boxes`."""
 
     segments: Floats  # [row, (lon, lat, east, north), item]: a start and a step, in degrees.
-    point: Ints  # [row, item]: the segment's first point among the shapes.
-    street: Ints
+    names: Ints  # [row, (street, first point among the shapes), item]
     boxes: Floats  # [row, (west, south, east, north), item]
     below: Ints  # Per row of boxes: its first child. Rows of segments come after those of boxes.
     centre_lon: float
 
 
 def build_tree(shapes: Shapes) -> SegmentTree:
+    lat, lon = shapes.lat, shapes.lon
     street = np.repeat(np.arange(len(shapes.first) - 1), np.diff(shapes.first) - 1)
     point = np.arange(len(street)) + street
-    lat, lon = shapes.lat, shapes.lon
-    order = _in_rows(curve_order(lat[point] + lat[point + 1], lon[point] + lon[point + 1]))
-    street, point = street[order], point[order]
-    x1, y1, x2, y2 = lon[point], lat[point], lon[point + 1], lat[point + 1]
+    order = curve_order((lat[:-1] + lat[1:])[point], (lon[:-1] + lon[1:])[point])
 
-    low = np.stack([np.minimum(x1, x2), np.minimum(y1, y2)], axis=1)
-    high = np.stack([np.maximum(x1, x2), np.maximum(y1, y2)], axis=1)
-    levels: list[Floats] = []
-    while not levels or len(low) > 1:
-        # Boxes that fill up the last row are inside out, and so infinitely far from any point.
-        spare = ((0, -len(low) % FANOUT), (0, 0))
-        low = np.pad(_across_row(np.minimum, low), spare, constant_values=np.inf)
-        high = np.pad(_across_row(np.maximum, high), spare, constant_values=-np.inf)
-        low, high = (side.reshape(-1, FANOUT, 2).transpose(0, 2, 1) for side in (low, high))
-        levels.append(np.concatenate([low, high], axis=1))
-    starts = np.cumsum([0, *map(len, levels)])
-    below = [
-        FANOUT * np.arange(len(level)) + starts[depth - 1] for depth, level in enumerate(levels)
-    ]
-    return SegmentTree(
-        segments=np.stack([x1, y1, x2 - x1, y2 - y1], axis=1),
-        point=point,
-        street=street,
-        boxes=np.ascontiguousarray(np.concatenate(levels)),
+    rows = [-(-len(order) // FANOUT)]  # Of segments, then of each level of boxes.
+    while len(rows) < 2 or rows[-1] > 1:
+        rows.append(-(-rows[-1] // FANOUT))
+    starts = offsets(np.array(rows[1:]))
+    below = [starts[level - 1] + FANOUT * np.arange(size) for level, size in enumerate(rows[1:])]
+    # Boxes start inside out. Those that stay so are infinitely far from any point.
+    boxes = np.full((starts[-1], 4, FANOUT), np.inf)
+    boxes[:, 2:] = -np.inf
+    tree = SegmentTree(
+        segments=np.empty((rows[0], 4, FANOUT)),
+        names=np.empty((rows[0], 2, FANOUT), np.int32),
+        boxes=boxes,
         below=np.concatenate(below),
         centre_lon=float(lon.min() + lon.max()) / 2,
     )
+    _fill_segments(tree, lat, lon, street[order], order)
+    for start, end in pairwise(starts[:-1]):
+        row, item = np.divmod(np.arange(end - start), FANOUT)
+        boxes[end + row, :2, item] = boxes[start:end, :2].min(axis=2)
+        boxes[end + row, 2:, item] = boxes[start:end, 2:].max(axis=2)
+    return tree
 
 
-def _in_rows(items: Ints) -> Ints:
-    return np.pad(items, (0, -len(items) % FANOUT), mode="edge").reshape(-1, FANOUT)
-
-
-def _across_row(extreme: np.ufunc, sides: Floats) -> Floats:
-    return extreme.reduce(np.ascontiguousarray(np.moveaxis(sides, 2, 0)))  # type: ignore[no-any-return]
+@lean_kernel
+def _fill_segments(tree: SegmentTree, lat: Floats, lon: Floats, street: Ints, order: Ints) -> None:
+    """Fill in the segments and the lowest boxes. The last segment repeats to the end of its row."""
+    for row in range(len(tree.segments)):
+        box, segments = tree.boxes[row // FANOUT, :, row % FANOUT], tree.segments[row]
+        for item in range(FANOUT):
+            at = min(row * FANOUT + item, len(order) - 1)
+            point = order[at] + street[at]
+            tree.names[row, 0, item], tree.names[row, 1, item] = street[at], point
+            for axis, degrees in enumerate((lon, lat)):
+                start, end = degrees[point], degrees[point + 1]
+                segments[axis, item], segments[2 + axis, item] = start, end - start
+                box[axis] = min(box[axis], start, end)
+                box[2 + axis] = max(box[2 + axis], start, end)
 
 
 @kernel
@@ -115,6 +121,7 @@ def nearest_segments(
                     count += gaps[item] < best
                 continue
             row -= box_rows
+            prefetch(tree.names, row * 2 * FANOUT)
             for item in range(FANOUT):
                 east, north = (x - segments[row, 0, item]) * narrowing, y - segments[row, 1, item]
                 step_east = segments[row, 2, item] * narrowing
@@ -127,11 +134,11 @@ def nearest_segments(
                 gap = gaps[item]
                 if gap >= best:
                     continue
-                street = tree.street[row, item]
+                street = tree.names[row, 0, item]
                 if shunned[street]:
                     metres = np.sqrt(gap) * METRES_PER_DEGREE
                     margin = min(LEAST_MARGIN + MARGIN_PER_METRE * metres, MOST_MARGIN)
                     gap = ((metres + shunned[street] * margin) / METRES_PER_DEGREE) ** 2
                 if gap < best:
                     best, streets[query] = gap, street
-                    points[query], shares[query] = tree.point[row, item], along[item]
+                    points[query], shares[query] = tree.names[row, 1, item], along[item]

@@ -44,7 +44,7 @@ def paired(starts: Located, goals: Located) -> tuple[Ints, Ints, Any]:
 def batch_finder(costing: Costing, pairs: int) -> tuple[Finder, int]:
     """The quicker finder for so many pairs, and how many to give it at a time."""
     if costing.topology.index_pays(pairs * _SEARCHES_PER_PAIR):
-        costing.metric.unpacker  # noqa: B018 - Built once, not by every thread.
+        costing.metric.finish()
         return IndexFinder(costing), _INDEXED_BLOCK
     return SearchFinder(costing, Method("astar")), _SEARCHED_BLOCK
 

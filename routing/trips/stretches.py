@@ -1,18 +1,17 @@
-"""Trips as stretches of edges, and the lines that they draw."""
+"""Trips as stretches of edges."""
 
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from routing.arrays import Bools, Floats, Ints, offsets
-from routing.compiled import inlined, kernel
+from routing.arrays import Floats, Ints, offsets
+from routing.compiled import kernel
 from routing.search.ends import Paths
 from routing.streets.costing import Costing
 from routing.streets.links import Links, direct_cost
-from routing.streets.tables import Layout, Shapes
-
-_ROUNDING = 1e-6  # Metres. A stop this near a point of the shape stands in for that point.
+from routing.streets.tables import Layout
+from routing.trips.tracing import trace_lines
 
 
 class Stretches(NamedTuple):
@@ -45,7 +44,9 @@ class Stretches(NamedTuple):
         A new line begins at each of the stretches in `first`.
         """
         edges, shapes = layout.edges, tuple(layout.shapes)
-        return _trace(shapes, edges.street, edges.reversed, first, self.edge, self.begin, self.end)
+        return trace_lines(
+            shapes, edges.street, edges.reversed, first, self.edge, self.begin, self.end
+        )
 
 
 class Legs(NamedTuple):
@@ -130,52 +131,3 @@ def _amounts(stretches: Any, per_edge: Floats, delay_factor: float) -> tuple[Flo
             each[item] = share * per_edge[edge[item]] + delay_factor * delay[item]
             per_leg[leg] += each[item]
     return each, per_leg
-
-
-@inlined
-def _put_point(
-    line: Floats, row: int, shapes: Shapes, point: int, ahead: int, short: float
-) -> None:
-    """The spot between two points of a shape that is `short` metres before the second."""
-    span = abs(shapes.along[ahead] - shapes.along[point])
-    back = short / span if span else 0.0
-    line[row, 0] = shapes.lon[ahead] + back * (shapes.lon[point] - shapes.lon[ahead])
-    line[row, 1] = shapes.lat[ahead] + back * (shapes.lat[point] - shapes.lat[ahead])
-
-
-@kernel
-def _trace(
-    columns: Any, street: Ints, against: Bools, lines: Ints, edge: Ints, begin: Floats, end: Floats
-) -> tuple[Floats, Ints]:
-    shapes, room = Shapes(*columns), 0
-    for item in range(len(edge)):
-        room += shapes.first[street[edge[item]] + 1] - shapes.first[street[edge[item]]]
-    line = np.empty((room, 2))
-    ends = np.zeros(len(edge) + 1, np.int64)
-    count = 0
-    for number in range(len(lines) - 1):
-        start, westmost = count, np.inf
-        for item in range(lines[number], lines[number + 1]):
-            first = shapes.first[street[edge[item]]]
-            last = shapes.first[street[edge[item]] + 1] - 1
-            point, final, step = (last, first, -1) if against[edge[item]] else (first, last, 1)
-            origin = shapes.along[point]
-            metres = shapes.along[last] - shapes.along[first]
-            for is_end in range(2):
-                wanted = (end[item] if is_end else begin[item]) * metres
-                passed = wanted - _ROUNDING if is_end else wanted + _ROUNDING
-                while point + step != final and abs(shapes.along[point + step] - origin) < passed:
-                    point += step
-                    line[count, 0], line[count, 1] = shapes.lon[point], shapes.lat[point]
-                    count += is_end
-                # Any later stretch starts where the last ended.
-                if is_end or item == lines[number]:
-                    short = abs(shapes.along[point + step] - origin) - wanted
-                    _put_point(line, count, shapes, point, point + step, short)
-                    westmost = min(westmost, line[count, 0])
-                    count += 1
-            ends[item + 1] = count - 1
-        if westmost >= 180:  # Only a line that crosses the antimeridian needs to run on past it.
-            for row in range(start, count):
-                line[row, 0] -= 360
-    return line[:count], ends

@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from routing.arrays import Floats, Groups, Ints
+from routing.index.lanes import WIDTH
 from routing.search.engine import BY_COST, expansions, searched
 from routing.search.kernels import Ends
 from routing.sphere import curve_order
@@ -19,7 +20,7 @@ from routing.streets.topology import without
 from routing.trips.place_tables import Question, place_table
 
 _CELLS_PER_TILE = 2**23
-_FEWEST, _MOST = 32, 256  # Places along a tile's short side.
+_FEWEST, _MOST = WIDTH, 256  # Places along a tile's short side.
 
 
 class Tile(NamedTuple):
@@ -44,7 +45,7 @@ class Tiling:
         fitting = _CELLS_PER_TILE // max(len(self._whole.street), 1)
         self._size = int(np.clip(fitting // _FEWEST * _FEWEST, _FEWEST, _MOST))
         if costing.topology.index_pays(min(len(self._order), len(self._whole.street))):
-            costing.metric.climber  # noqa: B018 - Built once, not by every thread or worker.
+            costing.metric.finish()
 
     def __getstate__(self) -> dict[str, Any]:
         return without(vars(self), "_finder")

@@ -1,0 +1,165 @@
+"""Turns the meeting of two climbs into the arcs of a path."""
+
+from typing import Any, TypeAlias
+
+import numpy as np
+
+from routing.arrays import Floats, Ints
+from routing.compiled import kernel, lean_kernel, u64
+from routing.index.customization import UP, Side, arcs_in
+from routing.index.hierarchy import Tree
+from routing.index.queries import NOWHERE, Climber, meet, new_scratch
+from routing.search.ends import Terminals
+from routing.search.graph import Graph
+
+# A `Climber` and the table of shortcuts, as plain tuples. Numba takes a microsecond longer to
+# recognise each named tuple in a call, and a whole path takes only a few.
+Unpacker: TypeAlias = tuple[Any, ...]
+
+
+def as_unpacker(climber: Climber, shortcuts: Ints) -> Unpacker:
+    return (*map(tuple, climber), shortcuts)
+
+
+@lean_kernel
+def _retrace(
+    tree: Tree,
+    side: Side,
+    ends: Terminals,
+    pair: int,
+    visited: Ints,
+    visit_cost: Floats,
+    visit: int,
+    pieces: Ints,
+    size: int,
+) -> tuple[int, int]:
+    """Append the pieces from a visit back to its terminal. Gives that row, and the new size.
+
+    Finding each step again is quicker than noting every improvement on the way up.
+    """
+    while True:
+        rank, cost = visited[visit], visit_cost[visit]
+        for row in range(ends.first[pair], ends.first[pair + 1]):
+            if ends.cost[row] == cost and tree.rank[ends.vertex[row]] == rank:
+                return row, size
+        found = False
+        while not found:
+            visit -= 1
+            if visit_cost[visit] <= cost:
+                lowest = side.first[visited[visit]]
+                link = np.int64(side.first[visited[visit] + 1]) - 1
+                while link >= lowest and side.upper_depth[link] > tree.depth[rank]:
+                    link -= 1
+                if link >= lowest and side.upper_depth[link] == tree.depth[rank]:
+                    found = visit_cost[visit] + side.weight[link] == cost
+                    pieces[size] = side.piece[link]
+        size += 1
+
+
+@kernel
+def _pair_pieces(
+    climber: Climber, ends: tuple[Terminals, Terminals]
+) -> tuple[Floats, Ints, Ints, Ints]:
+    """Per pair: the cost, the rows of the two terminals used, and the offset of its pieces.
+
+    Last come the pieces of all pairs, end to end.
+    """
+    tree, count = climber.tree, len(ends[0].first) - 1
+    scratch = new_scratch(tree, ends)
+    cost = np.empty(count)
+    rows = np.full((count, 2), NOWHERE)
+    first = np.zeros(count + 1, np.int64)
+    pieces = np.empty(2 * tree.height, np.int32)
+    size = 0
+    for pair in range(count):
+        cost[pair], meeting, _ = meet(climber, ends, pair, scratch)
+        if size + 2 * tree.height > len(pieces):
+            pieces = np.concatenate((pieces, pieces))
+        for direction in range(2 * (meeting != NOWHERE)):
+            side = climber.down if direction else climber.up
+            costs = scratch.visit_cost[direction]
+            rows[pair, direction], size = _retrace(
+                tree, side, ends[direction], pair, scratch.visited, costs, meeting, pieces, size
+            )
+            for step in range((size - first[pair]) // 2 * (direction == UP)):
+                early, late = first[pair] + step, size - 1 - step
+                pieces[early], pieces[late] = pieces[late], pieces[early]
+        first[pair + 1] = size
+    return cost, rows, first, pieces[:size]
+
+
+@kernel
+def _unpack(shortcuts: Ints, first: Ints, pieces: Ints) -> tuple[Ints, Ints]:
+    """The arcs that runs of pieces stand for, and the runs' new offsets.
+
+    Knowing where each half goes, they can be taken breadth first, which overlaps the waits for
+    memory.
+    """
+    arc_first = np.zeros(len(first), np.int64)
+    size = 0
+    longest = 0
+    for run in range(len(first) - 1):
+        for item in range(first[run], first[run + 1]):
+            size += arcs_in(shortcuts, pieces[item])
+        arc_first[run + 1] = size
+        longest = max(longest, size - arc_first[run])
+    arcs, waiting = np.empty(size, np.int64), np.empty((longest + 1, 2), np.int64)
+
+    def put(piece: int, place: int, count: int) -> int:
+        # A shortcut's mark in `arcs` is overwritten later, and an arc in `waiting` is not counted.
+        arcs[place] = ~piece
+        waiting[count, 0] = piece
+        waiting[count, 1] = place
+        return count + (piece >= 0)
+
+    for run in range(len(first) - 1):
+        place, count, done = arc_first[run], 0, 0
+        for item in range(first[run], first[run + 1]):
+            count = put(pieces[item], place, count)
+            place += arcs_in(shortcuts, pieces[item])
+        while done < count:
+            shortcut, place = waiting[done, 0], waiting[done, 1]
+            count = put(shortcuts[shortcut, 0], place, count)
+            count = put(shortcuts[shortcut, 1], place + shortcuts[shortcut, 2], count)
+            done += 1
+    return arc_first, arcs
+
+
+@kernel
+def pair_paths(unpacker: Unpacker, sources: Any, targets: Any) -> tuple[Floats, Ints, Ints, Ints]:
+    """The columns of `Paths`, from those of two `Terminals`."""
+    tree, up, down, shortcuts = unpacker
+    climber = Climber(Tree(*tree), Side(*up), Side(*down))
+    cost, rows, first, pieces = _pair_pieces(climber, (Terminals(*sources), Terminals(*targets)))
+    first, arcs = _unpack(shortcuts, first, pieces)
+    return cost, rows, first, arcs
+
+
+def marked_heads(graph: Graph) -> Ints:
+    """Each arc's head, or ~head if the arc is free."""
+    return np.where(graph.weight > 0, graph.head, ~graph.head)
+
+
+@kernel
+def path_between(
+    unpacker: Unpacker, heads: Ints, source: int, target: int
+) -> tuple[float, Ints, Ints]:
+    """The cost, arcs and vertices of one path, in one call: a call costs as much as a query."""
+    numbers, free = np.empty(4, np.int64), np.zeros(1)
+    numbers[0], numbers[1], numbers[2], numbers[3] = 0, 1, source, target
+    ends = (numbers[:2], numbers[2:3], free), (numbers[:2], numbers[3:], free)
+    cost, _, _, arcs = pair_paths(unpacker, *ends)
+    vertices = np.full(len(arcs) + 1, source)
+    size = last_paid = 0
+    for step in range(len(arcs)):
+        head = heads[u64(arcs[step])]
+        arcs[size], vertices[size + 1] = arcs[step], max(head, ~head)
+        size += 1
+        if head >= 0:
+            last_paid = size
+            continue
+        for earlier in range(last_paid, size):  # Shortcuts may go round a loop that costs nothing.
+            if vertices[earlier] == ~head:
+                size = earlier
+                break
+    return cost[0], arcs[:size], vertices[: size + (cost[0] < np.inf)]
