@@ -1,5 +1,7 @@
 """Geometry on the sphere that OSMnx measures on."""
 
+from typing import Any
+
 import numpy as np
 from numpy.typing import ArrayLike
 
@@ -9,12 +11,12 @@ EARTH_RADIUS = 6_371_009.0
 METRES_PER_DEGREE = EARTH_RADIUS * np.pi / 180
 
 
-def haversine(lat1: ArrayLike, lon1: ArrayLike, lat2: ArrayLike, lon2: ArrayLike) -> Floats:
-    """Great-circle metres between points in degrees."""
-    north = np.sin(np.radians(np.subtract(lat2, lat1)) / 2)
-    east = np.sin(np.radians(np.subtract(lon2, lon1)) / 2)
-    squared = north**2 + np.cos(np.radians(lat1)) * np.cos(np.radians(lat2)) * east**2
-    return np.asarray(2 * EARTH_RADIUS * np.arcsin(np.sqrt(np.minimum(squared, 1))))
+def haversine(lat1: Any, lon1: Any, lat2: Any, lon2: Any) -> Any:
+    """Great-circle metres between points in degrees. Snapping compiles this too."""
+    north = np.sin(np.radians(lat2 - lat1) / 2)
+    east = np.sin(np.radians(lon2 - lon1) / 2)
+    squared = north * north + np.cos(np.radians(lat1)) * np.cos(np.radians(lat2)) * east * east
+    return 2 * EARTH_RADIUS * np.arcsin(np.sqrt(np.minimum(squared, 1.0)))
 
 
 def unit_vectors(lat: ArrayLike, lon: ArrayLike) -> Floats:

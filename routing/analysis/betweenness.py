@@ -6,7 +6,6 @@ import numpy as np
 from geopandas import GeoDataFrame
 
 from routing import checks
-from routing.analysis.inputs import locate_origins
 from routing.arrays import Floats
 from routing.compiled import kernel
 from routing.parallel import in_blocks
@@ -15,7 +14,7 @@ from routing.search.kernels import Arcs, Ends
 from routing.streets.frames import edge_frame
 from routing.streets.network import Network, Weight, checked_network
 from routing.streets.results import tagged
-from routing.trips.locating import Snapping
+from routing.trips.locating import every_junction
 
 _TIE = 1 + 1e-10  # Routes whose costs differ by less share a trip equally.
 _VERTICES_PER_BLOCK = 2_000_000
@@ -39,7 +38,7 @@ def betweenness(
         checks.whole_number(samples, "samples", 1)
     checks.whole_number(seed, "seed", 0)
     sources = np.sort(np.random.default_rng(seed).permutation(count)[:samples])
-    links = costing.departures(locate_origins(net, None, Snapping()).places.take(sources))
+    links = costing.departures(every_junction(net).places.take(sources))
     graph = costing.graph
     moves = costing.moves
     edges = len(net.layout.tail)
@@ -87,14 +86,13 @@ def _accumulate(
     count = np.uint64(0)
     for position in range(len(expanded)):
         vertex = expanded[position]
-        for arc in range(
-            arcs.first[vertex], arcs.first[vertex + np.uint32(1)] * (step[vertex] == position)
-        ):
+        if step[vertex] != position:  # It was reopened later.
+            continue
+        for arc in range(arcs.first[vertex], arcs.first[vertex + np.uint32(1)]):
             head = arcs.head[arc]
             tight[count], tails[count] = arc, vertex
-            count += np.uint64(
-                (cost[vertex] + arcs.weight[arc] <= cost[head] * _TIE) & (step[head] > position)
-            )
+            is_tight = cost[vertex] + arcs.weight[arc] <= cost[head] * _TIE
+            count += np.uint64(is_tight & (step[head] > position))
     for item in range(count):
         routes[arcs.head[tight[item]]] += routes[tails[item]]
 

@@ -11,8 +11,7 @@ from routing.notices import notify
 from routing.sources.cells import unclear_marks
 from routing.sources.columns import column_named
 from routing.streets.network import Network, Weight
-from routing.streets.snapping import Places
-from routing.trips.locating import Located, Snapping, locate
+from routing.trips.locating import JUNCTIONS, Located, Snapping, locate
 
 
 def budgets(minutes: Any, metres: Any, weight: Weight | None) -> tuple[Floats, str, Floats, Weight]:
@@ -32,16 +31,7 @@ def budgets(minutes: Any, metres: Any, weight: Weight | None) -> tuple[Floats, s
 
 def locate_origins(net: Network, origins: Any, snapping: Snapping) -> Located:
     """None stands for every junction."""
-    if origins is not None:
-        return locate(net, origins, "origins", snapping)
-    layout = net.layout
-    count = len(net.layout.junctions.lat)
-    street, fraction = np.empty(count, np.int64), np.empty(count)
-    for end, junction in enumerate((layout.streets.start, layout.streets.end)):
-        street[junction] = np.arange(len(junction))
-        fraction[junction] = end
-    places = Places(street, fraction, np.arange(count), *layout.junctions[1:], np.zeros(count))
-    return Located(places, {}, pd.RangeIndex(count, name="junction"))
+    return locate(net, JUNCTIONS if origins is None else origins, "origins", snapping)
 
 
 def _worst(cells: pd.Series) -> str:

@@ -35,18 +35,22 @@ def outlines(
     streets = (layout.edges.street, layout.street_boxes, layout.street_metres)
     for limit in limits:
         box, quickest, usual = _extent(streets, reach.edge, reach.cost, reach.slope, limit)
-        grid, cell = _grid(np.array(box), lon, lat, quickest * limit or np.inf, margins[0])
-        spread = float(np.clip(margins[1] / cell, 1.5, MOST_RADIUS - 1))
+        grid, cell = _grid(np.array(box), lon, lat, quickest * limit or np.inf, margins)
+        spread = _spread_cells(margins, cell)
         nodes = street_levels(layout, reach, grid, _LIMIT_LEVEL / limit, int(spread) + 1)
         # The level changes by about this much from one node to the next along a street.
         step = np.clip(_LIMIT_LEVEL * cell / (usual * limit or np.inf), 1, _LIMIT_LEVEL / 10)
-        heights = _heights(nodes, step, spread)
+        # One allocation, since the system hands out a large one in far fewer pages.
+        x, y, heights = np.empty((3, *nodes.shape))
+        x[:] = grid.west + grid.cell_lon * np.arange(grid.columns)
+        y[:] = grid.south + grid.cell_lat * np.arange(grid.rows)[:, None]
+        _fill_heights(heights.reshape(-1), nodes.reshape(-1), step, spread)
         columns, rows = (lon - grid.west) / grid.cell_lon, (lat - grid.south) / grid.cell_lat
         for down, across in np.ndindex(2, 2):
             heights[rows.astype(int) + down, columns.astype(int) + across] = -1
         if inner is not None:
             _take_in(heights, grid, *inner)
-        shapes.append(_contour(heights, grid))
+        shapes.append(_contour(x, y, heights))
         inner = heights, grid, shapely.get_coordinates(shapes[-1])
     return shapes
 
@@ -70,8 +74,12 @@ def _extent(streets: Any, edge: Ints, cost: Floats, slope: Floats, limit: float)
     return (west, south, east, north), quickest, total_metres / max(total_cost, 1e-12)
 
 
+def _spread_cells(margins: tuple[float, float], cell: float) -> float:
+    return float(np.clip(margins[1] / cell, 1.5, MOST_RADIUS - 1))
+
+
 def _grid(
-    box: Floats, lon: Floats, lat: Floats, radius: float, margin: float
+    box: Floats, lon: Floats, lat: Floats, radius: float, margins: tuple[float, float]
 ) -> tuple[Grid, float]:
     """A grid over what is in the box and within `radius` of the places, and its cell's metres."""
     own_low, own_high = np.array([lon.min(), lat.min()]), np.array([lon.max(), lat.max()])
@@ -84,28 +92,25 @@ def _grid(
         min(side, 2 * radius) / _CELLS,
         longest / _MOST_CELLS,
         _FINEST_METRES,
-        margin / (MOST_RADIUS - 1),
+        margins[0] / (MOST_RADIUS - 1),
     )
-    degrees, border = cell / per_degree, MOST_RADIUS + 3
+    degrees, border = cell / per_degree, int(_spread_cells(margins, cell)) + 4
     columns, rows = (((high - low) / degrees).astype(int) + 2 * border + 1).tolist()
     (west, south), (cell_lon, cell_lat) = (low - border * degrees).tolist(), degrees.tolist()
     return Grid(west, south, cell_lon, cell_lat, rows, columns), cell
 
 
 @kernel
-def _heights(nodes: Ints, step: float, spread: float) -> Floats:
+def _fill_heights(heights: Floats, values: Ints, step: float, spread: float) -> None:
     """Below zero inside the outline, and never zero, at which it could touch itself.
 
     Values are kept small, so that the outline passes midway between unlike nodes.
     """
-    heights = np.empty(nodes.size)
-    values = nodes.reshape(-1)
     reach = np.floor(PER_SQUARE_CELL * spread * spread) + 0.5
     per_level, per_square = 1 / step, 1 / (2 * PER_SQUARE_CELL * spread)
     for node in range(len(values)):
         by_cost = ((values[node] & LEVELS) - _LIMIT_LEVEL - 0.5) * per_level
         heights[node] = min(max(by_cost, ((values[node] >> 16) - reach) * per_square, -1.0), 1.0)
-    return heights.reshape(nodes.shape)
 
 
 @kernel
@@ -141,10 +146,9 @@ def _take_in(heights: Floats, grid: Grid, inner: Floats, inner_grid: Grid, outli
             cover(min(x, next_x), min(y, next_y), max(x, next_x), max(y, next_y))
 
 
-def _contour(heights: Floats, grid: Grid) -> Any:
-    generator = contourpy.contour_generator(z=heights, fill_type="ChunkCombinedOffsetOffset")
+def _contour(x: Floats, y: Floats, heights: Floats) -> Any:
+    generator = contourpy.contour_generator(x, y, heights, fill_type="ChunkCombinedOffsetOffset")
     filled: Any = generator.filled(-2, 0)
     (points,), (rings,), (polygons,) = filled
-    points = points * (grid.cell_lon, grid.cell_lat) + (grid.west, grid.south)
     offsets = (rings.astype(np.int64), polygons.astype(np.int64), np.array([0, len(polygons) - 1]))
     return shapely.from_ragged_array(shapely.GeometryType.MULTIPOLYGON, points, offsets)[0]

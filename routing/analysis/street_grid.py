@@ -6,7 +6,7 @@ import numpy as np
 
 from routing.analysis.reach import Reach
 from routing.arrays import Floats, Ints
-from routing.compiled import inlined, kernel
+from routing.compiled import inlined, kernel, u64
 from routing.streets.tables import Layout, Shapes
 
 # A node holds its squared distance from a street in the high half, and that street's cost as a
@@ -49,15 +49,17 @@ def _mark_line(nodes: Ints, grid: Grid, shapes: Shapes, street: int, ends: Any, 
     last = shapes.first[street + 1] - 1
     per_metre = 1 / max(shapes.along[last] - shapes.along[first], 1e-9)
     per_lon, per_lat = 1 / grid.cell_lon, 1 / grid.cell_lat
-    for point in range(first, last):
+    for point in range(u64(first), u64(last)):
+        after = point + u64(1)
         x, y = (shapes.lon[point] - grid.west) * per_lon, (shapes.lat[point] - grid.south) * per_lat
-        east = (shapes.lon[point + 1] - shapes.lon[point]) * per_lon
-        north = (shapes.lat[point + 1] - shapes.lat[point]) * per_lat
+        east = (shapes.lon[after] - shapes.lon[point]) * per_lon
+        north = (shapes.lat[after] - shapes.lat[point]) * per_lat
         start = (shapes.along[point] - shapes.along[first]) * per_metre
-        span = (shapes.along[point + 1] - shapes.along[point]) * per_metre
+        span = (shapes.along[after] - shapes.along[point]) * per_metre
         steps = int(abs(east) + abs(north)) + 1
-        for step in range(steps + (point == last - 1)):
-            share = step / steps
+        per_step = 1 / steps
+        for step in range(steps + (after == u64(last))):
+            share = step * per_step
             fraction, column, row = start + share * span, x + share * east, y + share * north
             near_column, near_row = np.rint(column), np.rint(row)
             on_grid = 0 <= near_column < grid.columns and 0 <= near_row < grid.rows

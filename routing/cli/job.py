@@ -135,12 +135,13 @@ class Job:
         self.tiles = tiles
 
     def points(self, text: str) -> Any:
-        """From a file or an OSM tag; or one point; or None, for every junction."""
+        """From a file or an OSM tag; or one point; or every junction."""
         from routing.sources.paths import is_point_file, looks_like_path
+        from routing.trips.locating import JUNCTIONS
         from routing.trips.points import typed_coordinates
 
         if text.lower() == "junctions":
-            return None
+            return JUNCTIONS
         if "=" in text and not os.path.exists(text):
             if len(found := routing.places(**self._where, tags=text)) == 0:
                 raise routing.BadInput(f"nothing in {self.net.name} has the tag {text}")
@@ -159,10 +160,12 @@ class Job:
 
     def places(self, texts: list[str]) -> Any:
         """All the points that several arguments stand for."""
+        from routing.trips.locating import JUNCTIONS
+
         found = [self.points(text) for text in texts]
         if len(found) == 1:
             return found[0]
-        if any(some is None for some in found):
+        if any(some is JUNCTIONS for some in found):
             raise typer.BadParameter("'junctions' cannot be joined with other points")
         lists = (some if isinstance(some, list) else some.to_crs(4326).geometry for some in found)
         return [point for some in lists for point in some]

@@ -9,6 +9,7 @@ from routing.compiled import kernel, lean_kernel, u64
 from routing.index.customization import UP, Side, arcs_in
 from routing.index.hierarchy import Tree
 from routing.index.queries import NOWHERE, Climber, meet, new_scratch
+from routing.prefetch import prefetch
 from routing.search.ends import Terminals
 from routing.search.graph import Graph
 
@@ -106,6 +107,7 @@ def _unpack(shortcuts: Ints, first: Ints, pieces: Ints) -> tuple[Ints, Ints]:
     arcs, waiting = np.empty(size, np.int64), np.empty((longest + 1, 2), np.int64)
 
     def put(piece: int, place: int, count: int) -> int:
+        prefetch(shortcuts, max(piece, 0) * shortcuts.shape[1])
         # A shortcut's mark in `arcs` is overwritten later, and an arc in `waiting` is not counted.
         arcs[place] = ~piece
         waiting[count, 0] = piece

@@ -1,21 +1,38 @@
 """The k nearest of many targets for every vertex, in one search from all the targets at once."""
 
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from routing.arrays import Floats, Ints
+from routing.arrays import Bools, Floats, Ints
 from routing.compiled import inlined, kernel, lean_kernel, u64
+from routing.prefetch import prefetch
 from routing.search.ends import Terminals
 from routing.search.frontier import NO_KEY, heap_drop_top, heap_push
 from routing.search.graph import Graph
 from routing.search.kernels import Arcs
 
 
+class _Labels(NamedTuple):
+    """A vertex's k best targets so far are its labels, numbered vertex * k + column."""
+
+    cost: Floats
+    target: Ints
+    is_open: Bools
+    mask: Any  # The bits of a key that hold a label's number.
+
+
 def k_nearest(graph: Graph, sources: Terminals, targets: Terminals, k: int) -> tuple[Floats, Ints]:
     """[source, k]: the least costs, in no order, and the target of each. inf fills up."""
-    mask = u64(2 ** (graph.vertices * k).bit_length() - 1)
-    return _collect(sources, *_spread(graph.reverse.arcs, targets, k, mask))
+    count = graph.vertices * k
+    labels = _Labels(
+        cost=np.full((graph.vertices, k), np.inf),
+        target=np.full((graph.vertices, k), -1, np.int32),
+        is_open=np.zeros(count, bool),
+        mask=u64(2 ** count.bit_length() - 1),
+    )
+    _spread(graph.reverse.arcs, targets, labels)
+    return _collect(sources, labels.cost, labels.target)
 
 
 @inlined
@@ -34,86 +51,52 @@ def _offer(cost: Floats, which: Ints, row: Any, target: Any, new_cost: float) ->
 
 
 @kernel
-def _spread(arcs: Arcs, targets: Terminals, k: int, mask: Any) -> tuple[Floats, Ints]:
-    """Uniform-cost search on labels, of which a vertex holds k.
+def _spread(arcs: Arcs, targets: Terminals, labels: _Labels) -> None:
+    """Uniform-cost search on labels.
 
     A label that changes is queued again, so the keys' rounding cannot spoil the result.
     """
-    vertices = len(arcs.first) - 1
-    cost, which = np.full((vertices, k), np.inf), np.full((vertices, k), -1, np.int32)
-    is_open = np.zeros(vertices * k, np.bool_)
-    heap = np.full(len(targets.vertex) + 1024, NO_KEY)
-    size = u64(0)
+    heap, size = np.full(len(targets.vertex) + 1024, NO_KEY), u64(0)
     for place in range(len(targets.first) - 1):
         for row in range(targets.first[place], targets.first[place + 1]):
-            size = _reach(
-                cost,
-                which,
-                is_open,
-                heap,
-                size,
-                mask,
-                targets.vertex[row],
-                place,
-                targets.cost[row],
-            )
+            size = _reach(labels, heap, size, targets.vertex[row], place, targets.cost[row])
     while size:
-        size = _drain(arcs, cost, which, is_open, heap, size, mask)
+        size = _drain(arcs, labels, heap, size)
         heap = np.concatenate((heap, np.full(len(heap) if size else 0, NO_KEY)))
-    return cost, which
 
 
 @inlined
-def _reach(
-    cost: Floats,
-    which: Ints,
-    is_open: Ints,
-    heap: Ints,
-    size: Any,
-    mask: Any,
-    vertex: Any,
-    target: Any,
-    new_cost: float,
-) -> Any:
-    column = _offer(cost, which, vertex, target, new_cost)
+def _reach(labels: _Labels, heap: Ints, size: Any, vertex: Any, target: Any, cost: float) -> Any:
+    column = _offer(labels.cost, labels.target, vertex, target, cost)
     if column < 0:
         return size
-    label = u64(vertex) * u64(cost.shape[1]) + u64(column)
-    is_open[label] = True
-    heap_push(heap, size, np.float64(new_cost).view(np.uint64) & ~mask | label)
+    label = u64(vertex) * u64(labels.cost.shape[1]) + u64(column)
+    labels.is_open[label] = True
+    heap_push(heap, size, np.float64(cost).view(np.uint64) & ~labels.mask | label)
     return size + u64(1)
 
 
 @lean_kernel
-def _drain(
-    arcs: Arcs, cost: Floats, which: Ints, is_open: Ints, heap: Ints, size: Any, mask: Any
-) -> Any:
+def _drain(arcs: Arcs, labels: _Labels, heap: Ints, size: Any) -> Any:
     """Expand labels until none is left, or the heap needs more room."""
-    k = u64(cost.shape[1])
+    k = u64(labels.cost.shape[1])
     while size:
-        label = heap[0] & mask
+        label = heap[0] & labels.mask
         vertex, column = label // k, label % k
         start, end = arcs.first[vertex], arcs.first[vertex + u64(1)]
         if size + u64(end - start) + u64(4) > u64(len(heap)):
             break
+        prefetch(arcs.head, u64(start))
+        prefetch(arcs.weight, u64(start))
+        prefetch(labels.cost, label)
+        prefetch(labels.target, label)
         size -= u64(1)
         heap_drop_top(heap, size)
-        if is_open[label]:
-            is_open[label] = False
-            so_far = cost[vertex, column]
-            target = which[vertex, column]
+        if labels.is_open[label]:
+            labels.is_open[label] = False
+            so_far, target = labels.cost[vertex, column], labels.target[vertex, column]
             for arc in range(start, end):
-                size = _reach(
-                    cost,
-                    which,
-                    is_open,
-                    heap,
-                    size,
-                    mask,
-                    arcs.head[arc],
-                    target,
-                    so_far + arcs.weight[arc],
-                )
+                size = _reach(labels, heap, size, arcs.head[arc], target, so_far + arcs.weight[arc])
     return size
 
 
@@ -125,13 +108,8 @@ def _collect(sources: Terminals, at_vertex: Floats, target: Ints) -> tuple[Float
         for row in range(sources.first[place], sources.first[place + 1]):
             vertex = sources.vertex[row]
             for column in range(shape[1]):
-                _offer(
-                    cost,
-                    which,
-                    place,
-                    target[vertex, column],
-                    sources.cost[row] + at_vertex[vertex, column],
-                )
+                through = sources.cost[row] + at_vertex[vertex, column]
+                _offer(cost, which, place, target[vertex, column], through)
     return cost, which
 
 

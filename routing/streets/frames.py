@@ -6,20 +6,29 @@ import numpy as np
 import pandas as pd
 import shapely
 from geopandas import GeoDataFrame
+from geopandas.array import GeometryArray
 
-from routing.arrays import Array, Ints, ranges
+from routing.arrays import Array, Floats, Ints, ranges
 from routing.sphere import wrap
 from routing.streets.tables import Layout
 
 WGS84 = "EPSG:4326"
 
 
-def junction_frame(layout: Layout) -> GeoDataFrame:
+def point_geometry(lat: Floats, lon: Floats) -> GeometryArray:
+    """What is no latitude and longitude becomes a missing geometry."""
+    on_earth = (np.abs(lat) <= 90) & (np.abs(lon) <= 360)
+    points = np.full(len(lat), None, object)
+    points[on_earth] = shapely.points(wrap(lon[on_earth]), lat[on_earth])
+    return GeometryArray(points, crs=WGS84)
+
+
+def junction_frame(layout: Layout, points: GeometryArray) -> GeoDataFrame:
     osmid = layout.junctions.osmid
     lat = layout.junctions.lat
     lon = wrap(layout.junctions.lon)
     columns = {"osmid": osmid, "lat": lat, "lon": lon, "streets": layout.degree}
-    frame = GeoDataFrame(columns, geometry=shapely.points(lon, lat), crs=WGS84)
+    frame = GeoDataFrame(columns, geometry=points.copy())
     return frame.rename_axis("junction")
 
 

@@ -64,7 +64,7 @@ class Network:
         """A row per junction."""
         from routing.streets.frames import junction_frame
 
-        return junction_frame(self.layout)
+        return junction_frame(self.layout, self.topology.junction_points)
 
     @property
     def edges(self) -> GeoDataFrame:

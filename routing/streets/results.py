@@ -4,7 +4,6 @@ from collections.abc import Callable
 from typing import Any, TypeVar
 
 from routing.errors import BadInput
-from routing.sphere import wrap
 from routing.streets.network import Network
 from routing.streets.snapping import Places
 
@@ -52,15 +51,6 @@ def tagged(
 def provenance(table: Any) -> Provenance | None:
     note = getattr(table, "attrs", {}).get("routing")
     return note if isinstance(note, Provenance) else None
-
-
-def point_geometry(places: Places) -> Any:
-    import shapely
-    from geopandas.array import GeometryArray
-
-    points = shapely.points(wrap(places.lon), places.lat)
-    points[places.street < 0] = None
-    return GeometryArray(points, crs="EPSG:4326")
 
 
 def with_points(result: Any) -> Any:

@@ -1,12 +1,12 @@
 """A packed tree of boxes over the streets' segments, to find the street that a point belongs to."""
 
 from itertools import pairwise
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from routing.arrays import Floats, Ints, offsets
-from routing.compiled import kernel, lean_kernel
+from routing.compiled import inlined, kernel, lean_kernel
 from routing.prefetch import prefetch
 from routing.sphere import METRES_PER_DEGREE, curve_order
 from routing.streets.tables import Shapes
@@ -74,71 +74,67 @@ def _fill_segments(tree: SegmentTree, lat: Floats, lon: Floats, street: Ints, or
 
 
 @kernel
-def nearest_segments(
-    tree: SegmentTree,
-    shunned: Ints,
-    lat: Floats,
-    lon: Floats,
-    order: Ints,
-    found: tuple[Ints, Ints, Floats],
-) -> None:
-    """Fill in each point's best street, the first point of its segment, and the share along that.
+def new_scratch() -> tuple[Ints, Floats, Floats, Floats]:
+    stack = 16 * FANOUT
+    return np.empty(stack, np.int64), np.empty(stack), np.empty(FANOUT), np.empty(FANOUT)
 
-    `shunned` counts, per street, the reasons to prefer another. Points are taken in `order`.
+
+@inlined
+def nearest_segment(
+    tree: SegmentTree, shunned: Ints, lat: float, lon: float, scratch: Any
+) -> tuple[Any, Any, float]:
+    """A point's best street, the first point of its segment, and the share along that.
+
+    `shunned` counts, per street, the reasons to prefer another.
     """
-    streets, points, shares = found
-    waiting, waiting_gap = np.empty(16 * FANOUT, np.int64), np.empty(16 * FANOUT)
-    gaps, along = np.empty(FANOUT), np.empty(FANOUT)
-    boxes = tree.boxes
-    segments = tree.segments
-    box_rows = len(tree.boxes)
-    for query in order:
-        x = lon[query] - 360 * np.rint((lon[query] - tree.centre_lon) / 360)
-        y = lat[query]
-        narrowing = np.cos(np.radians(lat[query]))
-        best = np.inf  # Gaps are squared, in degrees of latitude.
-        waiting[0] = box_rows - 1
-        waiting_gap[0] = 0.0
-        count = int(abs(x) + abs(y) < 1000)
-        while count:
-            count -= 1
-            row = waiting[count]
-            if waiting_gap[count] >= best:
-                continue
-            if row < box_rows:
-                for item in range(FANOUT):
-                    east = max(boxes[row, 0, item] - x, x - boxes[row, 2, item], 0.0) * narrowing
-                    north = max(boxes[row, 1, item] - y, y - boxes[row, 3, item], 0.0)
-                    gaps[item] = east * east + north * north
-                nearest = 0
-                for item in range(1, FANOUT):
-                    nearest = item if gaps[item] < gaps[nearest] else nearest
-                # The nearest box goes on top. Writing first and counting after avoids a branch.
-                for turn in range(1, FANOUT + 1):
-                    item = (nearest + turn) & (FANOUT - 1)
-                    waiting[count] = tree.below[row] + item
-                    waiting_gap[count] = gaps[item]
-                    count += gaps[item] < best
-                continue
-            row -= box_rows
-            prefetch(tree.names, row * 2 * FANOUT)
+    waiting, waiting_gap, gaps, along = scratch
+    boxes, segments, box_rows = tree.boxes, tree.segments, len(tree.boxes)
+    x, y = lon - 360 * np.rint((lon - tree.centre_lon) / 360), lat
+    narrowing = np.cos(np.radians(lat))
+    best = np.inf  # Gaps are squared, in degrees of latitude.
+    found: tuple[Any, Any, float] = (0, 0, 0.0)
+    waiting[0], waiting_gap[0] = box_rows - 1, 0.0
+    count = int(abs(x) + abs(y) < 1000)
+    while count:
+        count -= 1
+        row = waiting[count]
+        if waiting_gap[count] >= best:
+            continue
+        if row < box_rows:
             for item in range(FANOUT):
-                east, north = (x - segments[row, 0, item]) * narrowing, y - segments[row, 1, item]
-                step_east = segments[row, 2, item] * narrowing
-                step_north = segments[row, 3, item]
-                step = step_east * step_east + step_north * step_north + 1e-300
-                along[item] = min(max((east * step_east + north * step_north) / step, 0.0), 1.0)
-                east, north = east - along[item] * step_east, north - along[item] * step_north
+                east = max(boxes[row, 0, item] - x, x - boxes[row, 2, item], 0.0) * narrowing
+                north = max(boxes[row, 1, item] - y, y - boxes[row, 3, item], 0.0)
                 gaps[item] = east * east + north * north
-            for item in range(FANOUT):
-                gap = gaps[item]
-                if gap >= best:
-                    continue
-                street = tree.names[row, 0, item]
-                if shunned[street]:
-                    metres = np.sqrt(gap) * METRES_PER_DEGREE
-                    margin = min(LEAST_MARGIN + MARGIN_PER_METRE * metres, MOST_MARGIN)
-                    gap = ((metres + shunned[street] * margin) / METRES_PER_DEGREE) ** 2
-                if gap < best:
-                    best, streets[query] = gap, street
-                    points[query], shares[query] = tree.names[row, 1, item], along[item]
+            nearest = 0
+            for item in range(1, FANOUT):
+                nearest = item if gaps[item] < gaps[nearest] else nearest
+            # The nearest box goes on top. Writing first and counting after avoids a branch.
+            for turn in range(1, FANOUT + 1):
+                item = (nearest + turn) & (FANOUT - 1)
+                waiting[count] = tree.below[row] + item
+                waiting_gap[count] = gaps[item]
+                count += gaps[item] < best
+            continue
+        row -= box_rows
+        prefetch(tree.names, row * 2 * FANOUT)
+        for item in range(FANOUT):
+            east, north = (x - segments[row, 0, item]) * narrowing, y - segments[row, 1, item]
+            step_east = segments[row, 2, item] * narrowing
+            step_north = segments[row, 3, item]
+            step = step_east * step_east + step_north * step_north + 1e-300
+            along[item] = min(max((east * step_east + north * step_north) / step, 0.0), 1.0)
+            east, north = east - along[item] * step_east, north - along[item] * step_north
+            gaps[item] = east * east + north * north
+        for item in range(FANOUT):
+            gap = gaps[item]
+            if gap >= best:
+                continue
+            street = tree.names[row, 0, item]
+            if shunned[street]:
+                metres = np.sqrt(gap) * METRES_PER_DEGREE
+                margin = min(LEAST_MARGIN + MARGIN_PER_METRE * metres, MOST_MARGIN)
+                gap = ((metres + shunned[street] * margin) / METRES_PER_DEGREE) ** 2
+            if gap < best:
+                best = gap
+                found = (np.int64(street), np.int64(tree.names[row, 1, item]), along[item])
+    return found

@@ -1,15 +1,15 @@
 """Places points on streets. The graph is never edited for it."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from routing import checks
 from routing.arrays import Bools, Floats, Ints
-from routing.compiled import kernel
+from routing.compiled import inlined, kernel
 from routing.parallel import run_blocks
-from routing.sphere import EARTH_RADIUS, curve_order
-from routing.streets.segment_tree import build_tree, nearest_segments
+from routing.sphere import curve_order, haversine
+from routing.streets.segment_tree import SegmentTree, build_tree, nearest_segment, new_scratch
 from routing.streets.tables import Layout, Shapes
 
 MAX_DISTANCE = 1000.0
@@ -37,8 +37,8 @@ class Places(NamedTuple):
 
 class Snapper:
     def __init__(self, layout: Layout, stranded: Bools) -> None:
-        self._layout = layout
-        self._tree = build_tree(layout.shapes)
+        tree, streets = build_tree(layout.shapes), layout.streets
+        self._streets = (tuple(tree), tuple(layout.shapes), streets.start, streets.end)
         self.stranded = stranded
         self._shunned = {
             "street": self.stranded.astype(np.uint8) + layout.streets.secluded,
@@ -66,59 +66,48 @@ class Snapper:
         return places
 
     def _best(self, lat: Floats, lon: Floats, snap_to: str, threads: int | None) -> Places:
-        count = len(lat)
-        given = (self._tree, self._shunned[snap_to], lat, lon)
-        found = np.zeros(count, np.int64), np.zeros(count, np.int64), np.zeros(count)
+        count, given = len(lat), (self._streets, self._shunned[snap_to], lat, lon)
+        wholes, reals = np.empty((2, count), np.int64), np.empty((4, count))
         if count < _SORT_FROM:
-            nearest_segments(*given, np.arange(count), found)
+            _place(*given, np.arange(count), wholes, reals)
         else:
             order = curve_order(*(np.nan_to_num(degrees.clip(-360, 360)) for degrees in (lat, lon)))
 
             def work(block: slice) -> None:
-                nearest_segments(*given, order[block], found)
+                _place(*given, order[block], wholes, reals)
 
             run_blocks(work, count, _POINTS_PER_BLOCK, "Snapping", threads)
-        streets = self._layout.streets
-        return Places(*_describe(self._layout.shapes, streets.start, streets.end, *found, lat, lon))
+        return Places(wholes[0], reals[0], wholes[1], reals[1], reals[2], reals[3])
 
 
 @kernel
-def _describe(
-    shapes: Shapes,
-    start: Ints,
-    end: Ints,
-    street: Ints,
-    point: Ints,
-    share: Floats,
-    given_lat: Floats,
-    given_lon: Floats,
-) -> tuple[Ints, Floats, Ints, Floats, Floats, Floats]:
-    """The columns of `Places`, from a share of a segment."""
-    count = len(street)
-    fraction, junction = np.empty(count), np.empty(count, np.int64)
-    lat, lon, distance = np.empty(count), np.empty(count), np.empty(count)
-    for item in range(count):
-        first = shapes.first[street[item]]
-        last = shapes.first[street[item] + 1] - 1
-        at, part = point[item], share[item]
-        along = shapes.along[at] + part * (shapes.along[at + 1] - shapes.along[at])
+def _place(
+    streets: Any, shunned: Ints, lat: Floats, lon: Floats, order: Ints, wholes: Ints, reals: Floats
+) -> None:
+    """Fill in the columns of `Places`, for the points in `order`."""
+    tree, shapes, start, end = SegmentTree(*streets[0]), Shapes(*streets[1]), streets[2], streets[3]
+    scratch = new_scratch()
+    for item in order:
+        street, point, share = nearest_segment(tree, shunned, lat[item], lon[item], scratch)
+        first, last = shapes.first[street], shapes.first[street + 1] - 1
+        along = _between(shapes.along, point, share)
         before, after = along - shapes.along[first], shapes.along[last] - along
         if min(before, after) > _AT_JUNCTION_METRES:
-            fraction[item] = before / (before + after)
-            junction[item] = -1
-            lat[item] = shapes.lat[at] + part * (shapes.lat[at + 1] - shapes.lat[at])
-            lon[item] = shapes.lon[at] + part * (shapes.lon[at + 1] - shapes.lon[at])
+            fraction, junction = before / (before + after), -1
+            spot = _between(shapes.lat, point, share), _between(shapes.lon, point, share)
         elif before <= after:
-            fraction[item] = 0.0
-            junction[item] = start[street[item]]
-            lat[item], lon[item] = shapes.lat[first], shapes.lon[first]
+            fraction, junction, spot = 0.0, start[street], (shapes.lat[first], shapes.lon[first])
         else:
-            fraction[item], junction[item] = 1.0, end[street[item]]
-            lat[item], lon[item] = shapes.lat[last], shapes.lon[last]
-        here, there = np.radians(lat[item]), np.radians(given_lat[item])
-        north = np.sin((there - here) / 2)
-        east = np.sin(np.radians(given_lon[item] - lon[item]) / 2)
-        half_chord = np.sqrt(north * north + np.cos(here) * np.cos(there) * east * east)
-        on_earth = abs(given_lat[item]) <= 90 and abs(given_lon[item]) <= 360
-        distance[item] = 2 * EARTH_RADIUS * np.arcsin(min(half_chord, 1.0)) if on_earth else np.nan
-    return street, fraction, junction, lat, lon, distance
+            fraction, junction, spot = 1.0, end[street], (shapes.lat[last], shapes.lon[last])
+        wholes[0, item], wholes[1, item] = street, junction
+        reals[0, item], reals[1, item], reals[2, item] = fraction, spot[0], spot[1]
+        on_earth = abs(lat[item]) <= 90 and abs(lon[item]) <= 360
+        reals[3, item] = _metres(spot[0], spot[1], lat[item], lon[item]) if on_earth else np.nan
+
+
+@inlined
+def _between(values: Floats, point: int, share: float) -> Any:
+    return values[point] + share * (values[point + 1] - values[point])
+
+
+_metres = inlined(haversine)

@@ -36,7 +36,7 @@ class Topology:
 
     def __getstate__(self) -> dict[str, Any]:
         """What is soon worked out again is not sent along."""
-        return without(vars(self), "linker", "snapper", "gazetteer", "hierarchy")
+        return without(vars(self), "linker", "snapper", "gazetteer", "hierarchy", "junction_points")
 
     @cached_property
     def moves(self) -> Moves:
@@ -60,6 +60,12 @@ class Topology:
     @cached_property
     def snapper(self) -> Snapper:
         return Snapper(self.layout, self.stranded)
+
+    @cached_property
+    def junction_points(self) -> Any:
+        from routing.streets.frames import point_geometry
+
+        return point_geometry(self.layout.junctions.lat, self.layout.junctions.lon)
 
     @cached_property
     def gazetteer(self) -> Gazetteer:

@@ -12,7 +12,7 @@ from routing.errors import OffNetwork
 from routing.notices import notify
 from routing.sphere import wrap
 from routing.streets.network import Network, checked_network
-from routing.streets.results import point_geometry, tagged
+from routing.streets.results import tagged
 from routing.streets.snapping import MAX_DISTANCE, Places
 from routing.trips.points import Points, as_points, from_each
 
@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from geopandas import GeoDataFrame
 
 _EXAMPLES = 3
+JUNCTIONS = object()  # Given for many points, it stands for every junction.
 
 
 class Snapping(NamedTuple):
@@ -31,12 +32,21 @@ class Snapping(NamedTuple):
 class Located(NamedTuple):
     places: Places
     problems: dict[int, str]  # By position, for each point that has no place.
-    labels: Any
-    areas: Any = None
+    given: Points
+
+    @property
+    def labels(self) -> Any:
+        return self.given.labels
 
     def geometry(self) -> Any:
-        """For results: the caller's polygons, or else the places on the streets."""
-        return point_geometry(self.places) if self.areas is None else self.areas.copy()
+        """For results: what the caller gave, and for a name its place."""
+        from routing.streets.frames import point_geometry
+
+        if self.given.shapes is not None:
+            return self.given.shapes.copy()
+        lat, lon, named = self.given.lat.copy(), self.given.lon.copy(), list(self.given.names)
+        lat[named], lon[named] = self.places.lat[named], self.places.lon[named]
+        return point_geometry(lat, lon)
 
 
 def _place(net: Network, points: Points, snapping: Snapping) -> Located:
@@ -44,7 +54,7 @@ def _place(net: Network, points: Points, snapping: Snapping) -> Located:
     places = snapper.snap(lat, lon, *snapping)
     problems: dict[int, str] = {}
     if len(lat) == 0 or places.street.min() >= 0:
-        return Located(places, problems, points.labels, points.areas)
+        return Located(places, problems, points)
 
     found: dict[str, Places | OffNetwork] = {}
     for position, name in points.names.items():
@@ -63,7 +73,7 @@ def _place(net: Network, points: Points, snapping: Snapping) -> Located:
         problems.setdefault(
             position, f"{problem}; swap latitude and longitude" if swapped else problem
         )
-    return Located(places, dict(sorted(problems.items())), points.labels, points.areas)
+    return Located(places, dict(sorted(problems.items())), points)
 
 
 def _place_by_name(net: Network, name: str) -> Places | OffNetwork:
@@ -101,6 +111,8 @@ def locate(
     """Many points, of which one that fails must not sink the rest. Failures are summed up."""
     import pandas as pd
 
+    if points is JUNCTIONS:
+        return every_junction(checked_network(net))
     located = _place(net, as_points(points, argument), snapping)
     count = len(located.places.street)
     labels = located.labels
@@ -114,7 +126,21 @@ def locate(
         rest = len(problems) - len(first)
         more = f"\n  and {rest:,} more; see routing.snap" if rest else ""
         notify(f"{len(problems):,} of {count:,} {argument} could not be placed:{examples}{more}")
-    return located._replace(labels=labels)
+    return located._replace(given=located.given._replace(labels=labels))
+
+
+def every_junction(net: Network) -> Located:
+    """Each exactly where it is, which snapping would not promise."""
+    import pandas as pd
+
+    streets, (_, lat, lon) = net.layout.streets, net.layout.junctions
+    street, fraction = np.empty(len(lat), np.int64), np.empty(len(lat))
+    for end, junction in enumerate((streets.start, streets.end)):
+        street[junction] = np.arange(len(junction))
+        fraction[junction] = end
+    places = Places(street, fraction, np.arange(len(lat)), lat, lon, np.zeros(len(lat)))
+    labels = pd.RangeIndex(len(lat), name="junction")
+    return Located(places, {}, Points(lat, lon, {}, labels, net.topology.junction_points))
 
 
 def snap(
@@ -128,9 +154,9 @@ def snap(
     import pandas as pd
     from geopandas import GeoDataFrame
 
-    from routing.streets.frames import text_column
+    from routing.streets.frames import point_geometry, text_column
 
-    places, problems, labels, _ = locate(net, points, "points", Snapping(snap_to, max_distance))
+    places, problems, given = locate(net, points, "points", Snapping(snap_to, max_distance))
     layout, lost = net.layout, places.street < 0
     forward, backward = layout.street_edges[places.street].T
     reason = np.full(len(lost), -1)
@@ -146,7 +172,9 @@ def snap(
         "highway": text_column(layout.streets.highway, places.street),
         "problem": text_column(np.array(list(problems.values()), object), reason),
     }
-    table = GeoDataFrame(columns, index=labels, geometry=point_geometry(places))
+    table = GeoDataFrame(
+        columns, index=given.labels, geometry=point_geometry(places.lat, places.lon)
+    )
     return tagged(
         table,
         "snap",

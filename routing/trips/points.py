@@ -24,7 +24,7 @@ class Points(NamedTuple):
     lon: Floats
     names: dict[int, str]
     labels: Any = None  # The caller's index, if there was one.
-    areas: Any = None  # The caller's geometries in degrees, if any is a polygon.
+    shapes: Any = None  # The caller's geometries in degrees, if there were any.
 
 
 def as_points(points: Any, argument: str) -> Points:
@@ -124,13 +124,10 @@ def _from_table(table: Any, argument: str) -> Points:
 
     if not hasattr(table, "to_crs"):
         table = with_geometry(table[point_columns(table.columns, argument)], None, argument)
-    geometry, areas = table.geometry, None
-    if not (shapely.get_type_id(geometry.array) <= 0).all():
-        if (shapely.get_dimensions(geometry.array) == 2).any():
-            areas = with_crs(geometry, None, argument).to_crs(4326).array
-        geometry = geometry.representative_point()
-    geometry = with_crs(geometry, None, argument).to_crs(4326)
+    geometry = shapes = with_crs(table.geometry, None, argument).to_crs(4326)
+    if not (shapely.get_type_id(shapes.array) <= 0).all():
+        geometry = shapes.representative_point()
     lat, lon = np.full(len(geometry), np.nan), np.full(len(geometry), np.nan)
     xy, row = shapely.get_coordinates(geometry.array, return_index=True)
     lon[row], lat[row] = xy.T
-    return Points(lat, lon, {}, table.index, areas)
+    return Points(lat, lon, {}, table.index, shapes.array)
