@@ -8,6 +8,7 @@ from itertools import islice
 from typing import Any, TypeVar
 
 from routing.errors import BadInput, RoutingError
+from routing.notices import notify
 from routing.parallel import in_blocks
 from routing.progress import progress
 
@@ -44,6 +45,9 @@ def _on_cluster(
         return
     if not isinstance(client, distributed.Client):
         raise BadInput(f"client must be a Dask client or a scheduler's address, not {client!r}")
+
+    if not client.nthreads():
+        notify(f"The scheduler {client.scheduler.address} has no workers. Waiting for one.")
 
     # A plugin reaches each worker once, including one that replaces a lost worker, as scattered
     # data would not. Dask runs a lost worker's blocks again by itself.

@@ -8,7 +8,12 @@ from contextlib import contextmanager, suppress
 from os import PathLike
 from pathlib import Path
 
-from routing.errors import BadFile
+from routing.errors import BadFile, BadInput
+
+_FORMATS = (
+    "bz2 csv fgb geojson gpkg gpx graphml gz html jpeg jpg json osm parquet pbf pdf png "
+    "routing shp svg xlsx xml zip"
+)
 
 
 @contextmanager
@@ -31,6 +36,13 @@ def replacing(path: str | PathLike[str]) -> Iterator[Path]:
                 draft.unlink()
     except OSError as error:
         raise BadFile(f"cannot write {path}: {error.strerror or error}") from None
+
+
+def check_suffix(path: str | PathLike[str], own: str) -> None:
+    """Any name will do but one that promises another format, and may be a file of that format."""
+    suffix = Path(path).suffix.lower()
+    if suffix != own and suffix[1:] in _FORMATS.split():
+        raise BadInput(f"{path} would not hold {suffix} data; end its name in {own}")
 
 
 def write_text(path: str | PathLike[str], text: str) -> None:

@@ -1,25 +1,25 @@
-"""What does closing a main road do?
+"""What does closing a main road do?"""
 
-python scripts/close_a_road.py [OSM file, sample or place] [street]
-
-Without a street, it closes the one that carries the most traffic.
-"""
-
-import sys
+import argparse
 from pathlib import Path
 
 import numpy as np
 
 import routing
 
-city = sys.argv[1] if len(sys.argv) > 1 else "la-serena"
+parser = argparse.ArgumentParser(description=__doc__)
+parser.add_argument("city", nargs="?", default="la-serena", help="an OSM file, a sample or a place")
+parser.add_argument("street", nargs="?", help="by default, the one with the most traffic")
+given = parser.parse_args()
+
+city = given.city
 get = routing.load if city in ("la-serena", "helsinki") or Path(city).suffix else routing.download
 net = get(city)
 origins, destinations = (net.nodes.sample(5000, replace=True, random_state=seed) for seed in (0, 1))
 
 before = routing.flows(net, origins, destinations)
 traffic = (before["mean_flow"] * before["length"]).groupby(before["name"]).sum()
-road = sys.argv[2] if len(sys.argv) > 2 else traffic.idxmax()
+road = given.street or traffic.idxmax()
 closed = routing.scenario(net, close=road)
 after = routing.flows(closed, origins, destinations)
 

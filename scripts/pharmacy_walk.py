@@ -1,15 +1,16 @@
-"""Which streets are within a five-minute walk of a pharmacy?
+"""Which streets are within a five-minute walk of a pharmacy?"""
 
-python scripts/pharmacy_walk.py [OSM file, sample or place]
-"""
-
+import argparse
 import sys
 from pathlib import Path
 
 import routing
 
-city = sys.argv[1] if len(sys.argv) > 1 else "helsinki"
-get = routing.load if city == "helsinki" or Path(city).suffix else routing.download
+parser = argparse.ArgumentParser(description=__doc__)
+parser.add_argument("city", nargs="?", default="helsinki", help="an OSM file, a sample or a place")
+city = parser.parse_args().city
+
+get = routing.load if city in ("la-serena", "helsinki") or Path(city).suffix else routing.download
 net = get(city, mode="walk")
 pharmacies = routing.places(city, tags={"amenity": "pharmacy"})
 if pharmacies.empty:

@@ -50,6 +50,8 @@ def accessibility(
     if len(limits) > 1:
         raise BadInput(f"{unit} must be one number")
     kind = DECAYS.index(checks.one_of(decay, "decay", DECAYS))
+    if half_life is not None and kind in (_STEP, _LINEAR):
+        raise BadInput(f"half_life is for decay 'exponential' or 'gaussian', not {decay!r}")
     half_life = (
         given[0] / 2 if half_life is None else checks.above_zero(half_life, "half_life", unit)
     )

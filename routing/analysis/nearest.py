@@ -63,12 +63,11 @@ def nearest(
         costing.name: cost.ravel(),
     }
     table = GeoDataFrame(columns, index=starts.labels[origin], geometry=starts.geometry()[origin])
-    title = "The nearest facility" if k == 1 else f"The nearest of {k} facilities"
     return tagged(
         table,
         "nearest",
         net,
-        title=title,
+        title="The nearest facility",
         column=costing.name,
         legend=f"{wording.quantity(costing.name)} to the nearest",
         marks=goals.places,

@@ -1,8 +1,5 @@
 """Commands that answer questions about many points."""
 
-from collections.abc import Callable
-from functools import cache
-from pathlib import Path
 from typing import Annotated, Any, Literal
 
 import typer
@@ -10,16 +7,12 @@ import typer
 import routing
 from routing.cli import options
 from routing.cli.job import Job
-from routing.cli.options import numbers, output_option
+from routing.cli.options import Outputs, Scheduler, Threads, numbers
 from routing.cli.printing import print_frame, write_file, write_page
+from routing.cli.reports import report_on
 from routing.cli.wiring import on_a_network
 from routing.notices import notify
 
-Outputs = Annotated[
-    list[Path] | None, output_option(".html", ".csv", ".parquet", ".geojson", ".gpkg")
-]
-Threads = Annotated[int | None, typer.Option(min=1, help="Default: all cores.")]
-Scheduler = Annotated[str | None, typer.Option(help="The address of a Dask scheduler to run on.")]
 Origins = Annotated[str, typer.Argument(help="A file of points, or 'junctions' for all of them.")]
 Targets = Annotated[
     str, typer.Argument(help="A file of points, or an OSM tag such as amenity=clinic.")
@@ -29,55 +22,9 @@ LimitWeight = Annotated[
 ]
 
 
-def _report(job: Job, analyse: Callable[[Any], Any], output: list[Path] | None) -> None:
-    """Write each output, or else print. A page shows a scenario beside the network as it is."""
-    result = analyse(job.net)
-    before = cache(lambda: analyse(job.unchanged) if job.has_scenario else None)
-    for path in output or []:
-        if path.suffix.lower() == ".html":
-            write_page(result, path, job.tiles, before=before())
-        else:
-            write_file(result, path)
-    if not output:
-        print_frame(result)
-
-
 def _limits(minutes: str | None, metres: str | None) -> dict[str, Any]:
     given = {"minutes": minutes, "metres": metres}
     return {unit: numbers(text, f"--{unit}") for unit, text in given.items() if text is not None}
-
-
-@on_a_network("scenario", "snapping", "points")
-def matrix(
-    job: Job,
-    origins: Annotated[str, typer.Argument(help="A file of points.")],
-    destinations: Annotated[str | None, typer.Argument(help="Default: the origins.")] = None,
-    *,
-    output: Annotated[Path, output_option(".csv", ".parquet")],
-    weight: options.Weight = "time",
-    report: Annotated[
-        str | None, typer.Option(help="Give this of each route instead, such as length.")
-    ] = None,
-    cutoff: Annotated[
-        float | None, typer.Option(min=0, help="Leave out dearer pairs (seconds, for time).")
-    ] = None,
-    threads: Threads = None,
-    scheduler: Scheduler = None,
-) -> None:
-    """The cost from every origin to every destination. If stopped, the same command resumes."""
-    ends = job.points(origins), job.points(destinations) if destinations else None
-    routing.write_matrix(
-        job.net,
-        *ends,
-        output=output,
-        weight=weight,
-        report=report,
-        cutoff=cutoff,
-        threads=threads,
-        client=scheduler,
-        **job.snapping,
-    )
-    notify(f"Wrote {output}")
 
 
 @on_a_network("scenario", "snapping", "points", "page")
@@ -110,7 +57,7 @@ def isochrones(
         "weight": weight,
         **job.snapping,
     }
-    _report(job, lambda net: routing.isochrones(net, places, **choices), output)
+    report_on(job, lambda net: routing.isochrones(net, places, **choices), output)
 
 
 @on_a_network("scenario", "snapping", "points", "page")
@@ -125,7 +72,7 @@ def nearest(
 ) -> None:
     """The nearest facilities of each origin."""
     ends = job.points(origins), job.points(facilities)
-    _report(
+    report_on(
         job, lambda net: routing.nearest(net, *ends, k=k, weight=weight, **job.snapping), output
     )
 
@@ -158,17 +105,14 @@ def accessibility(
         "value": value,
     }
     choices |= {"weight": weight, "threads": threads, "client": scheduler, **job.snapping}
-    _report(job, lambda net: routing.accessibility(net, *ends, **choices), output)
+    report_on(job, lambda net: routing.accessibility(net, *ends, **choices), output)
 
 
 @on_a_network("scenario", "snapping", "points", "page")
 def flows(
     job: Job,
     origins: Annotated[str | None, typer.Argument(help="A file of points, a row a trip.")] = None,
-    destinations: Annotated[
-        str | None,
-        typer.Argument(help="The same rows' other ends, or one for all. Default: to_lat, to_lon."),
-    ] = None,
+    destinations: options.OtherEnds = None,
     *,
     volume: Annotated[str | None, typer.Option(help="The column with each trip's volume.")] = None,
     samples: Annotated[
@@ -180,15 +124,18 @@ def flows(
 ) -> None:
     """Load trips onto the streets. Without any, give the betweenness of each edge."""
     choices: dict[str, Any] = {"weight": weight, "threads": threads}
+    if origins is None and volume is not None:
+        raise typer.BadParameter("it needs a file of trips", param_hint="--volume")
+    if origins is not None and samples is not None:
+        raise typer.BadParameter(
+            "it is for betweenness, which takes no trips", param_hint="--samples"
+        )
     if origins is None:
-        _report(job, lambda net: routing.betweenness(net, samples=samples, **choices), output)
+        report_on(job, lambda net: routing.betweenness(net, samples=samples, **choices), output)
         return
-    if destinations is None:
-        ends = job.trips(origins)
-    else:
-        ends = job.points(origins), job.points(destinations)
+    ends = job.trips(origins, destinations)
     choices |= {"volume": volume, **job.snapping}
-    _report(job, lambda net: routing.flows(net, *ends, **choices), output)
+    report_on(job, lambda net: routing.flows(net, *ends, **choices), output)
 
 
 def places(

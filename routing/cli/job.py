@@ -1,7 +1,7 @@
 """The network that a command works on, and the options that commands share."""
 
 import os
-from pathlib import Path
+from contextlib import suppress
 from typing import Annotated, Any, Literal
 
 import typer
@@ -19,6 +19,7 @@ class Job:
 
     def __init__(self) -> None:
         self.tiles: str | None = None
+        self._reading: dict[str, Any] = {}
         self.snapping: dict[str, Any] = {}
         self.has_scenario = False
 
@@ -31,7 +32,7 @@ class Job:
             Literal["drive", "bike", "walk"] | None, _option("Network", "Default: drive.")
         ] = None,
         profile: Annotated[
-            Path | None, _option("Network", "A TOML file; see `routing profile`.")
+            str | None, _option("Network", "A TOML file; see `routing profile`.", metavar="FILE")
         ] = None,
         avoid: Annotated[str, _option("Network", "Any of tolls, ferries, motorways, steps.")] = "",
         turns: Annotated[bool, _option("Network", "Obey turn rules and count delays.")] = True,
@@ -50,7 +51,7 @@ class Job:
             ),
         ] = None,
     ) -> None:
-        from routing.sources.paths import is_local
+        from routing.sources.paths import file_and_layer, is_local
         from routing.trips.points import typed_coordinates
 
         avoided = [thing.strip() for thing in avoid.lower().split(",") if thing.strip()]
@@ -61,6 +62,7 @@ class Job:
             "turns": turns,
             "traffic_side": traffic_side,
         }
+        network, layer = file_and_layer(network)
         point = typed_coordinates(network)
         if point is None and is_local(network):
             if radius is not None:
@@ -71,7 +73,8 @@ class Job:
                 "source": network,
                 "bbox": numbers(bbox, "--bbox") if bbox else None,
             }
-            self.net = routing.load(**self._where, **dict(map(_line_option, lines or [])) | choices)
+            choices |= dict(map(_line_option, lines or [])) | ({"layer": layer} if layer else {})
+            self.net = routing.load(**self._where, **choices)
         elif bbox is not None or lines:
             raise typer.BadParameter(
                 f"it is for files, and {network!r} is none",
@@ -95,11 +98,9 @@ class Job:
         ] = None,
         speed: Annotated[list[str] | None, _option("What if", "STREET=KMH. Repeatable.")] = None,
     ) -> None:
-        from routing.trips.points import as_table_if_file
-
         if close or speed:
             speeds = dict(map(_street_speed, speed or []))
-            closed = [_unlabelled(as_table_if_file(what)) for what in close or []]
+            closed = [_to_close(what) for what in close or []]
             self.net = routing.scenario(self.net, close=closed, speeds=speeds)
             self.has_scenario = True
 
@@ -126,37 +127,67 @@ class Job:
             str | None, _option("Points", "For files that are not in degrees and name none.")
         ] = None,
         layer: Annotated[
-            str | None, _option("Points", "The layer or sheet, where a file has several.")
+            list[str] | None,
+            _option("Points", "The layer or sheet of all files. For one, write FILE:LAYER."),
+        ] = None,
+        encoding: Annotated[
+            str | None, _option("Points", "Of text that is not Unicode or Windows-1252.")
         ] = None,
     ) -> None:
-        self._reading: dict[str, Any] = {"id_column": id_column, "crs": crs, "layer": layer}
+        if layer and len(set(layer)) > 1:
+            raise typer.BadParameter("for several, write FILE:LAYER", param_hint="--layer")
+        self._reading = {"id_column": id_column, "crs": crs, "encoding": encoding}
+        self._reading["layer"] = layer[0] if layer else None
 
     def add_page(self, tiles: Tiles = None) -> None:
         self.tiles = tiles
 
-    def points(self, text: str) -> Any:
+    def points(self, text: str, must_be_placed: bool = True) -> Any:
         """From a file or an OSM tag; or one point; or every junction."""
-        from routing.sources.paths import is_point_file, looks_like_path
         from routing.trips.locating import JUNCTIONS
-        from routing.trips.points import typed_coordinates
 
         if text.lower() == "junctions":
             return JUNCTIONS
-        if "=" in text and not os.path.exists(text):
+        points = self._points(text)
+        return self._usable(points, text) if must_be_placed else points
+
+    def _points(self, text: str) -> Any:
+        from routing.sources.paths import is_point_file, looks_like_path
+        from routing.trips.points import typed_coordinates
+
+        path, reading = self._file(text)
+        if "=" in text and not os.path.exists(path):
             if len(found := routing.places(**self._where, tags=text)) == 0:
                 raise routing.BadInput(f"nothing in {self.net.name} has the tag {text}")
             return found
-        is_file = os.path.exists(text) or is_point_file(text)
-        is_file |= looks_like_path(text) and " " not in text
+        is_file = os.path.exists(path) or is_point_file(path)
+        is_file |= looks_like_path(path) and " " not in path
         if is_file and not typed_coordinates(text):
-            return routing.read_points(text, **self._reading)
+            return routing.read_points(path, **reading)
         return [text]
 
-    def trips(self, path: str) -> tuple[Any, Any]:
-        """The origins and the destinations in one table."""
+    def trips(self, origins: str, destinations: str | None) -> tuple[Any, Any]:
+        """The two ends of some trips. Without `destinations`, one table holds both."""
         from routing.sources.point_files import read_trips
 
-        return read_trips(path, **self._reading)
+        if destinations is not None:
+            return self.points(origins), self.points(destinations)
+        path, reading = self._file(origins)
+        starts, goals = read_trips(path, **reading)
+        return self._usable(starts, origins), self._usable(goals, origins)
+
+    def _file(self, text: str) -> tuple[str, dict[str, Any]]:
+        """A file's name, and the options for reading it."""
+        from routing.sources.paths import file_and_layer
+
+        path, layer = file_and_layer(text)
+        return path, self._reading | ({"layer": layer} if layer else {})
+
+    def _usable(self, points: Any, text: str) -> Any:
+        from routing.trips.locating import Snapping, require_a_place
+
+        require_a_place(self.net, points, text, Snapping(**self.snapping, threads=None))
+        return points
 
     def places(self, texts: list[str]) -> Any:
         """All the points that several arguments stand for."""
@@ -171,17 +202,26 @@ class Job:
         return [point for some in lists for point in some]
 
 
-def _unlabelled(what: Any) -> Any:
-    """A file's index must not pass for the numbers of edges."""
-    return what if isinstance(what, str) else what.reset_index(drop=True)
+def _to_close(text: str) -> Any:
+    """The polygons in a file, or else the text itself."""
+    from routing.sources.area import from_polygon
+    from routing.sources.paths import file_and_layer, is_point_file
+
+    path, layer = file_and_layer(text)
+    if not is_point_file(path):
+        return text
+    shapes = routing.read_points(path, layer=layer)
+    if not shapes.geom_type.str.contains("Polygon").any():
+        raise routing.BadInput(f"{text} has no polygons, which are what --close takes from a file")
+    return from_polygon(shapes, text)
 
 
 def _street_speed(text: str) -> tuple[str, float]:
     street, _, kmh = text.rpartition("=")
-    try:
-        return street, float(kmh)
-    except ValueError:
-        raise typer.BadParameter(f"{text!r} is not STREET=KMH", param_hint="--speed") from None
+    with suppress(ValueError):
+        if street.strip():
+            return street, float(kmh)
+    raise typer.BadParameter(f"{text!r} is not STREET=KMH", param_hint="--speed")
 
 
 def _line_option(text: str) -> tuple[str, Any]:

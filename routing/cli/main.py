@@ -2,14 +2,18 @@
 
 import gc
 import io
+import re
 import sys
 from typing import Annotated, NoReturn
 
 import typer
 
-from routing.cli import analysis, networks, trips
+from routing.cli import analysis, batches, networks, trips
 from routing.errors import RoutingError
 from routing.notices import printable
+
+# Imports make a million objects that stay, and collecting among them is a fifth of a short run.
+_OBJECTS_PER_COLLECTION = 200_000
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
 _COMMANDS = (
@@ -17,7 +21,9 @@ _COMMANDS = (
     trips.compare,
     trips.route,
     trips.study,
-    analysis.matrix,
+    batches.routes,
+    batches.matrix,
+    batches.snap,
     analysis.isochrones,
     analysis.nearest,
     analysis.accessibility,
@@ -53,6 +59,7 @@ def _fail(message: str, status: int) -> NoReturn:
 
 
 def main() -> None:
+    gc.set_threshold(_OBJECTS_PER_COLLECTION)
     if isinstance(sys.stdout, io.TextIOWrapper):  # Not every console can show every street name.
         sys.stdout.reconfigure(errors="replace")
     try:
@@ -60,7 +67,9 @@ def main() -> None:
     except RoutingError as error:
         _fail(str(error), 1)
     except typer.TyperException as error:
-        _fail(error.format_message(), error.exit_code)
+        message = error.format_message()
+        hint = "; write a point as --from=LAT,LON" if re.search(r"option: -\d", message) else ""
+        _fail(message + hint, error.exit_code)
     except (typer.Abort, KeyboardInterrupt):
         status = 130
     except MemoryError:

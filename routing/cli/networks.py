@@ -19,12 +19,12 @@ from routing.notices import notify
 def info(
     job: Job,
     *,
-    output: Annotated[Path | None, output_option(".html")] = None,
+    output: Annotated[list[Path] | None, output_option(".html")] = None,
     as_json: options.AsJson = False,
 ) -> None:
     """Describe a network, with what was skipped or guessed in reading it."""
-    if output:
-        write_page(job.net, output, None)
+    for path in output or []:
+        write_page(job.net, path, None)
     facts = job.net.info()
     if as_json:
         print_json(facts)
@@ -36,10 +36,11 @@ def info(
 
 
 @on_a_network("scenario")
-def build(job: Job, *, output: Annotated[Path, output_option(".routing")]) -> None:
+def build(job: Job, *, output: Annotated[list[Path], output_option(".routing")]) -> None:
     """Build a network with its index, and save both in a file that opens quickly."""
-    routing.prepare(job.net).save(output)
-    notify(f"Wrote {output}")
+    for path in output:
+        routing.prepare(job.net).save(path)
+        notify(f"Wrote {path}")
 
 
 def _in_words(value: Any) -> str:

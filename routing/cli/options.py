@@ -1,5 +1,6 @@
 """Arguments that several commands share."""
 
+from pathlib import Path
 from typing import Annotated, Any
 
 import typer
@@ -8,6 +9,10 @@ import routing
 
 Origin = Annotated[str, typer.Option("--from", help="LAT,LON, a street, or 'A St & B St'.")]
 Destination = Annotated[str, typer.Option("--to", help="LAT,LON, a street, or 'A St & B St'.")]
+OtherEnds = Annotated[
+    str | None,
+    typer.Argument(help="The same rows' other ends, or one for all. Default: to_lat, to_lon."),
+]
 Weight = Annotated[str, typer.Option(help="time, length, preferred or a numeric edge column.")]
 Tiles = Annotated[str | None, typer.Option(help="Use online tiles, such as OpenStreetMap.")]
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
@@ -42,6 +47,13 @@ def output_option(*suffixes: str, names: tuple[str, ...] = ("--output", "-o")) -
     return typer.Option(
         *names, help=f"Write {' or '.join(suffixes)}.", callback=check, metavar="FILE"
     )
+
+
+Outputs = Annotated[
+    list[Path] | None, output_option(".html", ".csv", ".parquet", ".geojson", ".gpkg")
+]
+Threads = Annotated[int | None, typer.Option(min=1, help="Default: all cores.")]
+Scheduler = Annotated[str | None, typer.Option(help="The address of a Dask scheduler to run on.")]
 
 
 def numbers(text: str, option: str) -> list[float]:

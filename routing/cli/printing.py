@@ -37,7 +37,7 @@ def print_frame(table: Any) -> None:
     """As CSV, to read or to pipe."""
     from routing.trips.table_files import as_csv
 
-    print(printable(as_csv(table)), end="")
+    print(printable(as_csv(table).decode()), end="")
 
 
 def write_file(table: Any, path: Path) -> None:

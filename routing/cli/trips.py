@@ -34,7 +34,7 @@ def compare(
     algorithms: Annotated[str, algorithms_option("With commas between.")] = "ucs,astar",
     weight: options.Weight = "time",
     inflation: options.Inflation = 1.5,
-    output: Annotated[Path | None, output_option(".html")] = None,
+    output: Annotated[list[Path] | None, output_option(".html")] = None,
     as_json: options.AsJson = False,
 ) -> None:
     """Run several searches on one trip, and map what each expanded."""
@@ -47,8 +47,8 @@ def compare(
         inflation=inflation,
         **job.snapping,
     )
-    if output:
-        write_page(comparison, output, job.tiles)
+    for path in output or []:
+        write_page(comparison, path, job.tiles)
     if as_json:
         print_json(comparison.summary())
     else:
@@ -83,7 +83,7 @@ def route(
     # One search is over long before a saved index is ready.
     algorithm: Annotated[str, algorithms_option("A search, or index.")] = "astar",
     inflation: options.Inflation = 1.5,
-    output: Annotated[Path | None, output_option(".html", ".geojson", ".gpx")] = None,
+    output: Annotated[list[Path] | None, output_option(".html", ".geojson", ".gpx")] = None,
     as_json: options.AsJson = False,
 ) -> None:
     """Find a route, with turn-by-turn directions."""
@@ -95,20 +95,26 @@ def route(
         **job.snapping,
     }
     found = routing.route(job.net, origin, destination, **choices)
-    if output and output.suffix.lower() == ".html":
-        before = None
-        if job.has_scenario:
-            before = routing.route(job.unchanged, origin, destination, **choices)
-        write_page(found, output, job.tiles, before=before)
-    elif output:
-        found.save(output)
-        notify(f"Wrote {output}")
+    before = None
+    if job.has_scenario:
+        before = routing.route(job.unchanged, origin, destination, **choices)
+    for path in output or []:
+        if path.suffix.lower() == ".html":
+            write_page(found, path, job.tiles, before=before)
+        else:
+            found.save(path)
+            notify(f"Wrote {path}")
     if as_json:
         print_json(found.summary())
         return
-    print(f"{wording.duration(found.time)}, {wording.distance(found.length)}")
+    was = f" (before: {_time_and_length(before)})" if before else ""
+    print(_time_and_length(found) + was)
     steps = [(wording.distance(s.length) if s.length else "", s.instruction) for s in found.steps]
     print_table(steps, text_columns=[1])
+
+
+def _time_and_length(found: Any) -> str:
+    return f"{wording.duration(found.time)}, {wording.distance(found.length)}"
 
 
 @on_a_network("scenario")

@@ -10,6 +10,7 @@ from typing import Any
 import typer
 
 from routing.cli.job import Job
+from routing.sources.paths import file_and_layer
 
 
 def on_a_network(*groups: str) -> Callable[[Callable[..., None]], Callable[..., None]]:
@@ -45,7 +46,8 @@ def _protect_inputs(arguments: dict[str, Any]) -> None:
     given = [
         item for name, value in arguments.items() if name != "output" for item in _listed(value)
     ]
-    inputs = [item for item in given if isinstance(item, str | Path) and os.path.isfile(item)]
+    names = [file_and_layer(str(item))[0] for item in given if isinstance(item, str | Path)]
+    inputs = list(filter(os.path.isfile, names))
     for output in outputs:
         if any(map(output.samefile, inputs)):
             raise typer.BadParameter(f"{output} is also an input", param_hint="--output")

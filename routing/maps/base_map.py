@@ -3,6 +3,7 @@
 from typing import Any, NamedTuple
 
 import numpy as np
+import shapely
 
 from routing.arrays import Array, Floats, Ints, ranges
 from routing.maps.packing import Grid, pack
@@ -63,12 +64,29 @@ class BaseMap:
         self._lat = layout.shapes.lat[point[kept]]
         self._lon = layout.shapes.lon[point[kept]]
 
+    def chains(self, shapes: Array) -> dict[str, str]:
+        """Points, lines or rings, packed for a page."""
+        lat_lon = beside_streets(self.network, shapely.get_coordinates(shapes)[:, ::-1])
+        x, y = self.grid.place(*lat_lon.T)
+        end = np.cumsum(shapely.get_num_coordinates(shapes))
+        return {"end": pack(end), "x": pack(x), "y": pack(y)}
+
+    def closed_streets(self, net: Network | None) -> dict[str, str] | None:
+        if net is None or not net.layout.edges.closed.any():
+            return None
+        from routing.streets.frames import edge_lines
+
+        closed = np.flatnonzero(net.layout.edges.closed)
+        once = np.unique(net.layout.edges.street[closed], return_index=True)[1]
+        return self.chains(edge_lines(net.layout, closed[once]))
+
     def data(self) -> dict[str, Any]:
         x, y = self.grid.place(self._lat, self._lon)
         return {
             "grid": self.grid._asdict(),
             "window": self.window.corners(),
             "fromOsm": self.network is None or self.network.about.from_osm,
+            "closed": [self.closed_streets(self.network)],
             "streets": {
                 "end": pack(np.cumsum(np.bincount(self._street))),
                 "rank": pack(self._rank),

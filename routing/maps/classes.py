@@ -9,7 +9,7 @@ from routing.arrays import Array, Floats
 from routing.maps.themes import Theme
 
 # From dark to light, and from blue to orange: both read the same without colour vision.
-_RAMP = ("#45308f", "#7b2fa3", "#bb3a86", "#ee6355", "#fdab54", "#fdf3a8")
+_RAMP = ("#5a46c8", "#9038c0", "#c83e8e", "#ee6355", "#fdab54", "#fdf3a8")
 _DIVERGING = ("#1fa2ff", "#5f9fd6", "#52759c", "#39435a", "#a3794f", "#e3954a", "#ffc247")
 _UNREACHABLE, _CUT_OFF = "#7f8aa0", "#ff4d6d"
 _EVEN_SHARES, _TOP_HEAVY_SHARES = (1 / 6, 2 / 6, 3 / 6, 4 / 6, 5 / 6), (0.5, 0.75, 0.9, 0.97, 0.993)
@@ -38,8 +38,8 @@ def classes_for(themes: list[Theme]) -> Classes:
     kind = themes[0].kind
     values = np.concatenate([theme.values for theme in themes])
     finite = values[np.isfinite(values) & ((values != 0) | (kind != "flows"))]
-    if kind == "route" or len(finite) == 0 or not themes[0].legend:
-        return Classes(np.array([np.inf]), ["#22e4ff" if kind == "route" else _RAMP[-2]], [])
+    if len(finite) == 0 or not themes[0].legend:
+        return Classes(np.array([np.inf]), [_RAMP[-2]], [])
     if kind == "isochrones":
         tops = np.unique(finite)
         names = [f"up to {wording.number(top)}" for top in tops]
@@ -68,9 +68,7 @@ def _spread_over(ramp: tuple[str, ...], count: int) -> list[str]:
 
 def change(before: Theme, after: Theme) -> tuple[Theme, Classes] | None:
     """After less before, where both have a value for the same things."""
-    if after.kind in ("isochrones", "route") or not (
-        after.legend and before.labels.equals(after.labels)
-    ):
+    if after.kind == "isochrones" or not (after.legend and before.labels.equals(after.labels)):
         return None
     same = np.isclose(after.values, before.values, rtol=1e-9, atol=1e-9)
     difference = np.subtract(after.values, before.values, out=np.zeros(len(same)), where=~same)

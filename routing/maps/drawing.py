@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from routing.errors import BadInput
 from routing.maps.base_map import BaseMap
 from routing.maps.comparison_page import comparison_page
 from routing.maps.page import Page
@@ -27,11 +28,13 @@ def draw(
     own, `network` gives the base map and `column` the colours. The page needs no internet, unless
     `tiles` names a provider or is a `folium.TileLayer`.
     """
+    if isinstance(result, Route):
+        if not isinstance(before, Route | None):
+            raise BadInput(f"before must be a route too, not {type(before).__name__}")
+        return route_page(result, before, tiles)
     if before is None:
         if isinstance(result, Comparison):
             return comparison_page(result, tiles)
-        if isinstance(result, Route):
-            return route_page(result, tiles)
         if isinstance(result, Study):
             return study_page(result, tiles)
         if isinstance(result, Network):

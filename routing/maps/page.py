@@ -21,7 +21,7 @@ from branca.element import Element, Figure, MacroElement
 
 from routing import wording
 from routing.errors import BadInput
-from routing.files import write_text
+from routing.files import check_suffix, write_text
 from routing.maps.base_map import BaseMap
 
 _ASSETS = Path(__file__).with_name("assets")
@@ -122,6 +122,7 @@ class Page(folium.Map):
     def save(self, outfile: Any, close_file: bool = True, **kwargs: Any) -> None:
         """Write the page. A file that is already there survives any failure."""
         if isinstance(outfile, str | PathLike):
+            check_suffix(outfile, ".html")
             write_text(outfile, self.get_root().render(**kwargs))
         else:
             super().save(outfile, close_file, **kwargs)

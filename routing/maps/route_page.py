@@ -26,14 +26,16 @@ def route_line(route: Route) -> Floats:
     return beside_streets(route.network, shapely.get_coordinates(route.geometry)[:, ::-1])
 
 
-def route_page(route: Route, tiles: Any) -> Page:
+def route_page(route: Route, before: Route | None, tiles: Any) -> Page:
     net, line = route.network, route_line(route)
     corners = np.array([(step.lat, step.lon) for step in route.steps])
+    earlier = np.zeros((0, 2)) if before is None else route_line(before)
     data = {
+        "before": earlier.round(6).tolist(),
         "route": line.round(6).tolist(),
         "stops": beside_streets(net, np.array(route.stops)).tolist(),
         "steps": beside_streets(net, corners).tolist(),
     }
-    base = BaseMap(net, Window.round(*line.T))
-    context = {"route": route, "arrows": _ARROWS}
+    base = BaseMap(net, Window.round(*np.concatenate([line, earlier]).T))
+    context = {"route": route, "before": before, "arrows": _ARROWS}
     return Page("route", f"Route in {net.name}", base, data=data, context=context, tiles=tiles)

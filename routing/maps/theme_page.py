@@ -5,14 +5,13 @@ from typing import Any
 import numpy as np
 import shapely
 
-from routing.arrays import Array, Floats, Ints
+from routing.arrays import Array, Ints
 from routing.errors import BadInput
 from routing.maps.base_map import BaseMap, Window, beside_streets
 from routing.maps.classes import Classes, change, classes_for
 from routing.maps.packing import pack, pack_reals
 from routing.maps.page import Page
 from routing.maps.themes import Theme, summary
-from routing.streets.frames import edge_lines
 
 MAX_POINTS = 600_000  # Of the shapes in one panel. More are thinned.
 _MOST_LABELS = 20_000
@@ -50,10 +49,10 @@ def theme_page(after: Theme, before: Theme | None, tiles: Any) -> Page:
         "cards": cards,
         "legend": after.legend if before else "",
         "marks": after.marks is not None and _MARKS.get(after.kind, "Place"),
-        "closed": any(panel["closed"] for panel in data),
         "thinned": any(panel["thinned"] for panel in data),
     }
-    payload = {"panels": data, "legend": after.legend}
+    closed = [base.closed_streets(theme.network) for _, theme, _, _ in panels]
+    payload = {"panels": data, "legend": after.legend, "closed": closed}
     return Page("theme", after.title, base, data=payload, context=context, tiles=tiles)
 
 
@@ -108,15 +107,7 @@ def _panel(base: BaseMap, theme: Theme, classes: Classes, is_change: bool) -> di
             "points": _chains(base, parts[dimension == 0], feature[dimension == 0]),
             "marks": _chains(base, shapely.points(marks), np.zeros(len(marks), int)),
         },
-        "closed": _closed_streets(base, theme),
     }
-
-
-def _closed_streets(base: BaseMap, theme: Theme) -> dict[str, str] | None:
-    if theme.network is None or not theme.network.layout.edges.closed.any():
-        return None
-    closed = np.flatnonzero(theme.network.layout.edges.closed)
-    return _chains(base, edge_lines(theme.network.layout, closed), np.zeros_like(closed))
 
 
 def _thinned(shapes: Array, metres: float) -> tuple[Array, bool]:
@@ -133,7 +124,4 @@ def _thinned(shapes: Array, metres: float) -> tuple[Array, bool]:
 
 
 def _chains(base: BaseMap, shapes: Array, feature: Ints) -> dict[str, str]:
-    xy: Floats = shapely.get_coordinates(shapes)
-    x, y = base.grid.place(*beside_streets(base.network, xy[:, ::-1]).T)
-    end = np.cumsum(shapely.get_num_coordinates(shapes))
-    return {"end": pack(end), "feature": pack(feature), "x": pack(x), "y": pack(y)}
+    return base.chains(shapes) | {"feature": pack(feature)}

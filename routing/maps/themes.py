@@ -15,7 +15,6 @@ from routing.sources.layers import with_crs
 from routing.streets.network import Network
 from routing.streets.results import provenance, with_points
 from routing.streets.snapping import Places
-from routing.trips.route import Route
 
 
 class Theme(NamedTuple):
@@ -30,10 +29,6 @@ class Theme(NamedTuple):
 
 
 def theme_of(result: Any, network: Network | None, column: str | None) -> Theme:
-    if isinstance(result, Route):
-        line, minutes = np.array([result.geometry]), np.array([result.time / 60])
-        title, label = f"Route by {result.weight}", pd.Index(["Route"])
-        return Theme("route", title, "minutes", line, minutes, label, result.network, result.places)
     note, result = provenance(result), with_points(result)
     if not hasattr(result, "to_crs"):
         raise BadInput(
@@ -89,8 +84,6 @@ def summary(theme: Theme) -> str:
     values = theme.values
     placed = ~np.isnan(theme.values) & ~shapely.is_missing(theme.geometry)
     finite = values[placed & np.isfinite(values)]
-    if theme.kind == "route":
-        return wording.duration(values[0] * 60)
     if theme.kind == "isochrones":
         widest = theme.geometry[values.argmax()]
         if not widest.area:

@@ -29,6 +29,8 @@ class Recipe:
     traffic_side: str | None = None
 
     def __post_init__(self) -> None:
+        if self.turns not in (True, False):
+            raise BadInput(f"turns must be True or False, not {self.turns!r}")
         if self.traffic_side is not None:
             checks.one_of(self.traffic_side, "traffic_side", ("left", "right"))
 

@@ -10,6 +10,7 @@ from routing.arrays import Floats
 
 _MISSING = ("", "na", "n/a", "#n/a", "nan", "null", "none", "-")
 _OTHER = {",": ".", ".": ","}
+_SPACE_IN_NUMBER = "[ \u00a0\u202f'](\\d{3})"
 _PART = r"(\d+(?:\.\d*)?)"
 _ANGLE = re.compile(
     rf"([NSEW]?)\s*([-+]?){_PART}\s*(?:[°º]\s*(?:{_PART}\s*['\u2032\u2019]\s*"
@@ -19,10 +20,10 @@ _ANGLE = re.compile(
 
 def degrees(cells: pd.Series) -> Floats:
     """Coordinates, with a decimal point or comma, a compass letter or minutes. NaN for the rest."""
-    text = (
-        cells.str.replace("[,\uff0e]", ".", regex=True).str.replace("\u2212", "-").str.lstrip("'")
-    )
-    values = np.array(pd.to_numeric(text, errors="coerce"), float)
+    text = cells.str.replace("[,\uff0e]", ".", regex=True).str.replace("\u2212", "-")
+    text = text.str.lstrip("'")
+    is_plain = text.str.fullmatch(r"[-+]?([0-9]+\.?[0-9]*|\.[0-9]+)([Ee][-+]?[0-9]+)?")
+    values: Floats = text.where(is_plain).astype("float64[pyarrow]").to_numpy(float, True, np.nan)
     for row in np.flatnonzero(np.isnan(values)):
         if angle := _ANGLE.fullmatch(text.iloc[row].upper()):
             before, sign, *parts, after = angle.groups()
@@ -54,9 +55,9 @@ def as_numbers(cells: pd.Series, usual_mark: str | None) -> Any:
     else from the file's usual decimal mark. With neither, the column stays text.
     """
     missing = cells.str.lower().isin(_MISSING)
-    text = cells.str.replace("\u2212", "-").str.replace(
-        "[ \u00a0\u202f'](?=\\d{3})", "", regex=True
-    )
+    if missing.all() or not (missing | cells.str.contains(r"^.?[\d.,]")).all():
+        return cells.mask(cells == "")
+    text = cells.str.replace("\u2212", "-").str.replace(_SPACE_IN_NUMBER, r"\1", regex=True)
     grouped = {mark: _grouped_by(text, mark) for mark in ",."}
     unclear = unclear_marks(text)
     shown = [
@@ -69,5 +70,5 @@ def as_numbers(cells: pd.Series, usual_mark: str | None) -> Any:
     text = text.mask(grouped[thousands], text.str.replace(thousands, "", regex=False))
     numbers = pd.to_numeric(text.str.replace(",", ".").mask(missing), errors="coerce")
     is_code = text.str.match(r"0\d|\d{16}|\d+[Ee]\d").any()
-    is_text = numbers[~missing].isna().any() or missing.all() or (mark is None and unclear.any())
+    is_text = numbers[~missing].isna().any() or (mark is None and unclear.any())
     return cells.mask(cells == "") if is_code or is_text else numbers

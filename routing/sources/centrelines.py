@@ -23,6 +23,7 @@ from routing.sources.noding import node_lines
 from routing.sources.osm_network import osm_network
 from routing.sources.profile import MODES, profile
 from routing.sources.tag_values import speed_limit
+from routing.sources.twins import ways_without_twins
 from routing.streets.network import Network
 
 # What a column is called when the user does not say.
@@ -94,14 +95,24 @@ def line_network(
 
     chosen = {role: _column(layer, role, columns.get(role), name) for role in _USUAL_NAMES}
     in_mph_region = any(w <= lon <= e and s <= lat <= n for w, s, e, n in _MPH_REGIONS)
-    tags = _tags(chosen, len(layer), speed_unit, in_mph_region).to_dict("records")
-    numeric = layer.select_dtypes("number")
+    tags = _tags(chosen, len(layer), speed_unit, in_mph_region).iloc[row]
+    ways = ways_without_twins(line, node, tags)
+    row = row[ways.line]
+    numeric = layer.select_dtypes("number").iloc[row]
+    numbers = {
+        str(heading): numeric[heading].to_numpy(float, na_value=np.nan) for heading in numeric
+    }
     extract = Extract(
-        *(np.flatnonzero(inside), node_lat[inside], node_lon[inside], {}),
-        *(np.arange(len(lines)), np.bincount(line), node, [tags[at] for at in row]),
+        node_id=np.flatnonzero(inside),
+        node_lat=node_lat[inside],
+        node_lon=node_lon[inside],
+        node_tags={},
+        way_id=np.arange(len(row)),
+        way_size=ways.size,
+        way_nodes=ways.nodes,
+        way_tags=tags.iloc[ways.line].assign(alt_name=ways.aliases).to_dict("records"),
         clipped=area is not None,
-        way_columns={"row": row}
-        | {str(c): numeric[c].to_numpy(float, na_value=np.nan)[row] for c in numeric},
+        way_columns={"row": row} | numbers,
     )
     # A layer's speeds are those of travel, not limits to take a share of.
     unscaled = replace(recipe.profile, share_of_limit=float(recipe.profile.share_of_limit > 0))
@@ -122,6 +133,8 @@ def _column(layer: Any, role: str, given: Any, name: str) -> Any:
         if len(usual) > 1:
             raise BadInput(f"{name} has the columns {usual}; say which is the {role}")
         notify(f"Taking the {role} from the column {usual[0]!r}.")
+    if role == "name":  # One column may hold the name without its "Street" or "Avenue".
+        usual.sort(key=lambda heading: -_text(layer[heading]).str.len().sum())
     return layer[usual[0]] if usual else None
 
 
@@ -132,7 +145,7 @@ def _text(column: pd.Series) -> pd.Series:
 def _tags(
     chosen: dict[str, Any], count: int, speed_unit: str | None, in_mph_region: bool
 ) -> pd.DataFrame:
-    tags = pd.DataFrame({"highway": "road", "oneway": "no"}, index=range(count))
+    tags = pd.DataFrame({"highway": "road", "oneway": "no", "name": ""}, index=range(count))
     if chosen["name"] is not None:
         tags["name"] = _text(chosen["name"])
     if chosen["highway"] is not None:

@@ -65,7 +65,9 @@ def one_end(trips: pd.DataFrame, end: str, where: str) -> pd.DataFrame:
     columns = [column for found in coordinate_columns(list(trips.columns)) for column in found]
     others = [column for column in columns if _ENDS[end].isdisjoint(_words(column))]
     if len(columns) - len(others) != 2:
-        raise BadInput(f"{where} needs columns such as {end}_lat and {end}_lon")
+        raise BadInput(
+            f"{where} needs columns such as {end}_lat and {end}_lon to be a table of trips"
+        )
     return trips.drop(columns=others)
 
 

@@ -6,6 +6,7 @@ from typing import Any
 from routing.errors import BadFile, BadInput
 
 SUFFIXES = (".geojson", ".json", ".gpkg", ".shp", ".zip", ".fgb", ".parquet", ".geoparquet")
+CHOOSE_LAYER = "choose one with layer=, or in a command as FILE:LAYER"
 
 
 def read_layer(path: Path, layer: str | None, crs: Any) -> Any:
@@ -24,7 +25,7 @@ def read_layer(path: Path, layer: str | None, crs: Any) -> Any:
         else:
             layers = gpd.list_layers(path.absolute()).dropna()["name"].tolist()
             if layer is None and len(layers) > 1:
-                raise BadInput(f"{path} has the layers {layers}; choose one with layer")
+                raise BadInput(f"{path} has the layers {layers}; {CHOOSE_LAYER}")
             _check_shapefile_is_whole(path)
             chosen = layer if len(layers) > 1 else next(iter(layers), None)
             table = gpd.read_file(path.absolute(), layer=chosen)
@@ -44,8 +45,10 @@ def read_layer(path: Path, layer: str | None, crs: Any) -> Any:
 
 
 def _check_shapefile_is_whole(path: Path) -> None:
-    """GDAL gives the rows of one that is cut off no geometry, and no error."""
+    """GDAL would leave out the shapes that are cut off, or all attributes, and give no error."""
     if path.suffix.lower() == ".shp":
+        if not any(path.with_suffix(suffix).is_file() for suffix in (".dbf", ".DBF")):
+            raise ValueError("its .dbf file is missing")
         with path.open("rb") as file:
             words = int.from_bytes(file.read(28)[24:], "big")
         if path.stat().st_size < 2 * words:

@@ -32,7 +32,11 @@ def osm_network(extract: Extract, recipe: Recipe, name: str) -> Network:
     )
     if not is_segment.any():
         missed = extract.clipped and len(order) == 0
-        hint = "; note that a bbox or polygon has longitude first" if missed else ""
+        hint = (
+            "; check the order of latitude and longitude (a bbox has longitude first)"
+            if missed
+            else ""
+        )
         raise recipe.no_streets(name, hint)
     incomplete = np.bincount(way[node < 0], minlength=len(extract.way_id)) > 0
 

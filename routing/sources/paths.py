@@ -22,6 +22,12 @@ def is_point_file(value: Any) -> bool:
     )
 
 
+def file_and_layer(text: str) -> tuple[str, str | None]:
+    """Takes FILE:LAYER apart. Any other text has no layer."""
+    parts = re.fullmatch(r"(.+\.(?:gpkg|zip|xls[xm]?|ods)):(.+)", text, re.IGNORECASE)
+    return (parts[1], parts[2]) if parts and not os.path.exists(text) else (text, None)
+
+
 def existing_file(source: str | PathLike[str]) -> Path:
     if not isinstance(source, str | PathLike):
         raise BadInput(f"expected a file or the name of a sample, not {type(source).__name__}")

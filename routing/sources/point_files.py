@@ -1,5 +1,6 @@
 """Points and polygons from the files that analysts have."""
 
+import codecs
 import re
 from collections.abc import Sequence
 from os import PathLike
@@ -31,45 +32,63 @@ def read_points(
     id_column: str | Sequence[str] | None = None,
     crs: Any = None,
     layer: str | None = None,
+    encoding: str | None = None,
     end: str | None = None,
 ) -> gpd.GeoDataFrame:
     """Read CSV, Excel, GeoJSON, GeoPackage, Shapefile or Parquet. A bad point keeps its row.
 
     The index is `id_column` (of several, the first that the file has), else a column such as `id`
     or `name`, else the row's number from 0. `crs` is for coordinates that are not degrees and name
-    none. `layer` picks a layer or sheet.
+    none. `layer` picks a layer or sheet. `encoding`, such as "cp1251", is for text that is not in
+    Unicode or Windows-1252.
     In a table of trips, `end` ("from" or "to") picks the pair of coordinates.
     """
     path = existing_file(source)
-    table = _read_table(path, layer, crs)
+    table = _read_table(path, layer, crs, encoding)
     return _as_points(
         table if end is None else one_end(table, end, str(path)), path, id_column, crs
     )
 
 
 def read_trips(
-    source: str | PathLike[str], *, id_column: Sequence[str] | None, crs: Any, layer: str | None
+    source: str | PathLike[str],
+    *,
+    id_column: Sequence[str] | None,
+    crs: Any,
+    layer: str | None,
+    encoding: str | None,
 ) -> tuple[gpd.GeoDataFrame, gpd.GeoDataFrame]:
     """Both ends of a table of trips, as `read_points` gives them."""
     path = existing_file(source)
-    table = _read_table(path, layer, crs)
+    table = _read_table(path, layer, crs, encoding)
     origins, destinations = (one_end(table, end, str(path)) for end in ("from", "to"))
     destinations = destinations[point_columns(destinations.columns, str(path))]
     origins = _as_points(origins, path, id_column, crs)
     return origins, with_geometry(destinations, crs, str(path)).set_axis(origins.index)
 
 
-def _read_table(path: Path, layer: str | None, crs: Any) -> pd.DataFrame:
+def _read_table(path: Path, layer: str | None, crs: Any, encoding: str | None) -> pd.DataFrame:
+    if encoding is not None:
+        encoding = _known_encoding(encoding)
     suffix = path.suffix.lower()
     if suffix in layers.SUFFIXES:
         table = layers.read_layer(path, layer, crs)
     elif suffix in TEXT_TABLES + WORKBOOKS:
-        table = read_workbook(path, layer) if suffix in WORKBOOKS else read_text_table(path)
+        table = (
+            read_workbook(path, layer) if suffix in WORKBOOKS else read_text_table(path, encoding)
+        )
     else:
         raise BadFile(f"cannot tell what {path} holds; expected .csv, .xlsx or a GIS file")
     if len(table) == 0:
         raise BadFile(f"{path} has no rows")
     return table
+
+
+def _known_encoding(name: str) -> str:
+    try:
+        return codecs.lookup(name).name
+    except (LookupError, TypeError):
+        raise BadInput(f"encoding must be one such as cp1251 or big5, not {name!r}") from None
 
 
 def _as_points(

@@ -4,31 +4,35 @@ import csv
 import io
 import re
 from collections.abc import Iterable, Iterator
-from itertools import islice
+from itertools import chain, islice
 from pathlib import Path
 from typing import Any
 
 import pandas as pd
 
 from routing.errors import BadFile, BadInput
+from routing.notices import notify
 from routing.sources.columns import coordinate_columns
+from routing.sources.layers import CHOOSE_LAYER
 
 Rows = list[list[str]]
 
 _SEPARATORS = ",;\t|"
+_ENCODINGS = ("utf_8", "utf_16", "cp1252")
 _HEADER_WITHIN = 50  # Rows.
 
 
-def read_text_table(path: Path) -> pd.DataFrame:
+def read_text_table(path: Path, encoding: str | None) -> pd.DataFrame:
     """Every cell is text."""
     import charset_normalizer
 
-    encodings = ["utf_8", "utf_16", "cp1252"]
+    encodings = [encoding] if encoding else list(_ENCODINGS)
     text = charset_normalizer.from_path(path, cp_isolation=encodings, threshold=10).best()
     if text is None:
-        raise BadFile(
-            f"{path} is not text in UTF-8, UTF-16 or Windows-1252; save it as CSV in UTF-8"
-        )
+        tried = encoding or "UTF-8, UTF-16 or Windows-1252"
+        raise BadFile(f"{path} is not text in {tried}; save it as CSV in UTF-8, or set encoding")
+    if encoding is None and text.encoding == "cp1252" and not text.raw.isascii():
+        notify(f"Reading {path} as Western European text. If names look wrong, set encoding.")
 
     def rows(separator: str) -> Iterator[list[str]]:
         lines = io.StringIO(str(text), newline="")
@@ -69,7 +73,7 @@ def read_workbook(path: Path, sheet: str | None) -> pd.DataFrame:
     }
     usable = [name for name in cells if _header_row(cells[name][:_HEADER_WITHIN]) is not None]
     if len(usable) > 1:
-        raise BadInput(f"{path} has points on the sheets {usable}; choose one with layer")
+        raise BadInput(f"{path} has points on the sheets {usable}; {CHOOSE_LAYER}")
     return _table(path, (iter(cells[name]) for name in usable))
 
 
@@ -93,31 +97,38 @@ def _table(path: Path, readings: Iterable[Iterator[list[str]]]) -> pd.DataFrame:
     for reading in readings:
         top = list(islice(reading, _HEADER_WITHIN))
         if (at := _header_row(top)) is not None:
-            return _under_header(path, top[at], [*top[at + 1 :], *reading], at + 2)
+            return _under_header(path, top[at], chain(top[at + 1 :], reading), at + 2)
     raise BadFile(
         f"{path} has no header with coordinates; name the columns lat and lon "
         "(or latitude and longitude, or y and x)"
     )
 
 
-def _under_header(path: Path, header: list[str], rows: Rows, first_row: int) -> pd.DataFrame:
-    header = [heading.strip() for heading in header]
-    body = []
+def _under_header(
+    path: Path, header: list[str], rows: Iterable[list[str]], first_row: int
+) -> pd.DataFrame:
+    header, width = [heading.strip() for heading in header], len(header)
+    cells: list[str] = []
     for number, row in enumerate(rows, first_row):
-        cells = [cell.strip() for cell in row]
-        if any(cells[len(header) :]):
+        if len(row) > width and "".join(row[width:]).strip():
             raise BadFile(
                 f"row {number} of {path} has more cells than the header; "
                 "a comma in a name or number needs quotes round it"
             )
-        if any(cells) and cells != header:
-            body.append(cells[: len(header)] + [""] * (len(header) - len(cells)))
-    table = pd.DataFrame(body, columns=header, dtype="str")
-    for at in range(len(header)):  # A quote in front kept text from being taken for a formula.
-        table.iloc[:, at] = table.iloc[:, at].str.replace(r"^'([=+\-@])", r"\1", regex=True)
-    table = table.loc[
-        :, [bool(h) or (table.iloc[:, at] != "").any() for at, h in enumerate(header)]
+        cells += row if len(row) == width else (row + [""] * width)[:width]
+    table = pd.DataFrame(
+        {at: pd.Series(cells[at::width], dtype="str").str.strip() for at in range(width)}
+    )
+    table = table[(table != "").any(axis=1) & (table != header).any(axis=1)]
+    columns = [at for at in range(width) if header[at] or (table[at] != "").any()]
+    # A quote in front kept text from being taken for a formula.
+    unquoted = {at: table[at].str.replace(r"^'([=+\-@])", r"\1", regex=True) for at in columns}
+    names = _distinct([header[at] or "unnamed" for at in columns])
+    return pd.DataFrame(unquoted).set_axis(names, axis=1).reset_index(drop=True)
+
+
+def _distinct(names: list[str]) -> list[str]:
+    repeats = [names[:at].count(name) for at, name in enumerate(names)]
+    return [
+        f"{name}.{repeat}" if repeat else name for name, repeat in zip(names, repeats, strict=True)
     ]
-    names = pd.Series(table.columns).replace("", "unnamed")
-    repeat = names.groupby(names).cumcount()
-    return table.set_axis(names.mask(repeat > 0, names + "." + repeat.astype(str)).tolist(), axis=1)

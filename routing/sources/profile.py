@@ -61,6 +61,8 @@ def profile(source: str | PathLike[str] = "drive", **changes: Any) -> Profile:
     """
     if source in MODES:
         return Profile(**tomllib.loads(profile_text(str(source)))).changed(**changes)
+    if not isinstance(source, str | PathLike):
+        raise BadInput(f"profile must be a file or come from routing.profile, not {source!r:.80}")
     try:
         written = tomllib.loads(Path(source).read_text(encoding="utf-8-sig"))
         mode = written.get("mode", "drive")

@@ -67,3 +67,14 @@ def with_points(result: Any) -> Any:
     if not (labels.is_unique and result.index.isin(labels).all()):
         raise BadInput("cannot tell which points these rows are from their labels")
     return GeoDataFrame({note.column: result}, geometry=geometry[labels.get_indexer(result.index)])
+
+
+def with_before(result: Any, before: Any) -> Any:
+    """A result with one more column, of what its figure was without a scenario."""
+    note = provenance(result)
+    if note is None or note == "isochrones":  # Their figure is the limit, which is the same.
+        return result
+    result, before = with_points(result).copy(), with_points(before)
+    beside = result.columns.get_loc(note.column) + 1
+    result.insert(beside, f"{note.column}_before", before[note.column].to_numpy())
+    return result

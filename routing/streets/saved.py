@@ -13,6 +13,7 @@ import numpy as np
 
 from routing.arrays import Array
 from routing.errors import BadFile
+from routing.files import check_suffix
 from routing.search.graph import checked_weights
 from routing.streets import container
 from routing.streets.moves import Moves
@@ -27,6 +28,7 @@ _EDGE_FLAGS = ("reversed", "destination_only", "speed_guessed", "closed")
 
 
 def save(net: Network, path: str | PathLike[str]) -> None:
+    check_suffix(path, ".routing")
     layout, topology = net.edited_layout(), net.topology
     edges = dict(vars(layout.edges))
     tables = {

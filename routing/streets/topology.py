@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from routing.arrays import Bools, Ints, offsets
+from routing.search.components import free_graph, islands
 from routing.streets.gazetteer import Gazetteer
 from routing.streets.links import Linker, build_linker
 from routing.streets.moves import Moves, plain_moves
@@ -52,6 +53,12 @@ class Topology:
     @cached_property
     def stranded(self) -> Bools:
         return stranded_streets(self.layout, self.moves)
+
+    @cached_property
+    def street_island(self) -> Ints:
+        """A number per street, shared by those that hang together."""
+        streets, junctions = self.layout.streets, len(self.layout.junctions.lat)
+        return islands(free_graph(junctions, streets.start, streets.end))[streets.start]
 
     @cached_property
     def linker(self) -> Linker:

@@ -118,15 +118,26 @@ def locate(
     labels = located.labels
     labels = pd.RangeIndex(count) if labels is None else labels
     labels = labels if isinstance(labels, pd.Index) else pd.Index(labels)
-    if needs_one and len(located.problems) == count:
-        raise OffNetwork(f"{argument}: {located.problems.get(0, 'there is no point')}")
+    if needs_one:
+        _require_one(located, argument)
     if problems := located.problems:
         first = list(problems)[:_EXAMPLES]
         examples = "".join(f"\n  {labels[row]}: {problems[row]}" for row in first)
         rest = len(problems) - len(first)
-        more = f"\n  and {rest:,} more; see routing.snap" if rest else ""
+        more = f"\n  and {rest:,} more; `snap` gives every reason" if rest else ""
         notify(f"{len(problems):,} of {count:,} {argument} could not be placed:{examples}{more}")
     return located._replace(given=located.given._replace(labels=labels))
+
+
+def require_a_place(net: Network, points: Any, argument: str, snapping: Snapping) -> None:
+    """Refuse points of which none is on the network."""
+    _require_one(_place(net, as_points(points, argument), snapping), argument)
+
+
+def _require_one(located: Located, argument: str) -> None:
+    if len(located.problems) == (count := len(located.places.street)):
+        none = f"none of the {count:,} points is on the network; first, " if count > 1 else ""
+        raise OffNetwork(f"{argument}: {none}{located.problems.get(0, 'there is no point')}")
 
 
 def every_junction(net: Network) -> Located:

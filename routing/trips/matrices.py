@@ -9,6 +9,7 @@ import pandas as pd
 from routing import checks
 from routing.arrays import Floats
 from routing.cluster import run_job
+from routing.errors import BadInput
 from routing.limits import check_room
 from routing.streets.network import Network, Weight, checked_network
 from routing.streets.snapping import MAX_DISTANCE
@@ -88,6 +89,8 @@ def _question(
 ) -> tuple[Question, tuple[pd.Index, pd.Index]]:
     limit = np.inf if cutoff is None else checks.number(cutoff, "cutoff", "a cost")
     costing = checked_network(net).costing(weight)
+    if isinstance(report, list | tuple) and any(isinstance(name, str) for name in report):
+        raise BadInput(f"report must be one weight, not {report!r}")
     reported = None if report is None else net.costing(report)
     starts = locate(net, origins, "origins", snapping)
     goals = starts if destinations is None else locate(net, destinations, "destinations", snapping)

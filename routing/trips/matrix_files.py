@@ -23,7 +23,8 @@ from routing.errors import BadFile, BadInput
 from routing.files import replacing
 from routing.notices import notify
 from routing.progress import progress
-from routing.trips.table_files import as_plain_text, write_batches
+from routing.trips.csv_files import as_plain_text
+from routing.trips.table_files import write_batches
 from routing.trips.tiles import Tiling
 
 SUFFIXES = (".csv", ".parquet")

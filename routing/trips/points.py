@@ -74,8 +74,17 @@ def _is_pair(item: Any) -> bool:
 
 
 def is_one_point(item: Any) -> bool:
-    is_row = hasattr(item, "iloc") and "geometry" in item.index
-    return _is_pair(item) or isinstance(item, str | shapely.Geometry) or is_row
+    return _is_pair(item) or isinstance(item, str | shapely.Geometry) or _is_row(item)
+
+
+def _is_row(item: Any) -> bool:
+    """Of a table of points."""
+    if not hasattr(item, "iloc") or item.ndim != 1:
+        return False
+    from routing.sources.columns import coordinate_columns
+
+    numeric = [heading for heading, value in item.items() if isinstance(value, _NUMBER)]
+    return "geometry" in item.index or len(coordinate_columns(numeric)) == 2
 
 
 def typed_coordinates(text: str) -> tuple[float, float] | None:
@@ -100,8 +109,10 @@ def _one_point(item: Any, argument: str) -> tuple[float, float] | str:
             raise BadInput(f"{argument} must be one point, but has {len(item):,} rows")
         table = as_points(item, argument)
         return table.lat[0], table.lon[0]
-    if is_one_point(item):
-        return _one_point(item["geometry"], argument)
+    if _is_row(item):
+        return _one_point(
+            item["geometry"] if "geometry" in item.index else item.to_frame().T, argument
+        )
     raise _not_a_point(item, argument)
 
 

@@ -157,7 +157,13 @@ def _no_route(net: Network, stops: Places, stop: int) -> NoRoute:
         f"{roles[at]} ({stops.lat[at]:.5f}, {wrap(stops.lon[at]):.5f})" for at in (stop - 1, stop)
     )
     stranded = [roles[at] for at in (stop - 1, stop) if net.snapper.stranded[stops.street[at]]]
-    why = f"; the {stranded[0]} is on a street cut off from the rest" if stranded else ""
+    why = ""
+    if stranded:
+        why = f"; the {stranded[0]} is on a street cut off from the rest"
+    elif len(set(net.topology.street_island[stops.street[stop - 1 : stop + 1]])) > 1:
+        why = "; no street or ferry in the network joins their two parts"
+    elif net.layout.edges.closed.any():
+        why = "; note that some streets are closed"
     return NoRoute(f"no legal {net.mode} route leads from the {start} to the {end}{why}")
 
 

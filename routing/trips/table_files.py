@@ -1,5 +1,6 @@
 """Writes results as files that spreadsheets and GIS programs read."""
 
+import io
 import shutil
 from collections.abc import Iterable
 from os import PathLike
@@ -7,26 +8,23 @@ from pathlib import Path
 from typing import Any
 
 import pandas as pd
+import pyarrow as pa
+import shapely
 
 from routing.errors import BadFile, BadInput
 from routing.files import replacing
 from routing.streets.results import with_points
+from routing.trips.csv_files import as_plain_text, write_csv
 
 _DRIVERS = {".geojson": "GeoJSON", ".gpkg": "GPKG"}
 SUFFIXES = (".csv", ".parquet", *_DRIVERS)
 
 
-def as_plain_text(values: Any) -> Any:
-    """A Series or Index in which no text would be taken by a spreadsheet for a formula."""
-    if pd.api.types.is_numeric_dtype(values) or isinstance(values, pd.MultiIndex):
-        return values
-    text = values.astype("str")
-    is_formula = text.str.match(r"\s*[=+\-@]|[\t\r]") & ~text.str.fullmatch(r"[-+]?\d+(\.\d+)?")
-    return text.where(~is_formula, "'" + text)
-
-
 def write_table(table: Any, path: str | PathLike[str]) -> None:
     """Write a result, with its index, as .csv, .parquet, .geojson or .gpkg."""
+    if not isinstance(table, pd.Series | pd.DataFrame):
+        kind = type(table).__name__
+        raise BadInput(f"table must be a DataFrame or Series, not {kind}; a route has its own save")
     suffix = Path(path).suffix.lower()
     table = with_points(table) if suffix in _DRIVERS else table
     if suffix not in SUFFIXES:
@@ -35,19 +33,24 @@ def write_table(table: Any, path: str | PathLike[str]) -> None:
         raise BadInput(f"this table has no geometry for {path}; use .csv or .parquet")
     with replacing(path) as draft:
         if suffix == ".csv":
-            draft.write_text(as_csv(table), encoding="utf-8", newline="")
+            draft.write_bytes(as_csv(table))
         elif suffix == ".parquet":
             _flat(table).to_parquet(draft, index=False)
         else:
             _write_layer(_flat(table), draft, Path(path).expanduser())
 
 
-def as_csv(table: Any) -> str:
-    return str(_plain(_flat(table)).to_csv(index=False, lineterminator="\n"))
+def as_csv(table: Any) -> bytes:
+    table, text = _without_shapes(_flat(table)), io.BytesIO()
+    columns = [pa.array(as_plain_text(column), from_pandas=True) for _, column in table.items()]
+    write_csv(table.columns, [pa.table(columns, names=list(table.columns))], text)
+    return text.getvalue()
 
 
 def _flat(table: Any) -> Any:
     """With the index as a column, called `id` unless it has a name."""
+    if table.index.name == "junction":  # Their numbers alone would not say where they are.
+        table = with_points(table)
     table = table.to_frame() if isinstance(table, pd.Series) else table
     if table.index.names == [None]:
         table = table.rename_axis("row" if "id" in table.columns else "id")
@@ -56,17 +59,17 @@ def _flat(table: Any) -> Any:
     return table
 
 
-def _plain(table: Any) -> pd.DataFrame:
+def _without_shapes(table: Any) -> pd.DataFrame:
     """Points become two columns, and other geometries well-known text."""
-    if hasattr(table, "to_crs"):
-        shapes = table.geometry.to_crs(4326)
-        table = pd.DataFrame(table.drop(columns=table.geometry.name))
-        if shapes.geom_type.dropna().eq("Point").all():
-            table = table.assign(lat=shapes.y, lon=shapes.x)
-        else:
-            table = table.assign(wkt=shapes.to_wkt(rounding_precision=7))
-    plain = pd.DataFrame(table.apply(as_plain_text) if len(table) else table)
-    return plain.set_axis(as_plain_text(table.columns), axis=1)
+    if not hasattr(table, "to_crs"):
+        return table
+    shapes = table.geometry.to_crs(4326)
+    table = pd.DataFrame(table.drop(columns=table.geometry.name))
+    if len(shapes) and shapes.isna().all():
+        return table
+    if (shapely.get_type_id(shapes.array) <= shapely.GeometryType.POINT).all():
+        return table.assign(lat=shapes.y, lon=shapes.x)
+    return table.assign(wkt=shapes.to_wkt(rounding_precision=7))
 
 
 def _write_layer(table: Any, draft: Path, path: Path) -> None:
@@ -86,17 +89,12 @@ def _write_layer(table: Any, draft: Path, path: Path) -> None:
 
 def write_batches(batches: Iterable[Any], schema: Any, path: str | PathLike[str]) -> None:
     """Write Arrow tables one after another as one .csv or .parquet file."""
-    import pyarrow.csv
     import pyarrow.parquet
 
     with replacing(path) as draft:
         if Path(path).suffix.lower() == ".csv":
             with draft.open("wb") as file:
-                file.write(",".join(as_plain_text(pd.Index(schema.names))).encode() + b"\n")
-                for batch in batches:
-                    pyarrow.csv.write_csv(
-                        batch, file, pyarrow.csv.WriteOptions(include_header=False)
-                    )
+                write_csv(schema.names, batches, file)
             return
         ids = schema.names[:2]
         with pyarrow.parquet.ParquetWriter(

@@ -32,9 +32,72 @@ def test_build_then_matrix(run, homes, helsinki):
     )
 
 
+def printed_table(run, line):
+    status, output, messages = run(line)
+    assert status == 0, messages
+    return pd.read_csv(io.StringIO(output))
+
+
+def test_routes_and_snap(run, homes, helsinki):
+    trips = printed_table(
+        run, "routes helsinki homes.csv Kaivokatu --no-geometry --speed primary=5"
+    )
+    expected = routing.routes(helsinki, homes, "Kaivokatu")["time"].tolist()
+    assert trips["time_before"].tolist() == pytest.approx(expected, nan_ok=True)
+    assert (trips["time"] > trips["time_before"]).any()
+    assert printed_table(run, "snap helsinki homes.csv")["problem"].notna().tolist() == [0, 0, 1]
+
+
+def test_results_have_the_points_as_given(run, homes, helsinki):
+    table = printed_table(run, "nearest helsinki homes.csv Kaivokatu")
+    assert table["lat"].tolist() == [60.166, 60.174, 0]
+    table = printed_table(run, "accessibility helsinki junctions homes.csv --minutes 1")
+    assert table["lat"].tolist() == pytest.approx(helsinki.nodes["lat"].tolist(), abs=1e-12)
+    assert len(printed_table(run, "routes helsinki junctions Kaivokatu")) == len(helsinki.nodes)
+
+
+def test_two_layers_of_one_file(run, homes):
+    homes.to_file("all.gpkg", layer="homes")
+    homes[:1].to_file("all.gpkg", layer="clinics")
+    table = printed_table(run, "nearest helsinki all.gpkg:homes all.gpkg:clinics")
+    assert (len(table), table["facility"].dropna().tolist()) == (3, [7, 7])
+    assert run("nearest helsinki all.gpkg all.gpkg --layer homes --layer clinics")[0] == 2
+    assert "also an input" in run("snap helsinki all.gpkg:homes -o all.gpkg")[2]
+
+
+@pytest.mark.parametrize(
+    ("line", "outputs"),
+    [
+        ("route helsinki --from=Kaivokatu --to=Bulevardi", ["a.gpx", "a.geojson", "a.html"]),
+        ("matrix helsinki homes.csv", ["a.csv", "a.parquet"]),
+    ],
+)
+def test_every_output_is_written(run, homes, line, outputs):
+    assert run(line + "".join(f" -o {name}" for name in outputs))[0] == 0
+    assert all(Path(name).stat().st_size for name in outputs)
+
+
+@pytest.mark.parametrize(
+    ("line", "status", "message"),
+    [
+        ("nearest helsinki homes.csv shop", 1, "shop: no street is called"),
+        ("nearest la-serena homes.csv junctions", 1, "homes.csv: none of the 3 points"),
+        ("flows helsinki --volume people", 2, "--volume"),
+        ("flows helsinki homes.csv Kaivokatu --samples 5", 2, "--samples"),
+        ("accessibility helsinki junctions homes.csv --minutes 5 --half-life 2", 1, "half_life"),
+        ("flows helsinki --speed 30", 2, "STREET=KMH"),
+        ("flows helsinki --close homes.csv", 1, "homes.csv has no polygons"),
+        ("route helsinki --from 60.1 -24.9 --to Kaivokatu", 2, "--from=LAT,LON"),
+    ],
+)
+def test_what_would_have_no_effect_is_refused(run, homes, line, status, message):
+    found, _, messages = run(line)
+    assert (found, message in messages) == (status, True), messages
+
+
 def test_analyses_print_csv(run, homes, helsinki):
     printed = run("accessibility helsinki homes.csv homes.csv --minutes 30 --value people")[1]
-    assert printed == "ID,accessibility\n007,7.0\n008,7.0\nlost,\n"
+    assert printed == "ID,accessibility\n007,7\n008,7\nlost,\n"
     nearest = pd.read_csv(io.StringIO(run("nearest helsinki homes.csv amenity=pharmacy -k 2")[1]))
     assert nearest["facility"].str.startswith("node/").tolist() == [True] * 4 + [False] * 2
     flows = pd.read_csv(io.StringIO(run("flows helsinki homes.csv Kaivokatu --volume People")[1]))

@@ -34,13 +34,19 @@ def test_each_analysis_has_a_page_with_a_legend_and_a_before(show, helsinki, caf
     after = ANALYSES[name](routing.scenario(helsinki, close="Pohjoisesplanadi"), cafes)
     tab = show(routing.draw(after, before=before), width=375)
     headings = ["Before", "After", "Change"][: 2 if name in ("isochrones", "streets") else 3]
-    assert (tab.locator("h2").all_inner_texts(), tab.inner_text("footer").count("Closed")) == (
-        headings,
-        1,
-    )
+    assert tab.locator("h2").all_inner_texts() == headings
     assert tab.evaluate("document.documentElement.scrollWidth") <= 375
     assert len(set(tab.locator(".legend-keys").all_inner_texts()[:2])) == 1
-    assert [bool(p) for p in tab.evaluate("routingPage.panels.map(p => !!p.closed)")[:2]] == [0, 1]
+    closed = [panel.locator(".closed-key").count() for panel in tab.locator(".map").all()]
+    assert closed == [0, 1, 1][: len(headings)]
+
+
+def test_routes_and_comparisons_show_a_closure(show, helsinki):
+    works, trip = routing.scenario(helsinki, close="Kaivokatu"), (CENTRE, (60.174, 24.95))
+    tab = show(routing.draw(routing.route(works, *trip), before=routing.route(helsinki, *trip)))
+    assert "Before: " in tab.inner_text("header")
+    assert tab.locator(".closed-key").count() == 1
+    assert show(routing.draw(routing.compare(works, *trip))).locator(".closed-key").count() == 2
 
 
 def test_pointing_gives_the_value_and_labels_stay_text(show, helsinki, cafes):

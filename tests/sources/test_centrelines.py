@@ -72,3 +72,32 @@ def test_unclear_columns_are_refused():
     assert routing.from_lines(in_boston, speed_unit="mph").edges["time"][0] == pytest.approx(
         9.95, abs=0.01
     )
+
+
+@pytest.mark.parametrize("closed", ["19th Ave", "State Hwy 1"])
+def test_a_road_listed_under_two_names_is_one_street(closed):
+    highway = [(400, 0), (300, 0), (200, 0), (100, 0), (0, 0)]
+    avenue, detour = highway[3:0:-1], [(0, 0), (200, 300), (400, 0)]
+    net = routing.from_lines(layer(highway, avenue, detour, name=["State Hwy 1", "19th Ave", "B"]))
+    names = trip(net, (0, 0), (400, 0)).edges["name"].tolist()
+    assert names == ["State Hwy 1", "19th Ave", "State Hwy 1"]
+    around = trip(routing.scenario(net, close=closed), (0, 0), (400, 0))
+    assert around.edges["name"].tolist() == ["B"]
+
+
+def test_opposite_one_way_lines_on_one_course_both_stay():
+    there = [(0, 0), (100, 0)]
+    net = routing.from_lines(layer(there, there[::-1], name=["East", "West"], oneway=[1, 1]))
+    assert sorted(net.edges["name"]) == ["East", "West"]
+
+
+def test_the_fullest_column_gives_the_names():
+    net = routing.from_lines(layer([(0, 0), (9, 0)], Street_Name=["Elm"], Street=["Elm Ave"]))
+    assert set(net.edges["name"]) == {"Elm Ave"}
+
+
+def test_a_shapefile_without_its_attributes_is_refused(tmp_path):
+    layer([(0, 0), (100, 0)], oneway=[1]).to_crs(4326).to_file(tmp_path / "lines.shp")
+    (tmp_path / "lines.dbf").unlink()
+    with pytest.raises(routing.BadFile, match="dbf file is missing"):
+        routing.load(tmp_path / "lines.shp")

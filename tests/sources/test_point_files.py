@@ -132,6 +132,28 @@ def test_rubbish_is_read_or_refused(tmp_path_factory, helsinki, parts, start, su
         assert len(routing.snap(helsinki, table)) == len(table)
 
 
+def test_text_that_needs_quotes_comes_back_whole(tmp_path):
+    names = ['a "b", c', "two\nlines", "plain"]
+    table = gpd.GeoDataFrame({"x, y": names}, geometry=[shapely.Point(1, 2)] * 3, crs=4326)
+    routing.write_table(table, tmp_path / "out.csv")
+    assert pd.read_csv(tmp_path / "out.csv")["x, y"].tolist() == names
+
+
+@pytest.mark.parametrize(("name", "encoding"), [("Москва", "cp1251"), ("Łódź", "windows-1250")])
+def test_another_encoding_can_be_named(tmp_path, capsys, name, encoding):
+    content = f"id,lat,lon\n{name},1,2\n".encode(encoding)
+    assert read(tmp_path, content, encoding=encoding).index[0] == name
+    read(tmp_path, content)
+    assert capsys.readouterr().err.count("set encoding") == 1
+
+
+def test_a_row_of_a_table_is_a_point(helsinki):
+    table = pd.DataFrame({"name": ["a", "b"], "Lat": [60.166, 60.174], "Lon": [24.94, 24.95]})
+    by_rows = routing.route(helsinki, table.iloc[0], table.iloc[1])
+    assert by_rows.time == routing.route(helsinki, (60.166, 24.94), (60.174, 24.95)).time
+    assert len(routing.snap(helsinki, pd.Series({"x": "Kaivokatu", "y": "Bulevardi"}))) == 2
+
+
 def test_text_written_to_a_spreadsheet_stays_text(tmp_path):
     table = gpd.GeoDataFrame(
         {"=a": ["@b", None], "n": [-1.5, 2]},
@@ -142,7 +164,7 @@ def test_text_written_to_a_spreadsheet_stays_text(tmp_path):
     routing.write_table(table, tmp_path / "out.csv")
     assert (
         tmp_path / "out.csv"
-    ).read_text() == "id,'=a,n,lat,lon\n'+SUM(1),'@b,-1.5,2.0,1.0\n-5,,2.0,2.0,1.0\n"
+    ).read_text() == "id,'=a,n,lat,lon\n'+SUM(1),'@b,-1.5,2,1\n-5,,2,2,1\n"
 
 
 @pytest.mark.parametrize(

@@ -78,3 +78,11 @@ def test_nonsense_under_a_good_checksum_is_refused_or_harmless(tmp_path_factory,
         assert routing.route(net, A, C).steps
     except routing.RoutingError:
         pass
+
+
+def test_a_name_that_promises_another_format_is_refused(helsinki, tmp_path):
+    (source := tmp_path / "city.graphml").write_text("mine")
+    for result in (helsinki, routing.draw(helsinki)):
+        with pytest.raises(routing.BadInput, match="would not hold"):
+            result.save(source)
+    assert source.read_text() == "mine"

@@ -150,6 +150,20 @@ class Streets {
   }
 }
 
+/** Red and white like a barrier, over all else, with a key on the map. */
+async function drawClosed(map, packed) {
+  const streets = new Streets(await unpack(packed)), all = [...streets.end.keys()];
+  new Sheet(map, "closed", 450, (sheet) => {
+    streets.stroke(sheet, all, "#fff", 3.4, 2.6);
+    sheet.context.setLineDash([4, 7]);
+    streets.stroke(sheet, all, "#f0182c", 3.4, 2.6);
+    sheet.context.setLineDash([]);
+  });
+  const key = L.control({ position: "topleft" });
+  key.onAdd = () => Object.assign(L.DomUtil.create("div", "closed-key"), { textContent: "Closed" });
+  key.addTo(map);
+}
+
 function addMap(map) {
   map.attributionControl.setPrefix(false);
   if (data.fromOsm) {
@@ -221,6 +235,11 @@ function openPage(drawRest) {
       for (const map of page.maps) new Sheet(map, "streets", 210, (sheet) => streets.paintBase(sheet));
     }
     await drawRest(streets);
+    // One entry serves all maps, or each has its own.
+    for (const [at, map] of page.maps.entries()) {
+      const closed = data.closed[at % data.closed.length];
+      if (closed) await drawClosed(map, closed);
+    }
     page.ready = true;
     document.body.dataset.ready = "true";
   });

@@ -1,6 +1,7 @@
 // One route. Pointing at a step marks it on the map, and choosing it goes there.
 
 openPage(() => {
+  L.polyline(data.before, { color: "#fdab54", weight: 11, opacity: 0.7, interactive: false }).addTo(firstMap);
   drawRoute(data.route).addTo(firstMap);
   data.stops.slice(1, -1).forEach((stop, at) => drawPin(firstMap, stop, "via", `Stop ${at + 1}`));
   drawPin(firstMap, data.stops[0], "start", "Start");

@@ -1,19 +1,19 @@
 // Areas, lines and points, coloured by class.
 
 const POINTING_PIXELS = 10;
+const MARK = "#22e4ff", MOST_MARKS_ON_TOP = 5000;
 
 class ThemePanel {
-  constructor(map, panel, arrays, closed) {
+  constructor(map, panel, arrays) {
     Object.assign(this, { map, panel, arrays });
     this.lines = new Streets(arrays.lines);
-    this.closed = closed && new Streets(closed);
     this.byClass = Object.fromEntries(["areas", "lines", "points"].map((kind) => {
       const lists = panel.colours.map(() => []);
       arrays[kind].feature.forEach((feature, chain) => lists[arrays.class[feature]].push(chain));
       return [kind, lists];
     }));
     // Areas are painted solid and shown through as a whole, so that nested ones do not blend.
-    new Sheet(map, "areas", 220, (sheet) => this.paintAreas(sheet)).canvas.style.opacity = 0.82;
+    new Sheet(map, "areas", 205, (sheet) => this.paintAreas(sheet)).canvas.style.opacity = 0.82;
     this.sheet = new Sheet(map, "features", 230, (sheet) => this.paint(sheet));
     this.tip = L.tooltip({ direction: "top", offset: [0, -6], className: "node-tip value-tip", opacity: 1 });
     map.on("mousemove click", (event) => event.originalEvent.buttons || this.describe(event.latlng));
@@ -37,22 +37,25 @@ class ThemePanel {
   paint(sheet) {
     const { colours, order, widens } = this.panel, { points, marks } = this.arrays;
     const few = this.arrays.lines.end.length < 200;
-    this.closed?.stroke(sheet, [...this.closed.end.keys()], "#fff", 3, 1.6);
+    // A great many marks go underneath, where they hide no result.
+    const isBeneath = marks.x.length > MOST_MARKS_ON_TOP;
+    if (isBeneath) this.dots(sheet, marks, marks.x.keys(), MARK, true);
     order.forEach((rank, turn) => {
       const width = widens ? 0.7 + (2.6 * turn ** 1.5) / Math.max(order.length - 1, 1) ** 1.5 : few ? 3 : 1;
       this.lines.stroke(sheet, this.byClass.lines[rank], colours[rank], 1.8 * width, width);
       this.dots(sheet, points, this.byClass.points[rank], colours[rank]);
     });
-    this.dots(sheet, marks, marks.x.keys(), "#22e4ff", "#04121c");
+    if (!isBeneath) this.dots(sheet, marks, marks.x.keys(), MARK, true);
   }
 
-  /** The more dots there are, and the further out the view, the smaller they are. */
-  dots({ context, view }, { x, y }, list, colour, rim) {
+  /** The more dots there are, and the further out the view, the smaller they are. A ring shows what it lies on. */
+  dots({ context, view }, { x, y }, list, colour, isRing) {
     const room = Math.sqrt(((view.right - view.left) * (view.bottom - view.top)) / Math.max(x.length, 1));
     this.spacing ??= new Map();
     if (!this.spacing.has(x)) this.spacing.set(x, room);
-    const radius = Math.min(Math.max((rim ? 0.06 : 0.13) * this.spacing.get(x) * view.scale, rim ? 0.8 : 1), rim ? 4.5 : 5.5);
-    Object.assign(context, { fillStyle: colour, strokeStyle: rim, lineWidth: radius / 2 });
+    const size = this.spacing.get(x) * view.scale;
+    const radius = isRing ? Math.min(Math.max(0.11 * size, 0.8), 7) : Math.min(Math.max(0.13 * size, 1), 5.5);
+    context.fillStyle = colour;
     for (const point of list) {
       if (x[point] < view.left || x[point] > view.right || y[point] < view.top || y[point] > view.bottom) continue;
       const across = (x[point] - view.left) * view.scale, down = (y[point] - view.top) * view.scale;
@@ -62,8 +65,10 @@ class ThemePanel {
       }
       context.beginPath();
       context.arc(across, down, radius, 0, 2 * Math.PI);
-      context.fill();
-      if (rim) context.stroke();
+      if (!isRing) context.fill();
+      for (const [strokeStyle, share] of isRing ? [["#04121c", 0.55], [colour, 0.3]] : []) {
+        Object.assign(context, { strokeStyle, lineWidth: Math.max(radius * share, 1) }).stroke();
+      }
     }
   }
 
@@ -107,5 +112,5 @@ class ThemePanel {
 
 openPage(async () => {
   page.panels = await Promise.all(data.panels.map(async (panel, at) =>
-    new ThemePanel(page.maps[at], panel, await unpack(panel.arrays), panel.closed && await unpack(panel.closed))));
+    new ThemePanel(page.maps[at], panel, await unpack(panel.arrays))));
 });

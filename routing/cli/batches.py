@@ -1,0 +1,70 @@
+"""Commands that route or place many points."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+import routing
+from routing.cli import options
+from routing.cli.job import Job
+from routing.cli.options import Outputs, Scheduler, Threads, output_option
+from routing.cli.reports import report_on
+from routing.cli.wiring import on_a_network
+from routing.notices import notify
+
+
+@on_a_network("scenario", "snapping", "points")
+def matrix(
+    job: Job,
+    origins: Annotated[str, typer.Argument(help="A file of points.")],
+    destinations: Annotated[str | None, typer.Argument(help="Default: the origins.")] = None,
+    *,
+    output: Annotated[list[Path], output_option(".csv", ".parquet")],
+    weight: options.Weight = "time",
+    report: Annotated[
+        str | None, typer.Option(help="Give this of each route instead, such as length.")
+    ] = None,
+    cutoff: Annotated[
+        float | None, typer.Option(min=0, help="Leave out dearer pairs (seconds, for time).")
+    ] = None,
+    threads: Threads = None,
+    scheduler: Scheduler = None,
+) -> None:
+    """The cost from every origin to every destination. If stopped, the same command resumes."""
+    ends = job.points(origins), job.points(destinations) if destinations else None
+    choices = {"weight": weight, "report": report, "cutoff": cutoff, **job.snapping}
+    for path in output:
+        routing.write_matrix(
+            job.net, *ends, output=path, threads=threads, client=scheduler, **choices
+        )
+        notify(f"Wrote {path}")
+
+
+@on_a_network("scenario", "snapping", "points", "page")
+def routes(
+    job: Job,
+    origins: Annotated[str, typer.Argument(help="A file of points, a row a trip.")],
+    destinations: options.OtherEnds = None,
+    *,
+    weight: options.Weight = "time",
+    geometry: Annotated[bool, typer.Option(help="Without, only the figures.")] = True,
+    threads: Threads = None,
+    output: Outputs = None,
+) -> None:
+    """The time, length and line of each trip in a table."""
+    ends = job.trips(origins, destinations)
+    choices = {"weight": weight, "geometry": geometry, "threads": threads, **job.snapping}
+    report_on(job, lambda net: routing.routes(net, *ends, **choices), output)
+
+
+@on_a_network("snapping", "points", "page")
+def snap(
+    job: Job,
+    points: Annotated[str, typer.Argument(help="A file of points.")],
+    *,
+    output: Outputs = None,
+) -> None:
+    """Where on the network each point lies, or why it has no place."""
+    given = job.points(points, must_be_placed=False)
+    report_on(job, lambda net: routing.snap(net, given, **job.snapping), output)

@@ -1,0 +1,24 @@
+"""Gives the result of an analysis in each form that was asked for."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+from routing.cli.job import Job
+from routing.cli.printing import print_frame, write_file, write_page
+
+
+def report_on(job: Job, analyse: Callable[[Any], Any], output: list[Path] | None) -> None:
+    """Write each output, or else print. A scenario is set beside the network as it is."""
+    from routing.streets.results import with_before
+
+    result = analyse(job.net)
+    before = analyse(job.unchanged) if job.has_scenario else None
+    table = result if before is None else with_before(result, before)
+    for path in output or []:
+        if path.suffix.lower() == ".html":
+            write_page(result, path, job.tiles, before=before)
+        else:
+            write_file(table, path)
+    if not output:
+        print_frame(table)
