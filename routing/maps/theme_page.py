@@ -12,8 +12,10 @@ from routing.maps.classes import Classes, change, classes_for
 from routing.maps.packing import pack, pack_reals
 from routing.maps.page import Page
 from routing.maps.themes import Theme, summary
+from routing.sphere import METRES_PER_DEGREE
 
 MAX_POINTS = 600_000  # Of the shapes in one panel. More are thinned.
+_FEW_POINTS = 3  # Per shape. Thinning gains little below this.
 _MOST_LABELS = 20_000
 _MARKS = {"accessibility": "Opportunity", "nearest": "Facility"}
 
@@ -111,15 +113,13 @@ def _panel(base: BaseMap, theme: Theme, classes: Classes, is_change: bool) -> di
 
 
 def _thinned(shapes: Array, metres: float) -> tuple[Array, bool]:
-    """Outlines are simplified, ever more boldly, while that is needed and helps."""
-    count = shapely.get_num_coordinates(shapes).sum()
-    thinned = False
-    for tolerance in 4.0 ** np.arange(1, 5) * metres / 111_000:
-        if count <= MAX_POINTS:
+    """Outlines are simplified, ever more boldly, while that is needed and can help."""
+    count, thinned = shapely.get_num_coordinates(shapes).sum(), False
+    for tolerance in 4.0 ** np.arange(1, 5) * metres / METRES_PER_DEGREE:
+        if count <= max(MAX_POINTS, _FEW_POINTS * len(shapes)):
             break
         shapes = shapely.simplify(shapes, tolerance, preserve_topology=False)
-        count = shapely.get_num_coordinates(shapes).sum()
-        thinned = True
+        count, thinned = shapely.get_num_coordinates(shapes).sum(), True
     return shapes, thinned
 
 

@@ -8,10 +8,12 @@ from itertools import chain, islice
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from routing.errors import BadFile, BadInput
 from routing.notices import notify
+from routing.sources.cells import degrees
 from routing.sources.columns import coordinate_columns
 from routing.sources.layers import CHOOSE_LAYER
 
@@ -20,6 +22,9 @@ Rows = list[list[str]]
 _SEPARATORS = ",;\t|"
 _ENCODINGS = ("utf_8", "utf_16", "cp1252")
 _HEADER_WITHIN = 50  # Rows.
+_BLANK = "[-=_*`\u2013\u2014]*"  # Or a rule drawn across the table.
+_UNIT = r"\W*(°|(decimal )?deg(rees?)?|dd|m|metres|meters|ft|feet)( ?[NE])?\W*"
+_TOTAL = r"(grand )?(totals?|sum|summe|gesamt):?"
 
 
 def read_text_table(path: Path, encoding: str | None) -> pd.DataFrame:
@@ -27,7 +32,9 @@ def read_text_table(path: Path, encoding: str | None) -> pd.DataFrame:
     import charset_normalizer
 
     encodings = [encoding] if encoding else list(_ENCODINGS)
-    text = charset_normalizer.from_path(path, cp_isolation=encodings, threshold=10).best()
+    readings = charset_normalizer.from_path(path, cp_isolation=encodings, threshold=10)
+    # Almost any bytes pass for Windows-1252, and the library may rank that above sound UTF-8.
+    text = min(readings, key=lambda reading: reading.encoding == "cp1252", default=None)
     if text is None:
         tried = encoding or "UTF-8, UTF-16 or Windows-1252"
         raise BadFile(f"{path} is not text in {tried}; save it as CSV in UTF-8, or set encoding")
@@ -97,7 +104,8 @@ def _table(path: Path, readings: Iterable[Iterator[list[str]]]) -> pd.DataFrame:
     for reading in readings:
         top = list(islice(reading, _HEADER_WITHIN))
         if (at := _header_row(top)) is not None:
-            return _under_header(path, top[at], chain(top[at + 1 :], reading), at + 2)
+            table = _under_header(path, top[at], chain(top[at + 1 :], reading), at + 2)
+            return _without_units_and_total(table, path)
     raise BadFile(
         f"{path} has no header with coordinates; name the columns lat and lon "
         "(or latitude and longitude, or y and x)"
@@ -119,7 +127,8 @@ def _under_header(
     table = pd.DataFrame(
         {at: pd.Series(cells[at::width], dtype="str").str.strip() for at in range(width)}
     )
-    table = table[(table != "").any(axis=1) & (table != header).any(axis=1)]
+    is_blank = table.apply(lambda column: column.str.fullmatch(_BLANK)).all(axis=1)
+    table = table[~is_blank & (table != header).any(axis=1)]
     columns = [at for at in range(width) if header[at] or (table[at] != "").any()]
     # A quote in front kept text from being taken for a formula.
     unquoted = {at: table[at].str.replace(r"^'([=+\-@])", r"\1", regex=True) for at in columns}
@@ -132,3 +141,20 @@ def _distinct(names: list[str]) -> list[str]:
     return [
         f"{name}.{repeat}" if repeat else name for name, repeat in zip(names, repeats, strict=True)
     ]
+
+
+def _without_units_and_total(table: pd.DataFrame, path: Path) -> pd.DataFrame:
+    """A first row of units and a last one of totals are no points."""
+    columns = [candidates[0] for candidates in coordinate_columns(list(table.columns))]
+    if len(columns) != 2 or len(table) < 2:
+        return table
+    first, last = table.iloc[0], table.iloc[-1]
+    has_units = first[columns].str.fullmatch(_UNIT, case=False).all()
+    has_total = last.str.fullmatch(_TOTAL, case=False).any()
+    if has_total:  # A filling station may be called Total too.
+        *others, lat = np.nan_to_num(degrees(table[columns[0]]))
+        has_total = lat == 0 or (len(others) > 1 and np.isclose(lat, sum(others), atol=0.01))
+    for which, is_left_out in (("units", has_units), ("totals", has_total)):
+        if is_left_out:
+            notify(f"{path}: leaving out the row of {which}.")
+    return table.iloc[int(has_units) : len(table) - int(has_total)].reset_index(drop=True)

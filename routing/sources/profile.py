@@ -65,7 +65,7 @@ def profile(source: str | PathLike[str] = "drive", **changes: Any) -> Profile:
         raise BadInput(f"profile must be a file or come from routing.profile, not {source!r:.80}")
     try:
         written = tomllib.loads(Path(source).read_text(encoding="utf-8-sig"))
-        mode = written.get("mode", "drive")
+        mode = str(written.pop("mode", "drive")).strip().lower()
         _refuse_unknown([mode], MODES, "mode")
         from_file = profile(mode).changed(**written)
     except OSError as error:

@@ -14,8 +14,10 @@ def as_plain_text(values: Any) -> Any:
     if pd.api.types.is_numeric_dtype(values) or isinstance(values, pd.MultiIndex):
         return values
     text = values.astype("str")
-    is_formula = text.str.match(r"\s*[=+\-@]|[\t\r]") & ~text.str.fullmatch(r"[-+]?\d+(\.\d+)?")
-    return text.where(~is_formula, "'" + text)
+    is_formula = text.str.match(r"(?:\s*[=+\-@]|[\t\r])")
+    if not is_formula.any():
+        return text
+    return text.where(~is_formula | text.str.fullmatch(r"[-+]?\d+(\.\d+)?"), "'" + text)
 
 
 def write_csv(headings: Iterable[str], batches: Iterable[Any], file: IO[bytes]) -> None:

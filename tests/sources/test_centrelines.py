@@ -101,3 +101,9 @@ def test_a_shapefile_without_its_attributes_is_refused(tmp_path):
     (tmp_path / "lines.dbf").unlink()
     with pytest.raises(routing.BadFile, match="dbf file is missing"):
         routing.load(tmp_path / "lines.shp")
+
+
+@pytest.mark.filterwarnings("ignore:invalid value")
+def test_a_line_with_a_missing_coordinate_is_left_out():
+    lines = layer([(float("nan"), 50), (7, 50.1)], [(7, 50), (7, 50.01)], crs=4326)
+    assert routing.from_lines(lines).info()["rows_without_a_line"] == 1

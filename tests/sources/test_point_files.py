@@ -35,6 +35,10 @@ def assert_is_the_clean_table(table):
         CLEAN.replace("\n", "\r\n").encode("cp1252"),
         CLEAN.replace("\n", "\r").encode("utf-8-sig"),
         CLEAN.replace(",", " , "),
+        CLEAN.replace("jobs\n", "jobs\n--,-,-,\n"),
+        CLEAN + "Total,,,1202.5\n",
+        CLEAN + "Sum:,26.67,-45.31,1202.5\n",
+        CLEAN.replace("jobs\n", "jobs\n,(deg),(deg),people\n"),
         CLEAN.replace("\n", ",,\n,,,\n\n"),
         CLEAN.replace("id,lat,lon", "ID,Latitude (deg),LNG"),
         CLEAN.replace("id,lat,lon", "stop_id,stop_lat,stop_lon"),
@@ -45,7 +49,7 @@ def assert_is_the_clean_table(table):
         "id,WKT,jobs\n007,POINT (24.94 60.17),1200\nÄ 2,POINT (-70.25 -33.5),2.5",
         'id,coordinates,jobs\n007,"60.17, 24.94",1200\nÄ 2,"-33.5, -70.25",2.5',
     ],
-    ids=range(17),
+    ids=range(21),
 )
 def test_a_table_as_people_save_it(tmp_path, content):
     assert_is_the_clean_table(read(tmp_path, content))
@@ -130,6 +134,27 @@ def test_rubbish_is_read_or_refused(tmp_path_factory, helsinki, parts, start, su
     with contextlib.suppress(routing.RoutingError):
         table = read(tmp_path_factory.mktemp("fuzz"), start + "".join(parts), f"points.{suffix}")
         assert len(routing.snap(helsinki, table)) == len(table)
+
+
+def test_sound_utf_8_is_never_taken_for_windows_text(tmp_path):
+    text = (
+        "id,name,lat,lon,jobs\n007,Töölö,60.1712,24.9412,1200\n"
+        'A2,"Main, St",60.1661,24.9381,2.5\nB3,Kauppatori,60.1674,24.9520,31\n'
+    )
+    assert read(tmp_path, text)["name"].iloc[0] == "Töölö"
+
+
+def test_a_place_called_total_stays(tmp_path):
+    assert read(tmp_path, CLEAN + "Total,48.8,2.3,4\n").index[-1] == "Total"
+
+
+@settings(max_examples=30)
+@given(st.lists(st.text("aTlo öäåéñßÅ", min_size=1).map("x{}x".format), min_size=1, max_size=5))
+def test_accents_survive_in_each_encoding(tmp_path_factory, names):
+    text = "id,name,lat,lon\n" + "".join(f"{n},{name},60.1,24.9\n" for n, name in enumerate(names))
+    for encoding in ("utf-8", "utf-16", "cp1252"):
+        table = read(tmp_path_factory.mktemp("accents"), text.encode(encoding))
+        assert table["name"].tolist() == names
 
 
 def test_text_that_needs_quotes_comes_back_whole(tmp_path):
