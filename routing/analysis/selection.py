@@ -1,7 +1,8 @@
 """The edges that a user means by a name, a number, a shape or a table."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
+from functools import reduce
 from typing import Any
 
 import numpy as np
@@ -49,11 +50,11 @@ def select_edges(net: Network, what: Any, argument: str) -> Bools:
         return np.array(items)
     if items and all(isinstance(item, int | np.integer) for item in items):
         return _by_numbers(net, np.array(items), argument)
-    return _any_of(count, [select_edges(net, item, argument) for item in items])
+    return _any_of(count, (select_edges(net, item, argument) for item in items))
 
 
-def _any_of(count: int, selections: list[Bools]) -> Bools:
-    return np.asarray(np.any([np.zeros(count, bool), *selections], axis=0))
+def _any_of(count: int, selections: Iterable[Bools]) -> Bools:
+    return reduce(np.logical_or, selections, np.zeros(count, bool))
 
 
 def _by_text(net: Network, text: str) -> Bools:
@@ -96,11 +97,12 @@ def _ids(net: Network, kind: str) -> Ints:
 
 def _numbered(net: Network, kind: str, numbers: Any) -> Bools:
     ids, wanted = _ids(net, kind), np.asarray(numbers)
-    if not (known := np.isin(wanted, ids)).all():
+    chosen = np.isin(ids, wanted)
+    if not (known := np.isin(wanted, ids[chosen])).all():
         raise BadInput(
             f"the network has no {'edge' if kind == 'edge' else 'OSM way'} {wanted[~known][0]}"
         )
-    return np.isin(ids, wanted)
+    return chosen
 
 
 def _by_numbers(net: Network, numbers: Ints, argument: str) -> Bools:

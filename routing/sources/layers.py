@@ -61,7 +61,7 @@ def with_crs(table: Any, crs: Any, where: str) -> Any:
     import pyproj
     import shapely
 
-    xy = shapely.get_coordinates(table.geometry.array)
+    xy = shapely.bounds(table.geometry.array)
     xy = xy[np.isfinite(xy).all(axis=1)]
     is_projected = len(xy) > 0 and (np.abs(xy) > 360).any(axis=1).mean() > 0.5
     # GeoJSON is in degrees by definition, whatever it really holds.

@@ -56,31 +56,36 @@ class Gazetteer:
                     self._streets[key] += streets
                     self._spelling.setdefault(key, name.strip())
 
-    def streets_named(self, name: str) -> Ints:
+    def streets_named(self, name: str, suggest: bool = True) -> Ints:
+        """`suggest` adds similar names to the error, which takes a tenth of a second in a city."""
         key = fold(name)
-        if key not in self._streets:
-            words = set(key.split())
-            holding = sorted((k for k in self._streets if words <= set(k.split())), key=len)
-            similar = difflib.get_close_matches(key, self._streets, _CHOICES, cutoff=0.5)
-            similar = similar or difflib.get_close_matches(key, self._streets, _CHOICES, cutoff=0)
-            closest = self._listed(dict.fromkeys(holding + similar))
-            hint = f"; the closest are {closest}" if closest else ""
-            if re.fullmatch(r"[-+\d.,; ]+", name):
-                hint = "; coordinates are written LAT,LON, as in 60.17,24.94"
-            raise OffNetwork(f"no street is called {name.strip()!r}{hint}")
-        return np.unique(self._streets[key])
+        if key in self._streets:
+            return np.unique(self._streets[key])
+        hint = ""
+        if re.fullmatch(r"[-+\d.,; ]+", name):
+            hint = "; coordinates are written LAT,LON, as in 60.17,24.94"
+        elif suggest and (closest := self._closest(key)):
+            hint = f"; the closest are {closest}"
+        raise OffNetwork(f"no street is called {name.strip()!r}{hint}")
 
-    def find(self, text: str) -> tuple[float, float]:
+    def _closest(self, key: str) -> str:
+        words = set(key.split())
+        holding = sorted((k for k in self._streets if words <= set(k.split())), key=len)
+        similar = difflib.get_close_matches(key, self._streets, _CHOICES, cutoff=0.5)
+        similar = similar or difflib.get_close_matches(key, self._streets, _CHOICES, cutoff=0)
+        return self._listed(dict.fromkeys(holding + similar))
+
+    def find(self, text: str, suggest: bool) -> tuple[float, float]:
         """The middle of a street, or the crossing of two."""
         if fold(text) not in self._streets:
             halves = [(text[: m.start()], text[m.end() :]) for m in _CROSSING.finditer(text)]
             known = [sum(fold(name) in self._streets for name in pair) for pair in halves]
             if any(known) or "&" in text:
-                return self._crossing(*halves[known.index(max(known))])
-        return self._middle(text)
+                return self._crossing(*halves[known.index(max(known))], suggest)
+        return self._middle(text, suggest)
 
-    def _middle(self, name: str) -> tuple[float, float]:
-        layout, streets = self._layout, self.streets_named(name)
+    def _middle(self, name: str, suggest: bool) -> tuple[float, float]:
+        layout, streets = self._layout, self.streets_named(name, suggest)
         if not self._stranded[streets].all():
             streets = streets[~self._stranded[streets]]
         ends = np.concatenate([layout.streets.start[streets], layout.streets.end[streets]])
@@ -97,10 +102,10 @@ class Gazetteer:
             )
         return _the_only(middles, f"{len(middles)} streets are called {name.strip()!r}")
 
-    def _crossing(self, first: str, second: str) -> tuple[float, float]:
+    def _crossing(self, first: str, second: str, suggest: bool) -> tuple[float, float]:
         layout = self._layout
-        one = self.streets_named(first)
-        other = self.streets_named(second)
+        one = self.streets_named(first, suggest)
+        other = self.streets_named(second, suggest)
         if fold(first) == fold(second):
             raise OffNetwork(f"a crossing needs two streets, but both are {first.strip()!r}")
         shared = self._where_they_meet(self._junctions(one), self._junctions(other))

@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from geopandas import GeoDataFrame
 
 _EXAMPLES = 3
+_SUGGESTIONS = 5  # Only so many misses in a batch get a list of similar names.
 JUNCTIONS = object()  # Given for many points, it stands for every junction.
 
 
@@ -59,7 +60,7 @@ def _place(net: Network, points: Points, snapping: Snapping) -> Located:
     found: dict[str, Places | OffNetwork] = {}
     for position, name in points.names.items():
         if name not in found:
-            found[name] = _place_by_name(net, name)
+            found[name] = _place_by_name(net, name, suggest=len(problems) < _SUGGESTIONS)
         if isinstance(place := found[name], OffNetwork):
             problems[position] = str(place)
         else:
@@ -76,9 +77,9 @@ def _place(net: Network, points: Points, snapping: Snapping) -> Located:
     return Located(places, dict(sorted(problems.items())), points)
 
 
-def _place_by_name(net: Network, name: str) -> Places | OffNetwork:
+def _place_by_name(net: Network, name: str, suggest: bool) -> Places | OffNetwork:
     try:
-        lat, lon = net.topology.gazetteer.find(name)
+        lat, lon = net.topology.gazetteer.find(name, suggest)
     except OffNetwork as miss:
         return miss
     return net.snapper.snap(np.array([lat]), np.array([lon]), "nearest", MAX_DISTANCE)

@@ -51,6 +51,8 @@ COMMANDS = {
     "compare": "--from={start} --to={goal} -o page.html",
     "info": "",
     "matrix": "1000.csv -o times.parquet",
+    "routes": "100000.csv 100000-back.csv --no-geometry -o out.csv",
+    "snap": "100000.csv -o out.csv",
     "isochrones": "--from={start} -o page.html",
     "nearest": "100000.csv 1000.csv -k 3 -o out.csv",
     "accessibility": "100000.csv 1000.csv --minutes 10 -o page.html",

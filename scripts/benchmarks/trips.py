@@ -89,6 +89,9 @@ def _scale(inputs: Inputs, net: routing.Network, saved: Any) -> None:
         "a 5,000 x 5,000 matrix": lambda threads: (
             routing.matrix(net, *many[:, :5000], threads=threads).shape
         ),
+        "a 10,000 x 10,000 matrix": lambda threads: (
+            routing.matrix(net, *many[:, :10_000], threads=threads).shape
+        ),
     }.items():
         seconds, _ = in_turns({str(n): lambda _, n=n, work=work: work(n) for n in (1, 2)}, range(5))
         row(

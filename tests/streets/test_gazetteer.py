@@ -51,3 +51,9 @@ def test_streets_meet_at_a_roundabout(town):
     ways = {"BCDB": {"junction": "roundabout"}, "AB": {"name": "West"}, "CE": {"name": "East"}}
     t = town("A..B.C..E\n....D", ways)
     assert routing.route(t.load(), "West & East", t["A"]).stops[0] == t["B"]
+
+
+def test_only_the_first_misses_of_a_batch_get_suggestions(helsinki):
+    problems = routing.snap(helsinki, [f"Kaivokatu {number}" for number in range(50)])["problem"]
+    assert problems.str.contains("no street is called").all()
+    assert problems.str.contains("closest are 'Kaivokatu'").tolist() == [True] * 5 + [False] * 45
