@@ -3,6 +3,8 @@
 import logging
 import re
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 
 class _CurrentStderr(logging.Handler):
@@ -26,3 +28,12 @@ def printable(text: str) -> str:
 
 def notify(message: str) -> None:
     _logger.info(printable(message))
+
+
+@contextmanager
+def silenced() -> Iterator[None]:
+    was, _logger.disabled = _logger.disabled, True
+    try:
+        yield
+    finally:
+        _logger.disabled = was

@@ -1,5 +1,7 @@
 """Quantities as people say them."""
 
+from collections.abc import Iterable
+
 
 def distance(metres: float) -> str:
     if metres < 999.5:
@@ -42,5 +44,11 @@ def ordinal(number: int) -> str:
     return f"{number}{suffixes.get(number % 10, 'th')}"
 
 
-def listing(items: list[str]) -> str:
+def limits(values: Iterable[float], unit: str) -> str:
+    """Such as "5 and 10 minutes". `unit` is a plural."""
+    said = _listing([f"{value:g}" for value in values])
+    return f"{said} {unit.removesuffix('s') if said == '1' else unit}"
+
+
+def _listing(items: list[str]) -> str:
     return " and ".join(filter(None, [", ".join(items[:-1]), items[-1]]))

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from routing import checks
+from routing import checks, wording
 from routing.analysis.inputs import amounts, budgets, locate_origins
 from routing.arrays import Floats, Ints
 from routing.cluster import run_job
@@ -77,7 +77,7 @@ def accessibility(
         pd.Series(total, starts.labels, name="accessibility"),
         "accessibility",
         net,
-        title=f"{what[:1].upper()}{what[1:]} within {given[0]:g} {unit}",
+        title=f"{what[:1].upper()}{what[1:]} within {wording.limits(given, unit)}",
         column="accessibility",
         legend=f"{what} in reach" if kind == _STEP else f"{what} in reach, with {decay} decay",
         marks=goals.places,

@@ -76,7 +76,7 @@ def isochrones(
     count = np.count_nonzero(places.street >= 0)
     the_one = "the start" if direction == "from" else "the goal"
     whence = the_one if count == 1 else f"any of {count:,} places"
-    title = f"Within {wording.listing([f'{limit:g}' for limit in given])} {unit} of {whence}"
+    title = f"Within {wording.limits(given, unit)} of {whence}"
     return tagged(table, "isochrones", net, title=title, column=unit, legend=unit, marks=places)
 
 

@@ -53,6 +53,8 @@ def routes(
     output: Outputs = None,
 ) -> None:
     """The time, length and line of each trip in a table."""
+    if not geometry and any(path.suffix.lower() == ".html" for path in output or []):
+        raise typer.BadParameter("a page needs the lines", param_hint="--no-geometry")
     ends = job.trips(origins, destinations)
     choices = {"weight": weight, "geometry": geometry, "threads": threads, **job.snapping}
     report_on(job, lambda net: routing.routes(net, *ends, **choices), output)

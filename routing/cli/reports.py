@@ -6,6 +6,7 @@ from typing import Any
 
 from routing.cli.job import Job
 from routing.cli.printing import print_frame, write_file, write_page
+from routing.notices import silenced
 
 
 def report_on(job: Job, analyse: Callable[[Any], Any], output: list[Path] | None) -> None:
@@ -13,7 +14,8 @@ def report_on(job: Job, analyse: Callable[[Any], Any], output: list[Path] | None
     from routing.streets.results import with_before
 
     result = analyse(job.net)
-    before = analyse(job.unchanged) if job.has_scenario else None
+    with silenced():  # It would only say the same again.
+        before = analyse(job.unchanged) if job.has_scenario else None
     table = result if before is None else with_before(result, before)
     for path in output or []:
         if path.suffix.lower() == ".html":

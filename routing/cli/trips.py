@@ -105,7 +105,8 @@ def route(
             found.save(path)
             notify(f"Wrote {path}")
     if as_json:
-        print_json(found.summary())
+        earlier = before and {"cost": before.cost, "time": before.time, "length": before.length}
+        print_json(found.summary() | ({"before": earlier} if earlier else {}))
         return
     was = f" (before: {_time_and_length(before)})" if before else ""
     print(_time_and_length(found) + was)

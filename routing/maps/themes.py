@@ -63,6 +63,7 @@ def theme_of(result: Any, network: Network | None, column: str | None) -> Theme:
         legend = legend.replace("seconds", "minutes")
     names = table["name"].astype("str").fillna("") if "name" in table.columns else table.index
     shapes = np.asarray(table.geometry.to_crs(4326).array)
+    values = np.where(shapely.is_missing(shapes) & np.isfinite(values), np.nan, values)
     marks = note.marks if note else None
     theme = Theme(kind, title, legend, shapes, values, pd.Index(names), network, marks)
     if network and kind == "flows":

@@ -55,7 +55,7 @@ def as_numbers(cells: pd.Series, usual_mark: str | None) -> Any:
     else from the file's usual decimal mark. With neither, the column stays text.
     """
     missing = cells.str.lower().isin(_MISSING)
-    if missing.all() or not (missing | cells.str.contains(r"^.?[\d.,]")).all():
+    if missing.all() or not (missing | cells.str.contains(r"^.?(?:[\d.,]|[Ii]nf)")).all():
         return cells.mask(cells == "")
     text = cells.str.replace("\u2212", "-").str.replace(_SPACE_IN_NUMBER, r"\1", regex=True)
     grouped = {mark: _grouped_by(text, mark) for mark in ",."}

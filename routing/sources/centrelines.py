@@ -33,6 +33,8 @@ _USUAL_NAMES = {
     "name": "name|full_?name|st(reet)?_?name|street",
     "highway": "highway|fclass|mtfcc",
 }
+# Columns that describe a row and not the street: twin lines may differ in these.
+_OF_A_ROW = re.compile(r"(id|len|leng|length)$", re.IGNORECASE)
 _DIRECTIONS = {
     "yes": "1 yes y true ft forward with along",
     "-1": "-1 tf reverse backward against",
@@ -100,23 +102,23 @@ def line_network(
     chosen = {role: _column(layer, role, columns.get(role), name) for role in _USUAL_NAMES}
     in_mph_region = any(w <= lon <= e and s <= lat <= n for w, s, e, n in _MPH_REGIONS)
     tags = _tags(chosen, len(layer), speed_unit, in_mph_region).iloc[row]
-    ways = ways_without_twins(line, node, tags)
-    row = row[ways.line]
     numeric = layer.select_dtypes("number").iloc[row]
     numbers = {
         str(heading): numeric[heading].to_numpy(float, na_value=np.nan) for heading in numeric
     }
+    telling = [values for heading, values in numbers.items() if not _OF_A_ROW.search(heading)]
+    ways = ways_without_twins(line, node, tags, telling)
     extract = Extract(
         node_id=np.flatnonzero(inside),
         node_lat=node_lat[inside],
         node_lon=node_lon[inside],
         node_tags={},
-        way_id=np.arange(len(row)),
+        way_id=ways.id,
         way_size=ways.size,
         way_nodes=ways.nodes,
         way_tags=tags.iloc[ways.line].assign(alt_name=ways.aliases).to_dict("records"),
         clipped=area is not None,
-        way_columns={"row": row} | numbers,
+        way_columns={key: values[ways.line] for key, values in ({"row": row} | numbers).items()},
     )
     # A layer's speeds are those of travel, not limits to take a share of.
     unscaled = replace(recipe.profile, share_of_limit=float(recipe.profile.share_of_limit > 0))

@@ -1,6 +1,5 @@
 """Points and polygons from the files that analysts have."""
 
-import codecs
 import re
 from collections.abc import Sequence
 from os import PathLike
@@ -68,8 +67,6 @@ def read_trips(
 
 
 def _read_table(path: Path, layer: str | None, crs: Any, encoding: str | None) -> pd.DataFrame:
-    if encoding is not None:
-        encoding = _known_encoding(encoding)
     suffix = path.suffix.lower()
     if suffix in layers.SUFFIXES:
         table = layers.read_layer(path, layer, crs)
@@ -82,13 +79,6 @@ def _read_table(path: Path, layer: str | None, crs: Any, encoding: str | None) -
     if len(table) == 0:
         raise BadFile(f"{path} has no rows")
     return table
-
-
-def _known_encoding(name: str) -> str:
-    try:
-        return codecs.lookup(name).name
-    except (LookupError, TypeError):
-        raise BadInput(f"encoding must be one such as cp1251 or big5, not {name!r}") from None
 
 
 def _as_points(
@@ -147,7 +137,7 @@ def with_geometry(
     if is_latitude(columns[0]) and not (np.abs(y) > 360).any():
         crs = None  # One `crs` may be given for several files, and this one is in degrees.
 
-    table = table.drop(columns=columns)
+    table = table.drop(columns=[*columns, "geometry"], errors="ignore")
     for column in table.columns:
         if column != keep_as_text and isinstance(table[column].dtype, pd.StringDtype):
             table[column] = cells.as_numbers(table[column].fillna(""), mark)

@@ -4,7 +4,7 @@ import csv
 import io
 import re
 from collections.abc import Iterable, Iterator
-from itertools import chain, islice
+from itertools import chain, count, islice
 from pathlib import Path
 from typing import Any
 
@@ -20,29 +20,39 @@ from routing.sources.layers import CHOOSE_LAYER
 Rows = list[list[str]]
 
 _SEPARATORS = ",;\t|"
-_ENCODINGS = ("utf_8", "utf_16", "cp1252")
+_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 _HEADER_WITHIN = 50  # Rows.
 _BLANK = "[-=_*`\u2013\u2014]*"  # Or a rule drawn across the table.
 _UNIT = r"\W*(°|(decimal )?deg(rees?)?|dd|m|metres|meters|ft|feet)( ?[NE])?\W*"
 _TOTAL = r"(grand )?(totals?|sum|summe|gesamt):?"
 
 
-def read_text_table(path: Path, encoding: str | None) -> pd.DataFrame:
-    """Every cell is text."""
+def _text_of(path: Path, encoding: str | None) -> str:
+    if encoding is not None:
+        try:
+            return path.read_bytes().decode(encoding).removeprefix("\ufeff")
+        except (LookupError, TypeError):
+            raise BadInput(f"encoding must be such as cp1251 or big5, not {encoding!r}") from None
+        except UnicodeError:
+            raise BadFile(f"{path} is not text in {encoding}") from None
     import charset_normalizer
 
-    encodings = [encoding] if encoding else list(_ENCODINGS)
-    readings = charset_normalizer.from_path(path, cp_isolation=encodings, threshold=10)
+    readings = charset_normalizer.from_path(path, cp_isolation=_ENCODINGS, threshold=10)
     # Almost any bytes pass for Windows-1252, and the library may rank that above sound UTF-8.
     text = min(readings, key=lambda reading: reading.encoding == "cp1252", default=None)
-    if text is None:
-        tried = encoding or "UTF-8, UTF-16 or Windows-1252"
-        raise BadFile(f"{path} is not text in {tried}; save it as CSV in UTF-8, or set encoding")
-    if encoding is None and text.encoding == "cp1252" and not text.raw.isascii():
+    if text is None or str(text)[:40].count("\0") > 10:
+        raise BadFile(f"{path} is not text in UTF-8, UTF-16 or Windows-1252; set encoding")
+    if text.encoding == "cp1252" and not text.raw.isascii():
         notify(f"Reading {path} as Western European text. If names look wrong, set encoding.")
+    return str(text)
+
+
+def read_text_table(path: Path, encoding: str | None) -> pd.DataFrame:
+    """Every cell is text."""
+    text = _text_of(path, encoding)
 
     def rows(separator: str) -> Iterator[list[str]]:
-        lines = io.StringIO(str(text), newline="")
+        lines = io.StringIO(text, newline="")
         reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
         done = 0
         for row in reader:
@@ -137,24 +147,32 @@ def _under_header(
 
 
 def _distinct(names: list[str]) -> list[str]:
-    repeats = [names[:at].count(name) for at, name in enumerate(names)]
-    return [
-        f"{name}.{repeat}" if repeat else name for name, repeat in zip(names, repeats, strict=True)
-    ]
+    distinct: list[str] = []
+    for name in names:
+        spellings = chain([name], (f"{name}.{repeat}" for repeat in count(1)))
+        distinct.append(next(spelling for spelling in spellings if spelling not in distinct))
+    return distinct
 
 
 def _without_units_and_total(table: pd.DataFrame, path: Path) -> pd.DataFrame:
     """A first row of units and a last one of totals are no points."""
     columns = [candidates[0] for candidates in coordinate_columns(list(table.columns))]
-    if len(columns) != 2 or len(table) < 2:
+    if len(table) < 2:
         return table
-    first, last = table.iloc[0], table.iloc[-1]
-    has_units = first[columns].str.fullmatch(_UNIT, case=False).all()
-    has_total = last.str.fullmatch(_TOTAL, case=False).any()
-    if has_total:  # A filling station may be called Total too.
-        *others, lat = np.nan_to_num(degrees(table[columns[0]]))
-        has_total = lat == 0 or (len(others) > 1 and np.isclose(lat, sum(others), atol=0.01))
+    has_units = table[columns].iloc[0].str.fullmatch(_UNIT, case=False).all()
+    has_total = _ends_in_total(table, columns)
     for which, is_left_out in (("units", has_units), ("totals", has_total)):
         if is_left_out:
             notify(f"{path}: leaving out the row of {which}.")
     return table.iloc[int(has_units) : len(table) - int(has_total)].reset_index(drop=True)
+
+
+def _ends_in_total(table: pd.DataFrame, coordinates: list[str]) -> bool:
+    """A filling station may be called Total too, but has a place of its own."""
+    label = table.columns[(table.iloc[-1] != "").argmax()]
+    is_named_so = table[label].str.fullmatch(_TOTAL, case=False)
+    if not is_named_so.iloc[-1] or is_named_so.sum() > 1:
+        return False
+    numbers = np.array([degrees(table[column]) for column in coordinates])
+    adds_up = np.allclose(np.nansum(numbers[:, :-1], axis=1), numbers[:, -1], atol=0.01)
+    return adds_up or bool((table[coordinates].iloc[-1] == "").all())

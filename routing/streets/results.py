@@ -70,11 +70,12 @@ def with_points(result: Any) -> Any:
 
 
 def with_before(result: Any, before: Any) -> Any:
-    """A result with one more column, of what its figure was without a scenario."""
+    """A result with what its figures were without a scenario."""
     note = provenance(result)
     if note is None or note == "isochrones":  # Their figure is the limit, which is the same.
         return result
     result, before = with_points(result).copy(), with_points(before)
-    beside = result.columns.get_loc(note.column) + 1
-    result.insert(beside, f"{note.column}_before", before[note.column].to_numpy())
+    for column in ("cost", "time", "length") if note == "routes" else (note.column,):
+        beside = result.columns.get_loc(column) + 1
+        result.insert(beside, f"{column}_before", before[column].to_numpy())
     return result

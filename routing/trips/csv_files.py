@@ -3,17 +3,32 @@
 from collections.abc import Iterable
 from typing import IO, Any
 
+import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute
 import pyarrow.csv
 
+_LEAST_WITH_EXPONENT = 1e10  # Arrow would write an id such as a census block's as 3.6e+14.
 
-def as_plain_text(values: Any) -> Any:
-    """A Series or Index in which no text would be taken by a spreadsheet for a formula."""
-    if pd.api.types.is_numeric_dtype(values) or isinstance(values, pd.MultiIndex):
-        return values
+
+def as_cells(values: Any) -> Any:
+    """A Series or Index as an Arrow array of numbers, or else of text as pandas spells it."""
+    if isinstance(values, pd.MultiIndex):
+        values = values.to_flat_index()
+    if values.dtype in (np.int32, np.int64, np.float64):
+        sizes = np.abs(values.to_numpy())
+        if (
+            values.dtype.kind == "i"
+            or not ((sizes >= _LEAST_WITH_EXPONENT) & (sizes < np.inf)).any()
+        ):
+            return pa.array(values, from_pandas=True)
     text = values.astype("str")
+    text = text if pd.api.types.is_numeric_dtype(values) else _without_formulas(text)
+    return pa.array(text.to_numpy(object, na_value=None), pa.large_string())
+
+
+def _without_formulas(text: Any) -> Any:
     is_formula = text.str.match(r"(?:\s*[=+\-@]|[\t\r])")
     if not is_formula.any():
         return text
@@ -21,8 +36,8 @@ def as_plain_text(values: Any) -> Any:
 
 
 def write_csv(headings: Iterable[str], batches: Iterable[Any], file: IO[bytes]) -> None:
-    """Write Arrow tables, whose text has been through `as_plain_text`, under one header."""
-    cells = [[heading] for heading in as_plain_text(pd.Index(headings, dtype="str"))]
+    """Write Arrow tables, whose columns come of `as_cells`, under one header."""
+    cells = [[heading] for heading in _without_formulas(pd.Index(headings, dtype="str"))]
     _write_rows(pa.table(cells, names=[""] * len(cells)), file)
     for batch in batches:
         _write_rows(batch, file)

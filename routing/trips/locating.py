@@ -43,11 +43,14 @@ class Located(NamedTuple):
         """For results: what the caller gave, and for a name its place."""
         from routing.streets.frames import point_geometry
 
-        if self.given.shapes is not None:
-            return self.given.shapes.copy()
         lat, lon, named = self.given.lat.copy(), self.given.lon.copy(), list(self.given.names)
         lat[named], lon[named] = self.places.lat[named], self.places.lon[named]
-        return point_geometry(lat, lon)
+        if self.given.shapes is None:
+            return point_geometry(lat, lon)
+        shapes = self.given.shapes.copy()
+        off_the_map = (np.abs(lat) > 90) | (np.abs(lon) > 180)  # GeoJSON could not hold these.
+        shapes[off_the_map] = point_geometry(lat[off_the_map], lon[off_the_map])
+        return shapes
 
 
 def _place(net: Network, points: Points, snapping: Snapping) -> Located:
@@ -126,13 +129,17 @@ def locate(
         examples = "".join(f"\n  {labels[row]}: {problems[row]}" for row in first)
         rest = len(problems) - len(first)
         more = f"\n  and {rest:,} more; `snap` gives every reason" if rest else ""
-        notify(f"{len(problems):,} of {count:,} {argument} could not be placed:{examples}{more}")
+        plural = argument.removesuffix("s") + "s"
+        notify(f"{len(problems):,} of {count:,} {plural} could not be placed:{examples}{more}")
     return located._replace(given=located.given._replace(labels=labels))
 
 
 def require_a_place(net: Network, points: Any, argument: str, snapping: Snapping) -> None:
     """Refuse points of which none is on the network."""
-    _require_one(_place(net, as_points(points, argument), snapping), argument)
+    given = as_points(points, argument)
+    first_few = net.snapper.snap(given.lat[:100], given.lon[:100], *snapping)
+    if not (first_few.street >= 0).any():
+        _require_one(_place(net, given, snapping), argument)
 
 
 def _require_one(located: Located, argument: str) -> None:

@@ -23,12 +23,12 @@ from routing.errors import BadFile, BadInput
 from routing.files import replacing
 from routing.notices import notify
 from routing.progress import progress
-from routing.trips.csv_files import as_plain_text
+from routing.trips.csv_files import as_cells
 from routing.trips.table_files import write_batches
 from routing.trips.tiles import Tiling
 
 SUFFIXES = (".csv", ".parquet")
-_LAYOUT_VERSION = 1  # Of the pieces, and of how a job is cut into them.
+_LAYOUT_VERSION = 1  # Of the pieces.
 _ROWS_AT_ONCE = 2**21
 _BYTES_PER_ROW = 20  # In a piece and in the file together.
 Rows = tuple[Array, Array, Array]  # Origin, destination, value.
@@ -74,7 +74,7 @@ def write_matrix(
             np.savez(file, **piece)  # type: ignore[arg-type]
 
     for_spreadsheets = path.suffix.lower() == ".csv"
-    names = [_arrow_labels(as_plain_text(each) if for_spreadsheets else each) for each in labels]
+    names = [as_cells(each) if for_spreadsheets else _arrow_labels(each) for each in labels]
 
     def as_table(origin: Array, destination: Array, value: Array) -> Any:
         ids = (
@@ -101,12 +101,12 @@ def _arrow_labels(labels: pd.Index) -> Any:
 
 def _digest(tiling: Tiling) -> str:
     """Of all that decides a piece's contents."""
-    digest = hashlib.sha256(repr((_LAYOUT_VERSION, len(tiling), tiling.limit)).encode())
+    digest = hashlib.sha256(repr((_LAYOUT_VERSION, tiling.size, tiling.limit)).encode())
     arrays = [
         *tiling.costing.moves,
         *tiling.question.origins[:3],
         *tiling.question.destinations[:3],
-        tiling.question.origins.lat,
+        tiling.order,
     ]
     for costing in (tiling.costing, tiling.question.report or tiling.costing):
         arrays += [costing.edge_weight, costing.move_weight]

@@ -33,7 +33,7 @@ def as_points(points: Any, argument: str) -> Points:
     if hasattr(points, "to_crs") or hasattr(points, "columns"):
         return _from_table(points, argument)
     if is_one_point(points):
-        return from_each([points], [argument])
+        points = [points]
     if not np.iterable(points):
         raise _not_a_point(points, argument)
     labels = getattr(points, "index", None) if hasattr(points, "iloc") else None
@@ -42,7 +42,16 @@ def as_points(points: Any, argument: str) -> Points:
     items = points if isinstance(points, np.ndarray | list | tuple) else list(points)
     if (table := _as_table(items)) is not None:
         return Points(table[:, 0].copy(), table[:, 1].copy(), {}, labels)
-    return from_each(items, [argument] * len(items))._replace(labels=labels)
+    return from_each(items, [argument] * len(items))._replace(labels=labels, shapes=_shapes(items))
+
+
+def _shapes(items: Any) -> Any:
+    """The items as geometries, if that is what they are."""
+    if not all(isinstance(item, shapely.Geometry | None) for item in items):
+        return None
+    from geopandas.array import from_shapely
+
+    return from_shapely(list(items), crs=4326)
 
 
 def _as_table(items: Any) -> Floats | None:

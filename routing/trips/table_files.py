@@ -14,7 +14,7 @@ import shapely
 from routing.errors import BadFile, BadInput
 from routing.files import replacing
 from routing.streets.results import with_points
-from routing.trips.csv_files import as_plain_text, write_csv
+from routing.trips.csv_files import as_cells, write_csv
 
 _DRIVERS = {".geojson": "GeoJSON", ".gpkg": "GPKG"}
 SUFFIXES = (".csv", ".parquet", *_DRIVERS)
@@ -42,7 +42,7 @@ def write_table(table: Any, path: str | PathLike[str]) -> None:
 
 def as_csv(table: Any) -> bytes:
     table, text = _without_shapes(_flat(table)), io.BytesIO()
-    columns = [pa.array(as_plain_text(column), from_pandas=True) for _, column in table.items()]
+    columns = [as_cells(column) for _, column in table.items()]
     write_csv(table.columns, [pa.table(columns, names=list(table.columns))], text)
     return text.getvalue()
 
@@ -51,7 +51,12 @@ def _flat(table: Any) -> Any:
     """With the index as a column, called `id` unless it has a name."""
     if table.index.name == "junction":  # Their numbers alone would not say where they are.
         table = with_points(table)
-    table = table.to_frame() if isinstance(table, pd.Series) else table
+    if isinstance(table, pd.Series):
+        table = table.to_frame("geometry") if hasattr(table, "to_crs") else table.to_frame()
+    if table.columns.nlevels > 1:
+        table = table.set_axis(
+            [" ".join(map(str, parts)).strip() for parts in table.columns], axis=1
+        )
     if table.index.names == [None]:
         table = table.rename_axis("row" if "id" in table.columns else "id")
     table = table.reset_index(drop=table.index.name in table.columns).rename(columns=str)

@@ -38,23 +38,23 @@ class Tiling:
         self._cut, self._whole = (
             (destinations, origins) if by_destination else (origins, destinations)
         )
-        self._order = np.arange(len(self._cut.street))
+        self.order = np.arange(len(self._cut.street))
         if limit < np.inf:
             placed = np.flatnonzero(self._cut.street >= 0)
-            self._order = placed[curve_order(self._cut.lat[placed], self._cut.lon[placed])]
+            self.order = placed[curve_order(self._cut.lat[placed], self._cut.lon[placed])]
         fitting = _CELLS_PER_TILE // max(len(self._whole.street), 1)
-        self._size = int(np.clip(fitting // _FEWEST * _FEWEST, _FEWEST, _MOST))
-        if costing.topology.index_pays(min(len(self._order), len(self._whole.street))):
+        self.size = int(np.clip(fitting // _FEWEST * _FEWEST, _FEWEST, _MOST))
+        if costing.topology.index_pays(min(len(self.order), len(self._whole.street))):
             costing.metric.finish()
 
     def __getstate__(self) -> dict[str, Any]:
         return without(vars(self), "_finder")
 
     def __len__(self) -> int:
-        return -(-len(self._order) // self._size)
+        return -(-len(self.order) // self.size)
 
     def tile(self, number: int) -> Tile:
-        few = np.sort(self._order[number * self._size : (number + 1) * self._size])
+        few = np.sort(self.order[number * self.size : (number + 1) * self.size])
         many = (
             self._within_reach(few) if self.limit < np.inf else np.arange(len(self._whole.street))
         )

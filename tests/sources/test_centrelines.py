@@ -107,3 +107,10 @@ def test_a_shapefile_without_its_attributes_is_refused(tmp_path):
 def test_a_line_with_a_missing_coordinate_is_left_out():
     lines = layer([(float("nan"), 50), (7, 50.1)], [(7, 50), (7, 50.01)], crs=4326)
     assert routing.from_lines(lines).info()["rows_without_a_line"] == 1
+
+
+@pytest.mark.parametrize(("column", "edges"), [("toll", 4), ("OBJECTID", 2)])
+def test_twins_with_figures_of_their_own_both_stay(column, edges):
+    line = [(0, 0), (100, 0)]
+    net = routing.from_lines(layer(line, line, name=["A", "B"], **{column: [5, 1]}))
+    assert len(net.edges) == edges

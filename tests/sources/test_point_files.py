@@ -144,8 +144,35 @@ def test_sound_utf_8_is_never_taken_for_windows_text(tmp_path):
     assert read(tmp_path, text)["name"].iloc[0] == "Töölö"
 
 
-def test_a_place_called_total_stays(tmp_path):
-    assert read(tmp_path, CLEAN + "Total,48.8,2.3,4\n").index[-1] == "Total"
+@pytest.mark.parametrize("row", ["Total,48.8,2.3,4", "Total,26.67,3,4", "Total,0,3,4", "9,,,Total"])
+def test_a_place_called_total_stays(tmp_path, row):
+    assert len(read(tmp_path, f"{CLEAN}{row}\n")) == 3
+
+
+@pytest.mark.parametrize("header", ["geometry,b,c,lat,lon", "a,a,a.1,lat,lon"])
+def test_headings_that_clash(tmp_path, header):
+    assert read(tmp_path, f"{header}\n1,2,3,60,24\n").geometry.y.tolist() == [60]
+
+
+def test_any_column_can_be_written_and_read_again(tmp_path):
+    columns = {"id": [360610001001000.0, 2.0], "time": [1.5, float("inf")], "open": [True, False]}
+    table = gpd.GeoDataFrame(columns, geometry=[shapely.Point(1, 2)] * 2, crs=4326)
+    routing.write_table(table.set_index("id"), path := tmp_path / "out.csv")
+    assert path.read_text().splitlines()[1] == "360610001001000.0,1.5,True,2,1"
+    assert routing.read_points(path, encoding="utf-8-sig")["time"].tolist() == columns["time"]
+    routing.write_table(table.groupby("open").agg({"time": ["min", "max"]}), path)
+    assert path.read_text().startswith("open,time min,time max\n")
+    routing.write_table(table.geometry.rename(None), path)
+    assert path.read_text().startswith("id,lat,lon\n")
+
+
+def test_results_keep_polygons_and_drop_impossible_points(helsinki, tmp_path):
+    area = shapely.Point(24.94, 60.166).buffer(0.001)
+    origins = [area, shapely.Point(35, 139), shapely.Point(200, 10)]
+    found = routing.nearest(helsinki, origins, "Kaivokatu")
+    assert found.geometry.tolist() == [area, None, shapely.Point(-160, 10)]
+    routing.write_table(found, tmp_path / "out.geojson")
+    assert len(gpd.read_file(tmp_path / "out.geojson")) == 3
 
 
 @settings(max_examples=30)
