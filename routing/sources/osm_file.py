@@ -1,5 +1,6 @@
 """Reads the streets of an OSM file, with pyosmium."""
 
+import ctypes
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -71,15 +72,30 @@ def _as_text(path: Path) -> Iterator[Path]:
     """A temporary copy in OPL, less the ways that are no streets."""
     streets = osmium.filter.KeyFilter("highway", "route")
     streets.enable_for(osmium.osm.WAY)
-    with TemporaryDirectory(prefix="routing-") as folder:
+    with TemporaryDirectory(prefix="routing-", ignore_cleanup_errors=True) as folder:
         text = Path(folder) / "streets.opl"
         with (
             reading(path),
             osmium.io.Reader(osm_input(path)) as reader,  # type: ignore[arg-type]
-            osmium.SimpleWriter(osmium.io.File(str(text), opl.FORMAT)) as writer,
+            _writing(text) as writer,
         ):
             osmium.apply(reader, streets, writer)
         yield text
+
+
+@contextmanager
+def _writing(text: Path) -> Iterator[osmium.SimpleWriter]:
+    writer = osmium.SimpleWriter(osmium.io.File(str(text), opl.FORMAT))
+    try:
+        yield writer
+        writer.close()
+    except BaseException:
+        try:
+            writer.close()
+        except RuntimeError:
+            # A writer that cannot be closed, as on a full disk, aborts the process if it is freed.
+            ctypes.pythonapi.Py_IncRef(ctypes.py_object(writer))
+        raise
 
 
 def _read_nodes(

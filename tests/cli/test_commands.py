@@ -106,6 +106,19 @@ def python(code, **environment):
     )
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="limits the size of files")
+def test_no_room_to_unpack_a_file_is_an_error_and_no_crash():
+    code = """
+import resource, routing
+resource.setrlimit(resource.RLIMIT_FSIZE, (1000, 1000))
+try:
+    routing.load("la-serena")
+except routing.BadFile as error:
+    print(error)
+"""
+    assert "no room in" in python(code, PYTHONDONTWRITEBYTECODE="1").stdout
+
+
 def test_help_loads_no_heavy_library():
     code = "import sys, routing.cli.main as m; m.app(['--help'], standalone_mode=False)"
     code += "; print(*sys.modules)"
