@@ -10,13 +10,18 @@ from typing import Any, TypeVar, cast
 
 import numba
 import numpy as np
-from numba.core import event
+from numba.core import event, serialize
 
 from routing.notices import notify
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 u64: Any = np.uint64  # For an unsigned index, Numba emits no check that it is negative.
+
+# To return an array, a kernel calls this Python function, where a waiting Ctrl-C would be raised
+# and become a SystemError. Behind a cache it runs once for each kernel.
+if hasattr(serialize, "_numba_unpickle"):
+    serialize._numba_unpickle = cache(serialize._numba_unpickle)
 
 
 @cache
@@ -43,7 +48,10 @@ def _compile(function: Function, **options: Any) -> Function:
 
 
 def kernel(function: Function) -> Function:
-    """Compile on first use, cache on disk, and run without the GIL."""
+    """Compile on first use, cache on disk, and run without the GIL.
+
+    Return no named tuple to Python: Numba crashes in building one while a Ctrl-C is waiting.
+    """
     return _compile(function)
 
 

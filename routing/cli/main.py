@@ -58,6 +58,12 @@ def _fail(message: str, status: int) -> NoReturn:
     sys.exit(status)
 
 
+def _comes_of_ctrl_c(error: BaseException | None) -> bool:
+    while error is not None and not isinstance(error, KeyboardInterrupt):
+        error = error.__cause__ or error.__context__
+    return error is not None
+
+
 def main() -> None:
     gc.set_threshold(_OBJECTS_PER_COLLECTION)
     if isinstance(sys.stdout, io.TextIOWrapper):  # Not every console can show every street name.
@@ -71,6 +77,10 @@ def main() -> None:
         hint = "; write a point as --from=LAT,LON" if re.search(r"option: -\d", message) else ""
         _fail(message + hint, error.exit_code)
     except (typer.Abort, KeyboardInterrupt):
+        status = 130
+    except SystemError as error:  # What Numba makes of Ctrl-C during a kernel's first call.
+        if not _comes_of_ctrl_c(error):
+            raise
         status = 130
     except MemoryError:
         _fail("out of memory; try a smaller area or fewer points", 1)

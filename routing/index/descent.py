@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from routing.arrays import Floats, Ints
+from routing.arrays import Bools, Floats, Ints
 from routing.compiled import kernel
 from routing.index.customization import Side
 from routing.index.hierarchy import Tree
@@ -27,69 +27,78 @@ class Descent(NamedTuple):
     no_way_in: Ints  # The places that have no exit.
 
 
-@kernel
+class _Exits(NamedTuple):
+    """The targets' rows, as a linked list for each rank. -1 ends a list."""
+
+    first: Ints
+    next: Ints
+    place: Ints
+
+
 def plan_descent(tree: Tree, down: Side, targets: Terminals) -> Descent:
-    count, rows = len(tree.parent), len(targets.vertex)
-    exits = np.full(count, -1, np.int32)
-    next_exit = np.empty(rows, np.int32)
-    place_of = np.empty(rows, np.int32)
-    on_a_path = np.zeros(count + 1, np.bool_)
+    rows = len(targets.vertex)
+    exits = _Exits(np.full(len(tree.parent), -1, np.int32), *np.empty((2, rows), np.int32))
+    ranks, links, has_exit = _needed(tree, down, targets, exits)
+    plan = Descent(
+        rank=ranks[::-1].copy(),
+        depth=np.empty(len(ranks), np.uint16),
+        first_link=np.zeros(len(ranks) + 1, np.uint32),
+        upper_depth=np.empty(links, np.uint16),
+        weight=np.empty(links),
+        link=np.empty(links, np.uint32),
+        first_exit=np.zeros(len(ranks) + 1, np.uint32),
+        exit_row=np.empty(rows, np.uint32),
+        exit_place=np.zeros(rows, np.int32),
+        exit_cost=np.empty(rows),
+        no_way_in=np.flatnonzero(~has_exit),
+    )
+    _lay_out(plan, tree, down, targets, exits)
+    return plan
+
+
+@kernel
+def _needed(tree: Tree, down: Side, targets: Terminals, exits: _Exits) -> tuple[Ints, int, Bools]:
+    """Fills in `exits`. Gives the ranks to sweep, their links' count, and who has an exit."""
+    count = len(tree.parent)
+    on_a_path, has_exit = np.zeros(count + 1, np.bool_), np.zeros(len(targets.first) - 1, np.bool_)
     on_a_path[count] = True
-    has_exit = np.zeros(len(targets.first) - 1, np.bool_)
-    for place in range(len(targets.first) - 1):
+    for place in range(len(has_exit)):
         for row in range(targets.first[place], targets.first[place + 1]):
             if targets.cost[row] == np.inf:
                 continue
             rank = tree.rank[targets.vertex[row]]
-            has_exit[place] = True
-            place_of[row] = place
-            next_exit[row] = exits[rank]
-            exits[rank] = row
+            has_exit[place], exits.place[row] = True, place
+            exits.next[row], exits.first[rank] = exits.first[rank], row
             while not on_a_path[rank]:
                 on_a_path[rank], rank = True, tree.parent[rank]
 
-    wanted = np.zeros(tree.height, np.bool_)
-    ranks = np.empty(count, np.int32)
+    wanted, ranks = np.zeros(tree.height, np.bool_), np.empty(count, np.int32)
     size = links = 0
     for rank in range(count):
-        if on_a_path[rank] and (exits[rank] >= 0 or wanted[tree.depth[rank]]):
+        if on_a_path[rank] and (exits.first[rank] >= 0 or wanted[tree.depth[rank]]):
             wanted[tree.depth[rank]], ranks[size] = False, rank
             size += 1
             for link in range(down.first[rank], down.first[rank + 1]):
                 wanted[down.upper_depth[link]] = True
                 links += 1
+    return ranks[:size], links, has_exit
 
-    plan = Descent(
-        np.empty(size, np.int32),
-        np.empty(size, np.uint16),
-        np.zeros(size + 1, np.uint32),
-        np.empty(links, np.uint16),
-        np.empty(links),
-        np.empty(links, np.uint32),
-        np.zeros(size + 1, np.uint32),
-        np.empty(rows, np.uint32),
-        np.zeros(rows, np.int32),
-        np.empty(rows),
-        np.flatnonzero(~has_exit),
-    )
+
+@kernel
+def _lay_out(plan: Descent, tree: Tree, down: Side, targets: Terminals, exits: _Exits) -> None:
     written = np.zeros(len(targets.first), np.bool_)
-    links = 0
-    rows = 0
-    for step in range(size):
-        rank = ranks[size - 1 - step]
+    links = rows = 0
+    for step, rank in enumerate(plan.rank):
         for link in range(down.first[rank], down.first[rank + 1]):
             plan.upper_depth[links], plan.weight[links] = down.upper_depth[link], down.weight[link]
             plan.link[links] = link
             links += 1
-        row = exits[rank]
+        row = exits.first[rank]
         while row >= 0:
-            place = place_of[row]
-            plan.exit_row[rows] = row
-            plan.exit_cost[rows] = targets.cost[row]
+            place = exits.place[row]
+            plan.exit_row[rows], plan.exit_cost[rows] = row, targets.cost[row]
             plan.exit_place[rows] = place if written[place] else ~place
             written[place] = True
-            rows, row = rows + 1, next_exit[row]
-        plan.rank[step] = rank
+            rows, row = rows + 1, exits.next[row]
         plan.depth[step] = tree.depth[rank]
         plan.first_link[step + 1], plan.first_exit[step + 1] = links, rows
-    return plan

@@ -2,6 +2,8 @@ import multiprocessing
 import os
 import pickle
 import signal
+import subprocess
+import sys
 import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
@@ -110,3 +112,26 @@ def test_ctrl_c_stops_long_work(request):
     with pytest.raises(KeyboardInterrupt):
         run_blocks(lambda block: done.append(time.sleep(0.01)), 5000, 1, "Work", threads=2)
     assert len(done) < 2500
+
+
+CTRL_C_IN_KERNELS = """
+import signal, routing
+net = routing.prepare(routing.load("la-serena"))
+points = net.nodes[["lat", "lon"]].to_numpy()
+signal.signal(signal.SIGALRM, signal.default_int_handler)
+for work in (routing.routes, routing.matrix):
+    work(net, points[:3000:10], points[3000:6000:10], threads=1)
+    for attempt in range(40):
+        try:
+            signal.setitimer(signal.ITIMER_REAL, 0.001 + attempt / 5000)
+            for _ in range(20):
+                work(net, points[:3000:10], points[3000:6000:10], threads=1)
+        except KeyboardInterrupt:
+            print("interrupted")
+"""
+
+
+@pytest.mark.skipif(not hasattr(signal, "setitimer"), reason="needs a timer")
+def test_ctrl_c_within_a_kernel_is_a_keyboard_interrupt():
+    done = subprocess.run([sys.executable, "-c", CTRL_C_IN_KERNELS], capture_output=True, text=True)
+    assert (done.returncode, "interrupted" in done.stdout) == (0, True), done.stderr
