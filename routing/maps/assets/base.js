@@ -153,11 +153,14 @@ class Streets {
 /** Red and white like a barrier, over all else, with a key on the map. */
 async function drawClosed(map, packed) {
   const streets = new Streets(await unpack(packed)), all = [...streets.end.keys()];
+  // Dashes would start afresh on every short street, so the checks belong to the page.
+  const tile = Object.assign(document.createElement("canvas"), { width: 12, height: 12 });
+  const pen = tile.getContext("2d");
+  for (const [x, y] of [[0, 0], [0, 6], [6, 0], [6, 6]]) {
+    Object.assign(pen, { fillStyle: x === y ? "#f0182c" : "#fff" }).fillRect(x, y, 6, 6);
+  }
   new Sheet(map, "closed", 450, (sheet) => {
-    streets.stroke(sheet, all, "#fff", 3.4, 2.6);
-    sheet.context.setLineDash([4, 7]);
-    streets.stroke(sheet, all, "#f0182c", 3.4, 2.6);
-    sheet.context.setLineDash([]);
+    streets.stroke(sheet, all, sheet.context.createPattern(tile, "repeat"), 3.4, 3);
   });
   const key = L.control({ position: "topleft" });
   key.onAdd = () => Object.assign(L.DomUtil.create("div", "closed-key"), { textContent: "Closed" });
