@@ -46,9 +46,6 @@ def _on_cluster(
     if not isinstance(client, distributed.Client):
         raise BadInput(f"client must be a Dask client or a scheduler's address, not {client!r}")
 
-    if not client.nthreads():
-        notify(f"The scheduler {client.scheduler.address} has no workers. Waiting for one.")
-
     # A plugin reaches each worker once, including one that replaces a lost worker, as scattered
     # data would not. Dask runs a lost worker's blocks again by itself.
     name = f"routing-{secrets.token_hex(8)}"
@@ -57,7 +54,10 @@ def _on_cluster(
     running: list[Any] = []
     try:
         client.register_plugin(plugin, name=name)
-        ahead = 4 * max(sum(client.nthreads().values()), 1)
+        threads = sum(client.nthreads().values())
+        if not threads:
+            notify(f"The scheduler {client.scheduler.address} has no workers. Waiting for one.")
+        ahead = 4 * max(threads, 1)
         waiting = iter(blocks)
         for _ in blocks:
             more = islice(waiting, ahead - len(running))

@@ -14,7 +14,7 @@ from routing.search.kernels import Arcs, Ends
 from routing.streets.frames import edge_frame
 from routing.streets.network import Network, Weight, checked_network
 from routing.streets.results import tagged
-from routing.trips.locating import every_junction
+from routing.trips.locating import junction_places
 
 _TIE = 1 + 1e-10  # Routes whose costs differ by less share a trip equally.
 _VERTICES_PER_BLOCK = 2_000_000
@@ -38,7 +38,7 @@ def betweenness(
         checks.whole_number(samples, "samples", 1)
     checks.whole_number(seed, "seed", 0)
     sources = np.sort(np.random.default_rng(seed).permutation(count)[:samples])
-    links = costing.departures(every_junction(net).places.take(sources))
+    links = costing.departures(junction_places(net).take(sources))
     graph = costing.graph
     moves = costing.moves
     edges = len(net.layout.tail)

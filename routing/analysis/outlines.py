@@ -40,17 +40,13 @@ def outlines(
         nodes = street_levels(layout, reach, grid, _LIMIT_LEVEL / limit, int(spread) + 1)
         # The level changes by about this much from one node to the next along a street.
         step = np.clip(_LIMIT_LEVEL * cell / (usual * limit or np.inf), 1, _LIMIT_LEVEL / 10)
-        # One allocation, since the system hands out a large one in far fewer pages.
-        x, y, heights = np.empty((3, *nodes.shape))
-        x[:] = grid.west + grid.cell_lon * np.arange(grid.columns)
-        y[:] = grid.south + grid.cell_lat * np.arange(grid.rows)[:, None]
-        _fill_heights(heights.reshape(-1), nodes.reshape(-1), step, spread)
+        heights = _heights(nodes, step, spread)
         columns, rows = (lon - grid.west) / grid.cell_lon, (lat - grid.south) / grid.cell_lat
         for down, across in np.ndindex(2, 2):
             heights[rows.astype(int) + down, columns.astype(int) + across] = -1
         if inner is not None:
             _take_in(heights, grid, *inner)
-        shapes.append(_contour(x, y, heights))
+        shapes.append(_contour(heights, grid))
         inner = heights, grid, shapely.get_coordinates(shapes[-1])
     return shapes
 
@@ -101,16 +97,18 @@ def _grid(
 
 
 @kernel
-def _fill_heights(heights: Floats, values: Ints, step: float, spread: float) -> None:
+def _heights(nodes: Ints, step: float, spread: float) -> Floats:
     """Below zero inside the outline, and never zero, at which it could touch itself.
 
     Values are kept small, so that the outline passes midway between unlike nodes.
     """
+    heights, values = np.empty(nodes.size), nodes.reshape(-1)
     reach = np.floor(PER_SQUARE_CELL * spread * spread) + 0.5
     per_level, per_square = 1 / step, 1 / (2 * PER_SQUARE_CELL * spread)
     for node in range(len(values)):
         by_cost = ((values[node] & LEVELS) - _LIMIT_LEVEL - 0.5) * per_level
         heights[node] = min(max(by_cost, ((values[node] >> 16) - reach) * per_square, -1.0), 1.0)
+    return heights.reshape(nodes.shape)
 
 
 @kernel
@@ -146,9 +144,10 @@ def _take_in(heights: Floats, grid: Grid, inner: Floats, inner_grid: Grid, outli
             cover(min(x, next_x), min(y, next_y), max(x, next_x), max(y, next_y))
 
 
-def _contour(x: Floats, y: Floats, heights: Floats) -> Any:
-    generator = contourpy.contour_generator(x, y, heights, fill_type="ChunkCombinedOffsetOffset")
+def _contour(heights: Floats, grid: Grid) -> Any:
+    generator = contourpy.contour_generator(z=heights, fill_type="ChunkCombinedOffsetOffset")
     filled: Any = generator.filled(-2, 0)
     (points,), (rings,), (polygons,) = filled
+    points = points * (grid.cell_lon, grid.cell_lat) + (grid.west, grid.south)
     offsets = (rings.astype(np.int64), polygons.astype(np.int64), np.array([0, len(polygons) - 1]))
     return shapely.from_ragged_array(shapely.GeometryType.MULTIPOLYGON, points, offsets)[0]

@@ -21,7 +21,10 @@ class Job:
         self.tiles: str | None = None
         self._reading: dict[str, Any] = {}
         self.snapping: dict[str, Any] = {}
-        self.has_scenario = False
+
+    @property
+    def has_scenario(self) -> bool:
+        return self.net is not self.unchanged
 
     def add_network(
         self,
@@ -102,7 +105,6 @@ class Job:
             speeds = dict(map(_street_speed, speed or []))
             closed = [_to_close(what) for what in close or []]
             self.net = routing.scenario(self.net, close=closed, speeds=speeds)
-            self.has_scenario = True
 
     def add_snapping(
         self,

@@ -12,7 +12,7 @@ from routing.cli import analysis, batches, networks, trips
 from routing.errors import RoutingError
 from routing.notices import printable
 
-# Imports make a million objects that stay, and collecting among them is a fifth of a short run.
+# Imports make many objects that stay, and collecting among them is a tenth of a short run.
 _OBJECTS_PER_COLLECTION = 200_000
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False)

@@ -33,7 +33,7 @@ def algorithms_option(help: str) -> Any:
     return typer.Option(help=help, callback=known_algorithms)
 
 
-def output_option(*suffixes: str, names: tuple[str, ...] = ("--output", "-o")) -> Any:
+def output_option(*suffixes: str) -> Any:
     """A file to write. It is checked before the work starts, so that none is wasted."""
 
     def check(given: Any) -> Any:
@@ -45,7 +45,7 @@ def output_option(*suffixes: str, names: tuple[str, ...] = ("--output", "-o")) -
         return given
 
     return typer.Option(
-        *names, help=f"Write {' or '.join(suffixes)}.", callback=check, metavar="FILE"
+        "--output", "-o", help=f"Write {' or '.join(suffixes)}.", callback=check, metavar="FILE"
     )
 
 

@@ -2,16 +2,15 @@
 
 from __future__ import annotations
 
-from functools import cached_property
 from typing import Any
 
 import numpy as np
 
-from routing.arrays import Floats, Ints
+from routing.arrays import Floats
 from routing.errors import BadInput
 from routing.index.hierarchy import Hierarchy, contract
 from routing.index.metric import Metric
-from routing.index.unpacking import marked_heads, path_between
+from routing.index.unpacking import path_between
 from routing.limits import check_room
 from routing.search.ends import Terminals
 from routing.search.engine import NOT_FOUND
@@ -36,10 +35,6 @@ class Index:
     def __repr__(self) -> str:
         return f"<Index of {self.graph}>"
 
-    @cached_property
-    def _heads(self) -> Ints:
-        return marked_heads(self.graph)
-
     def distance(self, sources: Any, targets: Any, *, threads: int | None = None) -> Any:
         """The cost from each source to its target: a number for two vertices, else an array."""
         graph = self.graph
@@ -60,7 +55,9 @@ class Index:
         """The cheapest path, as `find_path` gives it."""
         graph = self.graph
         source, target = graph.number(source, "source"), graph.number(target, "target")
-        cost, arcs, vertices = path_between(self._metric.unpacker, self._heads, source, target)
+        cost, arcs, vertices = path_between(
+            self._metric.unpacker, graph.head, graph.weight, source, target
+        )
         return Path(graph, cost, arcs, vertices, NOT_FOUND.expanded, 1.0)
 
     def matrix(self, sources: Any, targets: Any = None, *, threads: int | None = None) -> Floats:

@@ -11,7 +11,6 @@ from routing.index.hierarchy import Tree
 from routing.index.queries import NOWHERE, Climber, meet, new_scratch
 from routing.prefetch import prefetch
 from routing.search.ends import Terminals
-from routing.search.graph import Graph
 
 # A `Climber` and the table of shortcuts, as plain tuples. Numba takes a microsecond longer to
 # recognise each named tuple in a call, and a whole path takes only a few.
@@ -137,14 +136,9 @@ def pair_paths(unpacker: Unpacker, sources: Any, targets: Any) -> tuple[Floats, 
     return cost, rows, first, arcs
 
 
-def marked_heads(graph: Graph) -> Ints:
-    """Each arc's head, or ~head if the arc is free."""
-    return np.where(graph.weight > 0, graph.head, ~graph.head)
-
-
 @kernel
 def path_between(
-    unpacker: Unpacker, heads: Ints, source: int, target: int
+    unpacker: Unpacker, head: Ints, weight: Floats, source: int, target: int
 ) -> tuple[float, Ints, Ints]:
     """The cost, arcs and vertices of one path, in one call: a call costs as much as a query."""
     numbers, free = np.empty(4, np.int64), np.zeros(1)
@@ -154,14 +148,14 @@ def path_between(
     vertices = np.full(len(arcs) + 1, source)
     size = last_paid = 0
     for step in range(len(arcs)):
-        head = heads[u64(arcs[step])]
-        arcs[size], vertices[size + 1] = arcs[step], max(head, ~head)
+        arc = u64(arcs[step])
+        arcs[size], vertices[size + 1] = arc, head[arc]
         size += 1
-        if head >= 0:
+        if weight[arc] > 0:
             last_paid = size
             continue
         for earlier in range(last_paid, size):  # Shortcuts may go round a loop that costs nothing.
-            if vertices[earlier] == ~head:
+            if vertices[earlier] == head[arc]:
                 size = earlier
                 break
     return cost[0], arcs[:size], vertices[: size + (cost[0] < np.inf)]

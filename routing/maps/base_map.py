@@ -111,7 +111,7 @@ def _chosen(layout: Layout, rank: Array, window: Window) -> Ints:
     north = np.abs(2 * lat - window.south - window.north) / (window.north - window.south + 0.01)
     east = np.abs(2 * lon - window.west - window.east) / (window.east - window.west + 0.01)
     windows_away = np.maximum(np.maximum(north, east), 1.2)
-    worth = (rank + 1.0) ** 2 * (layout.shapes.metres + 200) / windows_away**3
+    worth = (rank + 1.0) ** 2 * (layout.street_metres + 200) / windows_away**3
     # So that like streets thin evenly.
     worth *= np.random.default_rng(0).uniform(0.8, 1, len(worth))
     return np.sort(np.argsort(-worth, kind="stable")[:MAX_STREETS])

@@ -75,9 +75,8 @@ def line_network(
     checks.number(tolerance, "tolerance", "metres", 0, 50)
     layer = with_crs(gpd.GeoDataFrame(geometry=layer) if layer.ndim == 1 else layer, None, name)
     lines, row = shapely.get_parts(layer.geometry.to_crs(4326).array, return_index=True)
-    usable = (shapely.get_type_id(lines) == shapely.GeometryType.LINESTRING) & ~shapely.is_empty(
-        lines
-    )
+    usable = shapely.get_type_id(lines) == shapely.GeometryType.LINESTRING
+    usable &= ~shapely.is_empty(lines)
     points, owner = shapely.get_coordinates(lines, return_index=True)
     usable[owner[~np.isfinite(points).all(axis=1)]] = False
     lines, row = lines[usable], row[usable]

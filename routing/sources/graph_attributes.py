@@ -1,7 +1,5 @@
 """Reads the attributes of an OSMnx graph's edges, which may be lists, or any value as text."""
 
-from __future__ import annotations
-
 import ast
 from collections.abc import Mapping
 from contextlib import suppress

@@ -8,8 +8,6 @@ from routing.sources.profile import Profile
 from routing.sources.tag_values import DIRECTIONS, Tags, lowered
 
 NODE_MARKS = ("barrier", "traffic_signals")  # A node whose tags mention neither never matters.
-
-
 _OPEN_GATE_SECONDS = 5.0  # A gate that is tagged as open to a mode mostly stands open.
 
 

@@ -12,6 +12,7 @@ from routing.sources.samples import SAMPLES, sample_path
 
 TEXT_TABLES = (".csv", ".tsv", ".txt", ".tab")
 WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods")
+_WITH_LAYERS = "|".join(map(re.escape, (".gpkg", ".zip", *WORKBOOKS)))
 
 
 def is_point_file(value: Any) -> bool:
@@ -24,7 +25,7 @@ def is_point_file(value: Any) -> bool:
 
 def file_and_layer(text: str) -> tuple[str, str | None]:
     """Takes FILE:LAYER apart. Any other text has no layer."""
-    parts = re.fullmatch(r"(.+\.(?:gpkg|zip|xls[xm]?|ods)):(.+)", text, re.IGNORECASE)
+    parts = re.fullmatch(f"(.+(?:{_WITH_LAYERS})):(.+)", text, re.IGNORECASE)
     return (parts[1], parts[2]) if parts and not os.path.exists(text) else (text, None)
 
 

@@ -90,7 +90,7 @@ class Gazetteer:
             streets = streets[~self._stranded[streets]]
         ends = np.concatenate([layout.streets.start[streets], layout.streets.end[streets]])
         group = self._groups(ends, _SAME_STREET_METRES, paired=True)[: len(streets)]
-        metres = layout.shapes.metres[streets]
+        metres = layout.street_metres[streets]
         lat, lon = layout.shapes.point_at(streets, metres / 2)
         vectors, middles = unit_vectors(lat, lon), []
         for part in np.argsort(-np.bincount(group, metres), kind="stable"):

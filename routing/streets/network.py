@@ -94,7 +94,7 @@ class Network:
 
     def info(self) -> dict[str, Any]:
         """The network in figures, with what was skipped or guessed in reading it."""
-        layout, metres, rules = self.layout, self.layout.shapes.metres, self.topology.rules
+        layout, metres, rules = self.layout, self.layout.street_metres, self.topology.rules
         length, lat, lon = layout.edges.length, layout.shapes.lat, layout.shapes.lon
         guessed = length[layout.edges.speed_guessed].sum() / max(length.sum(), 1e-9)
         return {

@@ -39,11 +39,10 @@ class Snapper:
     def __init__(self, layout: Layout, stranded: Bools) -> None:
         tree, streets = build_tree(layout.shapes), layout.streets
         self._streets = (tuple(tree), tuple(layout.shapes), streets.start, streets.end)
-        self.stranded = stranded
         self._shunned = {
-            "street": self.stranded.astype(np.uint8) + layout.streets.secluded,
-            "any": self.stranded.astype(np.uint8),
-            "nearest": np.zeros(len(self.stranded), np.uint8),
+            "street": stranded.astype(np.uint8) + layout.streets.secluded,
+            "any": stranded.astype(np.uint8),
+            "nearest": np.zeros(len(stranded), np.uint8),
         }
 
     def snap(

@@ -135,7 +135,7 @@ class Layout:
     @cached_property
     def headings(self) -> tuple[Floats, Floats]:
         """Each edge's bearing as it leaves its tail, and as it reaches its head."""
-        shapes, metres = self.shapes, self.shapes.metres
+        shapes, metres = self.shapes, self.street_metres
         every = np.arange(len(metres))
         near = np.minimum(metres, _HEADING_METRES)
         first, last = shapes.first[:-1], shapes.first[1:] - 1

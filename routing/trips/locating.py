@@ -116,7 +116,7 @@ def locate(
     import pandas as pd
 
     if points is JUNCTIONS:
-        return every_junction(checked_network(net))
+        return _every_junction(checked_network(net))
     located = _place(net, as_points(points, argument), snapping)
     count = len(located.places.street)
     labels = located.labels
@@ -148,18 +148,23 @@ def _require_one(located: Located, argument: str) -> None:
         raise OffNetwork(f"{argument}: {none}{located.problems.get(0, 'there is no point')}")
 
 
-def every_junction(net: Network) -> Located:
+def junction_places(net: Network) -> Places:
     """Each exactly where it is, which snapping would not promise."""
-    import pandas as pd
-
     streets, (_, lat, lon) = net.layout.streets, net.layout.junctions
     street, fraction = np.empty(len(lat), np.int64), np.empty(len(lat))
     for end, junction in enumerate((streets.start, streets.end)):
         street[junction] = np.arange(len(junction))
         fraction[junction] = end
-    places = Places(street, fraction, np.arange(len(lat)), lat, lon, np.zeros(len(lat)))
+    return Places(street, fraction, np.arange(len(lat)), lat, lon, np.zeros(len(lat)))
+
+
+def _every_junction(net: Network) -> Located:
+    import pandas as pd
+
+    _, lat, lon = net.layout.junctions
     labels = pd.RangeIndex(len(lat), name="junction")
-    return Located(places, {}, Points(lat, lon, {}, labels, net.topology.junction_points))
+    given = Points(lat, lon, {}, labels, net.topology.junction_points)
+    return Located(junction_places(net), {}, given)
 
 
 def snap(

@@ -156,7 +156,7 @@ def _no_route(net: Network, stops: Places, stop: int) -> NoRoute:
     start, end = (
         f"{roles[at]} ({stops.lat[at]:.5f}, {wrap(stops.lon[at]):.5f})" for at in (stop - 1, stop)
     )
-    stranded = [roles[at] for at in (stop - 1, stop) if net.snapper.stranded[stops.street[at]]]
+    stranded = [roles[at] for at in (stop - 1, stop) if net.topology.stranded[stops.street[at]]]
     why = ""
     if stranded:
         why = f"; the {stranded[0]} is on a street cut off from the rest"

@@ -86,8 +86,8 @@ def study(
 def _random_pairs(net: Network, seed: int) -> Iterator[Places]:
     shapes = net.layout.shapes
     random = np.random.default_rng(seed)
-    shunned = net.snapper.stranded | net.layout.streets.secluded
-    metres = shapes.metres
+    shunned = net.topology.stranded | net.layout.streets.secluded
+    metres = net.layout.street_metres
     streets = np.flatnonzero(~shunned) if (~shunned).sum() > 1 else np.arange(len(shunned))
     while True:
         pair = random.choice(streets, 2, replace=len(streets) < 2)

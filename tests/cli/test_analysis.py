@@ -77,24 +77,6 @@ def test_every_output_is_written(run, homes, line, outputs):
     assert all(Path(name).stat().st_size for name in outputs)
 
 
-@pytest.mark.parametrize(
-    ("line", "status", "message"),
-    [
-        ("nearest helsinki homes.csv shop", 1, "shop: no street is called"),
-        ("nearest la-serena homes.csv junctions", 1, "homes.csv: none of the 3 points"),
-        ("flows helsinki --volume people", 2, "--volume"),
-        ("flows helsinki homes.csv Kaivokatu --samples 5", 2, "--samples"),
-        ("accessibility helsinki junctions homes.csv --minutes 5 --half-life 2", 1, "half_life"),
-        ("flows helsinki --speed 30", 2, "STREET=KMH"),
-        ("flows helsinki --close homes.csv", 1, "homes.csv has no polygons"),
-        ("route helsinki --from 60.1 -24.9 --to Kaivokatu", 2, "--from=LAT,LON"),
-    ],
-)
-def test_what_would_have_no_effect_is_refused(run, homes, line, status, message):
-    found, _, messages = run(line)
-    assert (found, message in messages) == (status, True), messages
-
-
 def test_analyses_print_csv(run, homes, helsinki):
     printed = run("accessibility helsinki homes.csv homes.csv --minutes 30 --value people")[1]
     assert printed == "ID,accessibility\n007,7\n008,7\nlost,\n"
@@ -136,6 +118,14 @@ def test_a_closure_gives_a_table_and_a_before_and_after_page(run, homes, line):
         ("accessibility helsinki homes.csv homes.csv", 2, "--minutes"),
         ("isochrones helsinki --from=60.17,24.94 --minutes five", 2, "--minutes"),
         ("isochrones helsinki --from=60.17,24.94 --close Nowhere", 1, "'Nowhere'"),
+        ("nearest helsinki homes.csv shop", 1, "shop: no street is called"),
+        ("nearest la-serena homes.csv junctions", 1, "homes.csv: none of the 3 points"),
+        ("flows helsinki --volume people", 2, "--volume"),
+        ("flows helsinki homes.csv Kaivokatu --samples 5", 2, "--samples"),
+        ("accessibility helsinki junctions homes.csv --minutes 5 --half-life 2", 1, "half_life"),
+        ("flows helsinki --speed 30", 2, "STREET=KMH"),
+        ("flows helsinki --close homes.csv", 1, "homes.csv has no polygons"),
+        ("route helsinki --from 60.1 -24.9 --to Kaivokatu", 2, "--from=LAT,LON"),
     ],
 )
 def test_an_error_is_one_line(run, homes, line, status, message):
