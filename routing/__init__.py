@@ -6,7 +6,7 @@ Names are imported on first use, so that a program pays only for the parts that 
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from routing.errors import (
+from routing.support.errors import (
     BadFile,
     BadInput,
     DownloadError,
@@ -20,11 +20,15 @@ if TYPE_CHECKING:
     from routing.analysis.accessibility import accessibility
     from routing.analysis.betweenness import betweenness
     from routing.analysis.flows import flows
-    from routing.analysis.isochrones import isochrones
+    from routing.analysis.isochrones.bands import isochrones
     from routing.analysis.nearest import nearest
     from routing.analysis.scenarios import scenario
+    from routing.comparisons.comparison import Comparison, compare
+    from routing.comparisons.study import Study, study
     from routing.index.index import Index
     from routing.maps.drawing import draw
+    from routing.matrices.matrix import matrix, write_matrix
+    from routing.profiles.profile import Profile, profile
     from routing.search.admissibility import check_heuristic
     from routing.search.graph import Graph
     from routing.search.paths import Path, find_path
@@ -32,23 +36,19 @@ if TYPE_CHECKING:
     from routing.search.trace import trace
     from routing.search.tree import dijkstra
     from routing.sources.loading import download, from_lines, from_networkx, load
-    from routing.sources.places import places
-    from routing.sources.point_files import read_points
-    from routing.sources.profile import Profile, profile
+    from routing.sources.osm.places import places
     from routing.streets.network import Network, prepare
+    from routing.tables.point_files import read_points
+    from routing.tables.table_files import write_table
     from routing.trips.batches import routes
-    from routing.trips.comparison import Comparison, compare
     from routing.trips.locating import snap
-    from routing.trips.matrices import matrix, write_matrix
     from routing.trips.route import Route, route
-    from routing.trips.study import Study, study
-    from routing.trips.table_files import write_table
 
 _MODULES = {
     "analysis.accessibility": "accessibility",
     "analysis.betweenness": "betweenness",
     "analysis.flows": "flows",
-    "analysis.isochrones": "isochrones",
+    "analysis.isochrones.bands": "isochrones",
     "analysis.nearest": "nearest",
     "analysis.scenarios": "scenario",
     "index.index": "Index",
@@ -60,17 +60,17 @@ _MODULES = {
     "search.trace": "trace",
     "search.tree": "dijkstra",
     "sources.loading": "download from_lines from_networkx load",
-    "sources.places": "places",
-    "sources.point_files": "read_points",
-    "sources.profile": "Profile profile",
+    "sources.osm.places": "places",
+    "tables.point_files": "read_points",
+    "profiles.profile": "Profile profile",
     "streets.network": "Network prepare",
     "trips.batches": "routes",
-    "trips.comparison": "Comparison compare",
+    "comparisons.comparison": "Comparison compare",
     "trips.locating": "snap",
-    "trips.matrices": "matrix write_matrix",
+    "matrices.matrix": "matrix write_matrix",
     "trips.route": "Route route",
-    "trips.study": "Study study",
-    "trips.table_files": "write_table",
+    "comparisons.study": "Study study",
+    "tables.table_files": "write_table",
 }
 _HOME = {name: module for module, names in _MODULES.items() for name in names.split()}
 

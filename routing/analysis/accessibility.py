@@ -6,19 +6,19 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from routing import checks, wording
 from routing.analysis.inputs import amounts, budgets, locate_origins
-from routing.arrays import Floats, Ints
-from routing.cluster import run_job
-from routing.compiled import kernel
-from routing.errors import BadInput
+from routing.matrices.costs import Question
+from routing.matrices.tiles import Tiling
 from routing.streets.network import Network, Weight, checked_network
-from routing.streets.results import tagged
 from routing.streets.snapping import MAX_DISTANCE
+from routing.support import checks, wording
+from routing.support.arrays import Floats, Ints
+from routing.support.cluster import run_job
+from routing.support.compiled import kernel
+from routing.support.errors import BadInput
+from routing.tables.points import as_table_if_file
+from routing.tables.provenance import tagged
 from routing.trips.locating import Snapping, locate
-from routing.trips.place_tables import Question
-from routing.trips.points import as_table_if_file
-from routing.trips.tiles import Tiling
 
 DECAYS = ("step", "linear", "exponential", "gaussian")
 _STEP, _LINEAR, _EXPONENTIAL, _GAUSSIAN = range(4)

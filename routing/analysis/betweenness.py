@@ -5,15 +5,15 @@ from typing import Any
 import numpy as np
 from geopandas import GeoDataFrame
 
-from routing import checks
-from routing.arrays import Floats
-from routing.compiled import kernel
-from routing.parallel import in_blocks
 from routing.search.engine import BY_COST, expansions, searched
 from routing.search.kernels import Arcs, Ends
 from routing.streets.frames import edge_frame
 from routing.streets.network import Network, Weight, checked_network
-from routing.streets.results import tagged
+from routing.support import checks
+from routing.support.arrays import Floats
+from routing.support.compiled import kernel
+from routing.support.parallel import in_blocks
+from routing.tables.provenance import tagged
 from routing.trips.locating import junction_places
 
 _TIE = 1 + 1e-10  # Routes whose costs differ by less share a trip equally.

@@ -7,17 +7,17 @@ import pandas as pd
 from geopandas import GeoDataFrame
 
 from routing.analysis.inputs import amounts
-from routing.arrays import Floats, Ints, as_floats
-from routing.errors import BadInput
-from routing.notices import notify
-from routing.parallel import in_blocks
 from routing.streets.frames import edge_frame
 from routing.streets.network import Network, Weight, checked_network
-from routing.streets.results import tagged
 from routing.streets.snapping import MAX_DISTANCE
+from routing.support.arrays import Floats, Ints, as_floats
+from routing.support.errors import BadInput
+from routing.support.notices import notify
+from routing.support.parallel import in_blocks
+from routing.tables.points import as_table_if_file
+from routing.tables.provenance import tagged
 from routing.trips.batches import batch_finder, paired
 from routing.trips.locating import Located, Snapping, locate
-from routing.trips.points import as_table_if_file
 
 
 def flows(

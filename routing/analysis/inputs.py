@@ -5,12 +5,12 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from routing.arrays import Floats, as_floats
-from routing.errors import BadInput
-from routing.notices import notify
-from routing.sources.cells import unclear_marks
-from routing.sources.columns import column_named
 from routing.streets.network import Network, Weight
+from routing.support.arrays import Floats, as_floats
+from routing.support.errors import BadInput
+from routing.support.notices import notify
+from routing.tables.cells import unclear_marks
+from routing.tables.columns import column_named
 from routing.trips.locating import JUNCTIONS, Located, Snapping, locate
 
 

@@ -6,18 +6,18 @@ import numpy as np
 import pandas as pd
 from geopandas import GeoDataFrame
 
-from routing import checks, wording
 from routing.analysis.inputs import locate_origins
-from routing.arrays import Floats, Ints
-from routing.limits import check_room
+from routing.matrices.costs import Neighbours, Question, place_table
 from routing.search.k_nearest import k_nearest, merge_nearest
 from routing.streets.costing import Costing
 from routing.streets.links import direct_costs
 from routing.streets.network import Network, Weight, checked_network
-from routing.streets.results import tagged
 from routing.streets.snapping import MAX_DISTANCE, Places
+from routing.support import checks, wording
+from routing.support.arrays import Floats, Ints
+from routing.support.memory import check_room
+from routing.tables.provenance import tagged
 from routing.trips.locating import Snapping, locate
-from routing.trips.place_tables import Neighbours, Question, place_table
 
 _MOST_LABELS = 16  # A vertex. For more, and for fewer points than that, a matrix is the quicker.
 

@@ -8,9 +8,9 @@ import numpy as np
 import pandas as pd
 
 from routing.analysis.selection import select_edges
-from routing.arrays import Floats, as_floats
-from routing.errors import BadInput
 from routing.streets.network import Network, checked_network
+from routing.support.arrays import Floats, as_floats
+from routing.support.errors import BadInput
 
 
 def scenario(net: Network, *, close: Any = None, speeds: Any = None) -> Network:

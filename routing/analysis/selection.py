@@ -9,10 +9,10 @@ import numpy as np
 import pandas as pd
 import shapely
 
-from routing.arrays import Bools, Ints
-from routing.errors import BadInput
 from routing.sources.area import from_polygon
 from routing.streets.network import Network
+from routing.support.arrays import Bools, Ints
+from routing.support.errors import BadInput
 
 _NUMBERED = re.compile(r"(way|edge)[/ :]?(-?\d{1,18})", re.IGNORECASE)
 _KINDS = ("edge", "osmid", "name", "highway", "polygon")

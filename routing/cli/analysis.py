@@ -11,7 +11,7 @@ from routing.cli.options import Outputs, Scheduler, Threads, numbers
 from routing.cli.printing import print_frame, write_file, write_page
 from routing.cli.reports import report_on
 from routing.cli.wiring import on_a_network
-from routing.notices import notify
+from routing.support.notices import notify
 
 Origins = Annotated[str, typer.Argument(help="A file of points, or 'junctions' for all of them.")]
 Targets = Annotated[

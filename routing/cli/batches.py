@@ -11,7 +11,7 @@ from routing.cli.job import Job
 from routing.cli.options import Outputs, Scheduler, Threads, output_option
 from routing.cli.reports import report_on
 from routing.cli.wiring import on_a_network
-from routing.notices import notify
+from routing.support.notices import notify
 
 
 @on_a_network("scenario", "snapping", "points")

@@ -54,8 +54,9 @@ class Job:
             ),
         ] = None,
     ) -> None:
-        from routing.sources.paths import file_and_layer, is_local
-        from routing.trips.points import typed_coordinates
+        from routing.sources.samples import is_local
+        from routing.tables.file_names import file_and_layer
+        from routing.tables.points import typed_coordinates
 
         avoided = [thing.strip() for thing in avoid.lower().split(",") if thing.strip()]
         choices: dict[str, Any] = {
@@ -154,8 +155,8 @@ class Job:
         return self._usable(points, text) if must_be_placed else points
 
     def _points(self, text: str) -> Any:
-        from routing.sources.paths import is_point_file, looks_like_path
-        from routing.trips.points import typed_coordinates
+        from routing.tables.file_names import is_point_file, looks_like_path
+        from routing.tables.points import typed_coordinates
 
         path, reading = self._file(text)
         if "=" in text and not os.path.exists(path):
@@ -170,7 +171,7 @@ class Job:
 
     def trips(self, origins: str, destinations: str | None) -> tuple[Any, Any]:
         """The two ends of some trips. Without `destinations`, one table holds both."""
-        from routing.sources.point_files import read_trips
+        from routing.tables.point_files import read_trips
 
         if destinations is not None:
             return self.points(origins), self.points(destinations)
@@ -180,7 +181,7 @@ class Job:
 
     def _file(self, text: str) -> tuple[str, dict[str, Any]]:
         """A file's name, and the options for reading it."""
-        from routing.sources.paths import file_and_layer
+        from routing.tables.file_names import file_and_layer
 
         path, layer = file_and_layer(text)
         return path, self._reading | ({"layer": layer} if layer else {})
@@ -207,7 +208,7 @@ class Job:
 def _to_close(text: str) -> Any:
     """The polygons in a file, or else the text itself."""
     from routing.sources.area import from_polygon
-    from routing.sources.paths import file_and_layer, is_point_file
+    from routing.tables.file_names import file_and_layer, is_point_file
 
     path, layer = file_and_layer(text)
     if not is_point_file(path):

@@ -9,8 +9,8 @@ from typing import Annotated, NoReturn
 import typer
 
 from routing.cli import analysis, batches, networks, trips
-from routing.errors import RoutingError
-from routing.notices import printable
+from routing.support.errors import RoutingError
+from routing.support.notices import printable
 
 # Imports make many objects that stay, and collecting among them is a tenth of a short run.
 _OBJECTS_PER_COLLECTION = 200_000

@@ -6,13 +6,13 @@ from typing import Annotated, Any, Literal
 import typer
 
 import routing
-from routing import wording
 from routing.cli import options
 from routing.cli.job import Job
 from routing.cli.options import output_option
 from routing.cli.printing import print_json, print_table, write_page
 from routing.cli.wiring import on_a_network
-from routing.notices import notify
+from routing.support import wording
+from routing.support.notices import notify
 
 
 @on_a_network()
@@ -51,6 +51,6 @@ def _in_words(value: Any) -> str:
 
 def profile(mode: Annotated[Literal["drive", "bike", "walk"], typer.Argument()] = "drive") -> None:
     """Print a built-in profile, to copy, change and pass as --profile."""
-    from routing.sources.profile import profile_text
+    from routing.profiles.profile import profile_text
 
     print(profile_text(mode), end="")

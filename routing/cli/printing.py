@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 import routing
-from routing.notices import notify, printable
+from routing.support.notices import notify, printable
 
 
 def print_json(value: Any) -> None:
@@ -35,7 +35,7 @@ def print_table(rows: Sequence[Sequence[str]], text_columns: Sequence[int] = (0,
 
 def print_frame(table: Any) -> None:
     """As CSV, to read or to pipe."""
-    from routing.trips.table_files import as_csv
+    from routing.tables.table_files import as_csv
 
     print(printable(as_csv(table).decode()), end="")
 

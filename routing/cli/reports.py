@@ -6,12 +6,12 @@ from typing import Any
 
 from routing.cli.job import Job
 from routing.cli.printing import print_frame, write_file, write_page
-from routing.notices import silenced
+from routing.support.notices import silenced
 
 
 def report_on(job: Job, analyse: Callable[[Any], Any], output: list[Path] | None) -> None:
     """Write each output, or else print. A scenario is set beside the network as it is."""
-    from routing.streets.results import with_before
+    from routing.tables.provenance import with_before
 
     result = analyse(job.net)
     with silenced():  # It would only say the same again.

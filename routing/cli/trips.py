@@ -6,13 +6,13 @@ from typing import Annotated, Any
 import typer
 
 import routing
-from routing import wording
 from routing.cli import options
 from routing.cli.job import Job
 from routing.cli.options import algorithms_option, output_option
 from routing.cli.printing import print_json, print_table, write_file, write_page
 from routing.cli.wiring import on_a_network
-from routing.notices import notify
+from routing.support import wording
+from routing.support.notices import notify
 
 # From La Serena's Plaza de Armas across the bay to Coquimbo.
 _DEMO_TRIP = ((-29.9027, -71.2519), (-29.9673, -71.3376))

@@ -10,7 +10,7 @@ from typing import Any
 import typer
 
 from routing.cli.job import Job
-from routing.sources.paths import file_and_layer
+from routing.tables.file_names import file_and_layer
 
 
 def on_a_network(*groups: str) -> Callable[[Callable[..., None]], Callable[..., None]]:

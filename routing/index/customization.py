@@ -4,9 +4,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from routing.arrays import Floats, Ints
-from routing.compiled import inlined, kernel, u64
 from routing.index.hierarchy import Hierarchy
+from routing.support.arrays import Floats, Ints
+from routing.support.compiled import inlined, kernel, u64
 
 UP, DOWN = 0, 1
 

@@ -4,11 +4,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from routing.arrays import Bools, Floats, Ints
-from routing.compiled import kernel
 from routing.index.customization import Side
 from routing.index.hierarchy import Tree
 from routing.search.ends import Terminals
+from routing.support.arrays import Bools, Floats, Ints
+from routing.support.compiled import kernel
 
 
 class Descent(NamedTuple):

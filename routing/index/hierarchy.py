@@ -5,10 +5,10 @@ from typing import NamedTuple
 import numpy as np
 from numba.cpython.unsafe.numbers import trailing_zeros
 
-from routing.arrays import Ints
-from routing.compiled import kernel, u64
-from routing.errors import BadInput
 from routing.index.ordering import adjacency, contraction_order
+from routing.support.arrays import Ints
+from routing.support.compiled import kernel, u64
+from routing.support.errors import BadInput
 
 # Customizing needs 16 bytes times the square of the height. The roads of a continent stay below it.
 MAX_HEIGHT = 6000

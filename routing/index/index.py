@@ -6,17 +6,17 @@ from typing import Any
 
 import numpy as np
 
-from routing.arrays import Floats
-from routing.errors import BadInput
 from routing.index.hierarchy import Hierarchy, contract
 from routing.index.metric import Metric
 from routing.index.unpacking import path_between
-from routing.limits import check_room
 from routing.search.ends import Terminals
 from routing.search.engine import NOT_FOUND
 from routing.search.graph import Graph, checked_graph, checked_weights
+from routing.search.many_to_many import tabulate
 from routing.search.paths import Path
-from routing.search.tables import tabulate
+from routing.support.arrays import Floats
+from routing.support.errors import BadInput
+from routing.support.memory import check_room
 
 
 class Index:

@@ -4,7 +4,6 @@ from functools import cached_property
 
 import numpy as np
 
-from routing.arrays import Bools, Floats, Ints
 from routing.index import customization, queries, sweeps, unpacking
 from routing.index.customization import DOWN, UP, Customized, Side
 from routing.index.descent import Descent, plan_descent
@@ -12,9 +11,10 @@ from routing.index.hierarchy import Hierarchy
 from routing.index.lanes import WIDTH
 from routing.index.queries import Climber
 from routing.index.unpacking import Unpacker
-from routing.parallel import in_blocks
 from routing.search.ends import Paths, Terminals
-from routing.search.tables import Filler, Load
+from routing.search.many_to_many import Filler, Load
+from routing.support.arrays import Bools, Floats, Ints
+from routing.support.parallel import in_blocks
 
 _PAIRS_PER_BLOCK = 4096
 _LINKS_PER_BLOCK = 500_000  # Swept; a few milliseconds of work.

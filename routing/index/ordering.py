@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from routing.arrays import Ints
-from routing.compiled import kernel
+from routing.support.arrays import Ints
+from routing.support.compiled import kernel
 
 # Each round peels off vertices with at most so many neighbours. That leaves METIS, which is most of
 # the cost of an index, a small graph with the same good cuts. More would spoil them.

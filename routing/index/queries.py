@@ -4,11 +4,11 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from routing.arrays import Floats, Ints
-from routing.compiled import inlined, kernel, lean_kernel, u64
 from routing.index.customization import DOWN, UP, Side
 from routing.index.hierarchy import Tree
 from routing.search.ends import Terminals
+from routing.support.arrays import Floats, Ints
+from routing.support.compiled import inlined, kernel, lean_kernel, u64
 
 NOWHERE = -1
 

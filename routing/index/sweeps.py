@@ -9,15 +9,15 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.lib.stride_tricks import as_strided
 
-from routing.arrays import Floats, Ints
-from routing.compiled import inlined, kernel
 from routing.index.customization import Side
 from routing.index.descent import Descent
 from routing.index.hierarchy import Tree
 from routing.index.lanes import WIDTH, filled, load, plus, store, where_less
 from routing.index.queries import insert_sorted
-from routing.prefetch import prefetch
 from routing.search.ends import Terminals
+from routing.support.arrays import Floats, Ints
+from routing.support.compiled import inlined, kernel
+from routing.support.prefetch import prefetch
 
 _ROW = 2 * WIDTH
 _EXITS_AHEAD = 6  # Targets lie scattered over the result, so their cells are fetched early.

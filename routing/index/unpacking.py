@@ -4,13 +4,13 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from routing.arrays import Floats, Ints
-from routing.compiled import kernel, lean_kernel, u64
 from routing.index.customization import UP, Side, arcs_in
 from routing.index.hierarchy import Tree
 from routing.index.queries import NOWHERE, Climber, meet, new_scratch
-from routing.prefetch import prefetch
 from routing.search.ends import Terminals
+from routing.support.arrays import Floats, Ints
+from routing.support.compiled import kernel, lean_kernel, u64
+from routing.support.prefetch import prefetch
 
 # A `Climber` and the table of shortcuts, as plain tuples. Numba takes a microsecond longer to
 # recognise each named tuple in a call, and a whole path takes only a few.

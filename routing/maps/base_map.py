@@ -5,10 +5,10 @@ from typing import Any, NamedTuple
 import numpy as np
 import shapely
 
-from routing.arrays import Array, Floats, Ints, ranges
 from routing.maps.packing import Grid, pack
+from routing.streets.layout import Layout
 from routing.streets.network import Network
-from routing.streets.tables import Layout
+from routing.support.arrays import Array, Floats, Ints, ranges
 
 MAX_STREETS, MAX_POINTS = 120_000, 600_000
 

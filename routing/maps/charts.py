@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from routing.arrays import Floats
+from routing.support.arrays import Floats
 
 
 class Axis(NamedTuple):

@@ -4,9 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from routing import wording
-from routing.arrays import Array, Floats
 from routing.maps.themes import Theme
+from routing.support import wording
+from routing.support.arrays import Array, Floats
 
 # From dark to light, and from blue to orange: both read the same without colour vision.
 _RAMP = ("#5a46c8", "#9038c0", "#c83e8e", "#ee6355", "#fdab54", "#fdf3a8")

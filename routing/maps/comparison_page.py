@@ -4,16 +4,16 @@ from typing import Any
 
 import numpy as np
 
-from routing import wording
-from routing.arrays import Ints, run_starts
+from routing.comparisons.comparison import SHORT_NAMES, Comparison
+from routing.comparisons.exploration import NEVER, Exploration
+from routing.comparisons.runs import Run
 from routing.maps.base_map import BaseMap, Window
 from routing.maps.packing import pack, pack_reals
 from routing.maps.page import Page
 from routing.maps.route_page import route_line
-from routing.streets.tables import Junctions
-from routing.trips.comparison import SHORT_NAMES, Comparison
-from routing.trips.exploration import NEVER, Exploration
-from routing.trips.runs import Run
+from routing.streets.layout import Junctions
+from routing.support import wording
+from routing.support.arrays import Ints, run_starts
 
 MAX_JUNCTIONS, MAX_BINS = 100_000, 60_000
 

@@ -2,16 +2,16 @@
 
 from typing import Any
 
-from routing.errors import BadInput
+from routing.comparisons.comparison import Comparison
+from routing.comparisons.study import Study
 from routing.maps.base_map import BaseMap
 from routing.maps.comparison_page import comparison_page
 from routing.maps.page import Page
 from routing.maps.route_page import route_page
 from routing.maps.study_page import study_page
 from routing.streets.network import Network, checked_network
-from routing.trips.comparison import Comparison
+from routing.support.errors import BadInput
 from routing.trips.route import Route
-from routing.trips.study import Study
 
 
 def draw(

@@ -6,8 +6,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from routing.arrays import Array, Floats, Ints
-from routing.sphere import EARTH_RADIUS
+from routing.support.arrays import Array, Floats, Ints
+from routing.support.sphere import EARTH_RADIUS
 
 _WORLD = 256  # Leaflet's pixels round the equator at zoom 0.
 _FINEST_METRES, _MOST_UNITS = 0.5, 2**18

@@ -19,10 +19,10 @@ import xstatic.pkg.jquery
 import xstatic.pkg.leaflet
 from branca.element import Element, Figure, MacroElement
 
-from routing import wording
-from routing.errors import BadInput
-from routing.files import check_suffix, write_text
 from routing.maps.base_map import BaseMap
+from routing.support import wording
+from routing.support.errors import BadInput
+from routing.support.files import check_suffix, write_text
 
 _ASSETS = Path(__file__).with_name("assets")
 _LEAFLET = Path(xstatic.pkg.leaflet.BASE_DIR)

@@ -5,9 +5,9 @@ from typing import Any
 import numpy as np
 import shapely
 
-from routing.arrays import Floats
 from routing.maps.base_map import BaseMap, Window, beside_streets
 from routing.maps.page import Page
+from routing.support.arrays import Floats
 from routing.trips.route import Route
 
 _ARROWS = {

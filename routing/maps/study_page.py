@@ -6,14 +6,14 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from routing.comparisons.comparison import SHORT_NAMES, fewer
 from routing.maps import charts
 from routing.maps.base_map import BaseMap, Window, beside_streets
 from routing.maps.comparison_page import TITLES
 from routing.maps.page import Page
-from routing.trips.comparison import SHORT_NAMES, fewer
 
 if TYPE_CHECKING:
-    from routing.trips.study import Study
+    from routing.comparisons.study import Study
 
 _MOST_TRIPS_DRAWN = 500
 

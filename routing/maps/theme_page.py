@@ -5,14 +5,14 @@ from typing import Any
 import numpy as np
 import shapely
 
-from routing.arrays import Array, Ints
-from routing.errors import BadInput
 from routing.maps.base_map import BaseMap, Window, beside_streets
 from routing.maps.classes import Classes, change, classes_for
 from routing.maps.packing import pack, pack_reals
 from routing.maps.page import Page
 from routing.maps.themes import Theme, summary
-from routing.sphere import METRES_PER_DEGREE
+from routing.support.arrays import Array, Ints
+from routing.support.errors import BadInput
+from routing.support.sphere import METRES_PER_DEGREE
 
 MAX_POINTS = 600_000  # Of the shapes in one panel. More are thinned.
 _FEW_POINTS = 3  # Per shape. Thinning gains little below this.

@@ -7,14 +7,14 @@ import numpy as np
 import pandas as pd
 import shapely
 
-from routing import wording
-from routing.arrays import Array, Floats
-from routing.errors import BadInput
-from routing.sources.columns import column_named
-from routing.sources.layers import with_crs
 from routing.streets.network import Network
-from routing.streets.results import provenance, with_points
 from routing.streets.snapping import Places
+from routing.support import wording
+from routing.support.arrays import Array, Floats
+from routing.support.errors import BadInput
+from routing.tables.columns import column_named
+from routing.tables.layers import with_crs
+from routing.tables.provenance import provenance, with_points
 
 
 class Theme(NamedTuple):

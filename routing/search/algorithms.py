@@ -4,15 +4,15 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from routing import checks
-from routing.arrays import Floats
-from routing.errors import BadInput
 from routing.search import engine, heuristics
 from routing.search.engine import BY_COST, NOT_FOUND, Found
 from routing.search.graph import Graph
 from routing.search.kernels import Ends
 from routing.search.landmarks import by_landmarks
 from routing.search.priority import Priority
+from routing.support import checks
+from routing.support.arrays import Floats
+from routing.support.errors import BadInput
 
 ALGORITHMS = ("ucs", "astar", "greedy", "bfs", "weighted-astar", "bidirectional", "alt")
 TAKE_A_HEURISTIC = ("astar", "greedy", "weighted-astar")

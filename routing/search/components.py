@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from routing.arrays import Bools, Floats, Ints
 from routing.search.engine import costs_from
 from routing.search.graph import Graph
+from routing.support.arrays import Bools, Floats, Ints
 
 
 def free_graph(vertices: int, tail: Ints, head: Ints) -> Graph:

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from routing.arrays import Floats, Ints
+from routing.support.arrays import Floats, Ints
 
 
 class Terminals(NamedTuple):

@@ -6,12 +6,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from routing.arrays import Bools, Floats, Ints
 from routing.search import kernels
 from routing.search.frontier import Workspace, new_workspace
 from routing.search.graph import Graph
 from routing.search.kernels import Ends
 from routing.search.priority import NOTHING, Priority
+from routing.support.arrays import Bools, Floats, Ints
 
 NO_ENDS = Ends(np.zeros(0, np.int64), np.zeros(0))
 NO_STEP_LIMIT = 2**62

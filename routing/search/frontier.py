@@ -5,8 +5,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from numba.cpython.unsafe.numbers import trailing_zeros
 
-from routing.arrays import Array, Floats, Ints
-from routing.compiled import inlined, u64
+from routing.support.arrays import Array, Floats, Ints
+from routing.support.compiled import inlined, u64
 
 ZERO, ONE = u64(0), u64(1)
 NO_KEY = u64(2**64 - 1)

@@ -9,13 +9,13 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from routing import checks
-from routing.arrays import Array, Floats, Ints, as_floats, offsets, read_only, run_starts
-from routing.errors import BadInput
 from routing.search import kernels
 from routing.search.frontier import RING_SLOTS, Workspace
 from routing.search.kernels import Arcs
-from routing.sphere import EARTH_RADIUS, haversine, unit_vectors
+from routing.support import checks
+from routing.support.arrays import Array, Floats, Ints, as_floats, offsets, read_only, run_starts
+from routing.support.errors import BadInput
+from routing.support.sphere import EARTH_RADIUS, haversine, unit_vectors
 
 if TYPE_CHECKING:
     from scipy.sparse import csr_array

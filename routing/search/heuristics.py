@@ -6,12 +6,12 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import ArrayLike
 
-from routing.arrays import Floats, Ints, as_floats
-from routing.errors import BadInput
 from routing.search.engine import BY_COST
 from routing.search.graph import Graph
 from routing.search.kernels import Ends
 from routing.search.priority import GIVEN, NOTHING, STRAIGHT_LINE, Priority, fill_estimates
+from routing.support.arrays import Floats, Ints, as_floats
+from routing.support.errors import BadInput
 
 Heuristic: TypeAlias = ArrayLike | Mapping[Any, float] | Callable[[Any], float]
 

@@ -4,13 +4,13 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from routing.arrays import Bools, Floats, Ints
-from routing.compiled import inlined, kernel, lean_kernel, u64
-from routing.prefetch import prefetch
 from routing.search.ends import Terminals
 from routing.search.frontier import NO_KEY, heap_drop_top, heap_push
 from routing.search.graph import Graph
 from routing.search.kernels import Arcs
+from routing.support.arrays import Bools, Floats, Ints
+from routing.support.compiled import inlined, kernel, lean_kernel, u64
+from routing.support.prefetch import prefetch
 
 
 class _Labels(NamedTuple):

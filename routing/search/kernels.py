@@ -5,11 +5,11 @@ from typing import Any, NamedTuple
 import numpy as np
 from numba.cpython.unsafe.numbers import trailing_zeros
 
-from routing.arrays import Floats, Ints
-from routing.compiled import inlined, kernel, lean_kernel, u64
-from routing.prefetch import prefetch
 from routing.search.frontier import NO_KEY, ONE, ZERO, Workspace, clear, pop, priority_in, push
 from routing.search.priority import LANDMARK_COUNT, LANDMARKS, NOTHING, Priority, evaluate
+from routing.support.arrays import Floats, Ints
+from routing.support.compiled import inlined, kernel, lean_kernel, u64
+from routing.support.prefetch import prefetch
 
 NO_ARC = np.uint32(2**32 - 1)
 LANES = 4  # Arcs are compared this many at a time, so arc arrays carry as many spare items.

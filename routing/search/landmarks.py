@@ -2,13 +2,13 @@
 
 import numpy as np
 
-from routing.arrays import Floats, Ints
 from routing.search.components import islands, strong_parts
 from routing.search.engine import BY_COST, costs_from
 from routing.search.graph import Graph
 from routing.search.heuristics import SAFETY
 from routing.search.kernels import Ends
 from routing.search.priority import LANDMARK_COUNT, LANDMARKS, UNREACHABLE, Priority
+from routing.support.arrays import Floats, Ints
 
 
 def by_landmarks(graph: Graph, targets: Ends) -> Priority:

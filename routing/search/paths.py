@@ -5,11 +5,11 @@ from typing import Any
 
 import numpy as np
 
-from routing.arrays import Ints
 from routing.search.algorithms import INFLATION, Method
 from routing.search.engine import Found, one_end
 from routing.search.graph import Graph, checked_graph
 from routing.search.heuristics import Heuristic, per_vertex
+from routing.support.arrays import Ints
 
 
 class Path:

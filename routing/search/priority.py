@@ -4,8 +4,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from routing.arrays import Floats, Ints
-from routing.compiled import inlined, lean_kernel
+from routing.support.arrays import Floats, Ints
+from routing.support.compiled import inlined, lean_kernel
 
 NOTHING, STRAIGHT_LINE, LANDMARKS, GIVEN = range(4)  # Kinds of estimate.
 LANDMARK_COUNT = 16

@@ -10,8 +10,8 @@ from math import inf
 from numbers import Real
 from typing import Any, NamedTuple
 
-from routing import checks
-from routing.errors import BadInput, StepLimit
+from routing.support import checks
+from routing.support.errors import BadInput, StepLimit
 
 FORMS = ("closed", "open", "eager")
 _NUMBERS: Any = (int, float, Real)

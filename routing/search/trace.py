@@ -5,13 +5,13 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from routing.errors import BadInput, StepLimit
 from routing.search import kernels
 from routing.search.algorithms import INFLATION
 from routing.search.engine import one_end, searched
 from routing.search.graph import Graph
 from routing.search.heuristics import Heuristic, estimates
 from routing.search.paths import find_path, method_for
+from routing.support.errors import BadInput, StepLimit
 
 
 def trace(

@@ -5,12 +5,12 @@ from typing import Any
 
 import numpy as np
 
-from routing import checks
-from routing.arrays import Floats, Ints
 from routing.search import kernels
 from routing.search.engine import BY_COST, expansions, searched
 from routing.search.graph import Graph, checked_graph
 from routing.search.kernels import Ends
+from routing.support import checks
+from routing.support.arrays import Floats, Ints
 
 _UNREACHED = kernels.NO_ARC - 1
 

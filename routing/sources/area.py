@@ -7,10 +7,10 @@ import numpy as np
 import shapely
 from shapely.geometry.base import BaseGeometry
 
-from routing import checks
-from routing.arrays import Bools, Floats
-from routing.errors import BadInput
-from routing.sphere import METRES_PER_DEGREE
+from routing.support import checks
+from routing.support.arrays import Bools, Floats
+from routing.support.errors import BadInput
+from routing.support.sphere import METRES_PER_DEGREE
 
 
 def from_options(bbox: Sequence[float] | None, polygon: Any) -> BaseGeometry | None:

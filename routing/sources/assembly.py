@@ -6,16 +6,16 @@ from itertools import chain
 
 import numpy as np
 
-from routing import checks
-from routing.arrays import Array, Bools, Floats, Ints, offsets
-from routing.errors import BadInput
-from routing.sources.profile import Profile
-from routing.sources.tag_values import Tags
+from routing.profiles.profile import Profile
+from routing.profiles.tag_values import Tags
+from routing.profiles.way_rules import WayRule
 from routing.sources.traffic_side import drives_on_left
-from routing.sources.way_rules import WayRule
+from routing.streets.layout import Edges, Layout, Streets, TurnRules
 from routing.streets.network import About, Network
-from routing.streets.tables import Edges, Layout, Streets, TurnRules
 from routing.streets.topology import Topology
+from routing.support import checks
+from routing.support.arrays import Array, Bools, Floats, Ints, offsets
+from routing.support.errors import BadInput
 
 _ALIASES = frozenset(("name:en", "int_name", "alt_name", "official_name", "short_name"))
 

@@ -7,8 +7,8 @@ from typing import Any
 
 import numpy as np
 
-from routing.arrays import Floats
-from routing.sources.tag_values import Tags
+from routing.profiles.tag_values import Tags
+from routing.support.arrays import Floats
 
 # OSMnx has already applied these to the direction of its edges, or they are no tags at all.
 NOT_TAGS = ("oneway", "reversed", "geometry", "osmid")

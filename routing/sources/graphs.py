@@ -15,18 +15,18 @@ import numpy as np
 import pyproj
 import shapely
 
-from routing.arrays import Array, Floats, offsets
-from routing.errors import BadFile, BadInput
+from routing.profiles.node_rules import node_rule
+from routing.profiles.way_rules import way_rules
 from routing.search.graph import checked_weights
 from routing.sources import area as areas
 from routing.sources.assembly import Recipe, edges_of, seconds, streets_of
 from routing.sources.graph_attributes import NOT_TAGS, edge_tags, numeric_columns, parsed, way_id
-from routing.sources.node_rules import node_rule
 from routing.sources.splitting import number_junctions
-from routing.sources.way_rules import way_rules
-from routing.sphere import unwrap
+from routing.streets.layout import Layout, Shapes
 from routing.streets.network import About, Network
-from routing.streets.tables import Layout, Shapes
+from routing.support.arrays import Array, Floats, offsets
+from routing.support.errors import BadFile, BadInput
+from routing.support.sphere import unwrap
 
 _NOT_WEIGHTS = (*NOT_TAGS, "length", "name", "ref", "id", "key", "u", "v", "from", "to")
 

@@ -5,18 +5,17 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
-from routing.errors import BadFile, BadInput
+from routing.profiles.profile import ProfileLike, chosen_profile
 from routing.sources import area as areas
-from routing.sources import layers
 from routing.sources.assembly import Recipe
-from routing.sources.osm_file import osm_input, read_osm
-from routing.sources.osm_network import osm_network
-from routing.sources.paths import existing_file
-from routing.sources.profile import ProfileLike, chosen_profile
-from routing.sources.samples import SAMPLES, sample_path
+from routing.sources.osm.building import osm_network
+from routing.sources.osm.reading import osm_input, read_osm
+from routing.sources.samples import SAMPLES, file_or_sample, sample_path
 from routing.streets.container import is_container
 from routing.streets.network import Network
 from routing.streets.saved import open_saved
+from routing.support.errors import BadFile, BadInput
+from routing.tables import layers
 
 _GRAPHML = (".graphml", ".graphml.gz", ".graphml.bz2")
 _KINDS = ".osm.pbf, .osm, .osm.gz, .osm.bz2, .graphml, .routing or a GIS layer"
@@ -41,7 +40,7 @@ def load(
     `bbox` (west, south, east, north) or `polygon` clips the file as it is read.
     A layer of centrelines also takes `layer`, `crs` and the options of `from_lines`.
     """
-    path = existing_file(source)
+    path = file_or_sample(source)
     is_layer = path.suffix.lower() in layers.SUFFIXES
     if unknown := set(line_options) - (_LINE_OPTIONS if is_layer else set()):
         raise BadInput(f"{unknown.pop()} is not an option for loading {path.name}")
@@ -60,7 +59,7 @@ def load(
 
         return graph_network(read_graphml(path), recipe, name, area)
     if is_layer:
-        from routing.sources.centrelines import line_network
+        from routing.sources.lines.centrelines import line_network
 
         layer, crs = line_options.pop("layer", None), line_options.pop("crs", None)
         lines = layers.read_layer(path, layer, crs)
@@ -100,7 +99,7 @@ def download(
     Give a place, a place or `point` (lat, lon) with a `radius` in metres, a `bbox` (west, south,
     east, north) or a `polygon`. The other options are those of `load`.
     """
-    from routing.sources.overpass import download_extract, requested_area
+    from routing.sources.osm.overpass import download_extract, requested_area
 
     recipe = Recipe(chosen_profile(mode, profile, avoid), turns, traffic_side)
     with requested_area(place, point, radius, bbox, polygon) as (session, area, name):
@@ -144,7 +143,7 @@ def from_lines(
     `direction`, `speed`, `name` and `highway` name columns. By default the usual names are looked
     for; False means none. Lines join where they share a point, or end within `tolerance` metres.
     """
-    from routing.sources.centrelines import line_network
+    from routing.sources.lines.centrelines import line_network
 
     recipe = Recipe(chosen_profile(mode, profile, avoid), turns, traffic_side)
     columns = {"direction": direction, "speed": speed, "name": name, "highway": highway}

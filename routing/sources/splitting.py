@@ -4,9 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from routing.arrays import Array, Bools, Floats, Ints, offsets, ranges, run_starts
-from routing.sphere import curve_order, unwrap
-from routing.streets.tables import Junctions, Shapes
+from routing.streets.layout import Junctions, Shapes
+from routing.support.arrays import Array, Bools, Floats, Ints, offsets, ranges, run_starts
+from routing.support.sphere import curve_order, unwrap
 
 
 class Nodes(NamedTuple):

@@ -3,9 +3,9 @@
 import numpy as np
 import shapely
 
-from routing.arrays import ranges
-from routing.sphere import bearing, wrap
-from routing.streets.tables import Layout
+from routing.streets.layout import Layout
+from routing.support.arrays import ranges
+from routing.support.sphere import bearing, wrap
 
 # Rough outlines of where traffic keeps left, as "lon lat" corners or as a box's two corners.
 # They can err within some tens of kilometres of a land border.

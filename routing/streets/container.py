@@ -18,9 +18,9 @@ from typing import Any
 
 import numpy as np
 
-from routing.arrays import Array
-from routing.errors import BadFile
-from routing.files import replacing
+from routing.support.arrays import Array
+from routing.support.errors import BadFile
+from routing.support.files import replacing
 
 MAGIC = b"ROUTING\n"
 VERSION = 1

@@ -7,11 +7,11 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from routing.arrays import Bools, Floats, read_only
 from routing.search.graph import Graph
 from routing.streets.links import Links, links
 from routing.streets.snapping import Places
 from routing.streets.topology import Topology, without
+from routing.support.arrays import Bools, Floats, read_only
 
 if TYPE_CHECKING:
     from routing.index.metric import Metric

@@ -6,11 +6,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from routing.arrays import Floats
-from routing.errors import BadInput
 from routing.search.graph import checked_weights
 from routing.streets.frames import edge_frame
-from routing.streets.tables import OWN_WEIGHTS, Layout
+from routing.streets.layout import OWN_WEIGHTS, Layout
+from routing.support.arrays import Floats
+from routing.support.errors import BadInput
 
 _NO_WEIGHTS = ("u", "v", "osmid")
 

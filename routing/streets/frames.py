@@ -8,9 +8,9 @@ import shapely
 from geopandas import GeoDataFrame
 from geopandas.array import GeometryArray
 
-from routing.arrays import Array, Floats, Ints, ranges
-from routing.sphere import wrap
-from routing.streets.tables import Layout
+from routing.streets.layout import Layout
+from routing.support.arrays import Array, Floats, Ints, ranges
+from routing.support.sphere import wrap
 
 WGS84 = "EPSG:4326"
 

@@ -8,11 +8,11 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from routing.arrays import Bools, Ints
-from routing.errors import OffNetwork
 from routing.search.components import free_graph, islands
-from routing.sphere import EARTH_RADIUS, haversine, unit_vectors, wrap
-from routing.streets.tables import Layout
+from routing.streets.layout import Layout
+from routing.support.arrays import Bools, Ints
+from routing.support.errors import OffNetwork
+from routing.support.sphere import EARTH_RADIUS, haversine, unit_vectors, wrap
 
 _CHOICES = 5
 _CROSSING = re.compile(r"\s*[&@\uff06]\s*|\s+(?:and|at|x|/|con|y|e|et|und)\s+", re.IGNORECASE)

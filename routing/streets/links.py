@@ -4,11 +4,11 @@ from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 
-from routing.arrays import Floats, Groups, Ints, offsets
-from routing.compiled import inlined, kernel
 from routing.search.ends import Terminals
+from routing.streets.layout import Layout
 from routing.streets.moves import Moves
-from routing.streets.tables import Layout
+from routing.support.arrays import Floats, Groups, Ints, offsets
+from routing.support.compiled import inlined, kernel
 
 # edge: the one between place and vertex, or ~junction if the place is at the vertex itself.
 # at: the place's fraction of that edge. delay: of the turn onto it.

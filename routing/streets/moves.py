@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from routing.arrays import Floats, Ints
-from routing.streets.tables import Layout
+from routing.streets.layout import Layout
+from routing.support.arrays import Floats, Ints
 
 
 class Moves(NamedTuple):

@@ -9,14 +9,14 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 
 from numpy.typing import ArrayLike
 
-from routing.arrays import Floats
-from routing.errors import BadInput
 from routing.search.graph import Graph, checked_weights
 from routing.streets.costing import Costing
+from routing.streets.layout import OWN_WEIGHTS, Layout
 from routing.streets.moves import Moves
 from routing.streets.snapping import Snapper
-from routing.streets.tables import OWN_WEIGHTS, Layout
 from routing.streets.topology import Topology
+from routing.support.arrays import Floats
+from routing.support.errors import BadInput
 
 if TYPE_CHECKING:
     from geopandas import GeoDataFrame

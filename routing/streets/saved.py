@@ -11,15 +11,15 @@ from typing import Any
 
 import numpy as np
 
-from routing.arrays import Array
-from routing.errors import BadFile
-from routing.files import check_suffix
 from routing.search.graph import checked_weights
 from routing.streets import container
+from routing.streets.layout import Edges, Junctions, Layout, Shapes, Streets, TurnRules
 from routing.streets.moves import Moves
 from routing.streets.network import About, Network
-from routing.streets.tables import Edges, Junctions, Layout, Shapes, Streets, TurnRules
 from routing.streets.topology import Topology
+from routing.support.arrays import Array
+from routing.support.errors import BadFile
+from routing.support.files import check_suffix
 
 _STREET_TEXTS = ("name", "ref", "aliases", "highway")
 _STREET_FLAGS = ("roundabout", "secluded")

@@ -5,11 +5,11 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from routing.arrays import Floats, Ints, offsets
-from routing.compiled import inlined, kernel, lean_kernel
-from routing.prefetch import prefetch
-from routing.sphere import METRES_PER_DEGREE, curve_order
-from routing.streets.tables import Shapes
+from routing.streets.layout import Shapes
+from routing.support.arrays import Floats, Ints, offsets
+from routing.support.compiled import inlined, kernel, lean_kernel
+from routing.support.prefetch import prefetch
+from routing.support.sphere import METRES_PER_DEGREE, curve_order
 
 FANOUT = 8
 

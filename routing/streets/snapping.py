@@ -4,13 +4,13 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from routing import checks
-from routing.arrays import Bools, Floats, Ints
-from routing.compiled import inlined, kernel
-from routing.parallel import run_blocks
-from routing.sphere import curve_order, haversine
+from routing.streets.layout import Layout, Shapes
 from routing.streets.segment_tree import SegmentTree, build_tree, nearest_segment, new_scratch
-from routing.streets.tables import Layout, Shapes
+from routing.support import checks
+from routing.support.arrays import Bools, Floats, Ints
+from routing.support.compiled import inlined, kernel
+from routing.support.parallel import run_blocks
+from routing.support.sphere import curve_order, haversine
 
 MAX_DISTANCE = 1000.0
 

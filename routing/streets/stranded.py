@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from routing.arrays import Bools, group_maxima
 from routing.search.components import free_graph, islands, linked_to, strong_parts
+from routing.streets.layout import Layout
 from routing.streets.moves import Moves
-from routing.streets.tables import Layout
+from routing.support.arrays import Bools, group_maxima
 
 # A part is a network in its own right with so many metres of edges, or this share of the largest.
 # One that hangs on a larger part by one-way streets is a trap, unless it is a town by itself.

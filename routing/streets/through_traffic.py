@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from routing.arrays import Bools, Floats, Ints, group_maxima
 from routing.search.components import free_graph, islands, linked_to, strong_parts
 from routing.search.graph import Graph
+from routing.streets.layout import Layout
 from routing.streets.moves import Moves
-from routing.streets.tables import Layout
+from routing.support.arrays import Bools, Floats, Ints, group_maxima
 
 # A trip is leaving the area where it began, passing through public streets, or has entered an
 # area for good.

@@ -7,16 +7,16 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from routing.arrays import Bools, Ints, offsets
 from routing.search.components import free_graph, islands
 from routing.streets.gazetteer import Gazetteer
+from routing.streets.layout import Layout, TurnRules
 from routing.streets.links import Linker, build_linker
 from routing.streets.moves import Moves, plain_moves
 from routing.streets.snapping import Snapper
 from routing.streets.stranded import stranded_streets
-from routing.streets.tables import Layout, TurnRules
 from routing.streets.through_traffic import without_through_traffic
 from routing.streets.turns import turning_moves
+from routing.support.arrays import Bools, Ints, offsets
 
 if TYPE_CHECKING:
     from routing.index.hierarchy import Hierarchy

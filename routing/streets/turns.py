@@ -4,9 +4,9 @@ from itertools import pairwise
 
 import numpy as np
 
-from routing.arrays import Bools, Floats, Ints
+from routing.streets.layout import Layout, TurnRules
 from routing.streets.moves import Moves
-from routing.streets.tables import Layout, TurnRules
+from routing.support.arrays import Bools, Floats, Ints
 
 History = tuple[int, ...]  # The last few edges travelled.
 

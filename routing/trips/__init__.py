@@ -1,1 +1,1 @@
-"""Trips on a network: routes, directions and comparisons of searches."""
+"""Routes, one at a time or in batches, and their directions."""

@@ -8,17 +8,17 @@ import shapely
 from geopandas import GeoDataFrame
 from geopandas.array import GeometryArray
 
-from routing.arrays import Array, Ints
-from routing.errors import BadInput
-from routing.limits import check_room
-from routing.parallel import in_blocks
 from routing.search.algorithms import Method
-from routing.sphere import wrap
 from routing.streets.costing import Costing
 from routing.streets.frames import WGS84
 from routing.streets.network import Network, Weight, checked_network
-from routing.streets.results import tagged
 from routing.streets.snapping import MAX_DISTANCE, Places
+from routing.support.arrays import Array, Ints
+from routing.support.errors import BadInput
+from routing.support.memory import check_room
+from routing.support.parallel import in_blocks
+from routing.support.sphere import wrap
+from routing.tables.provenance import tagged
 from routing.trips.finders import Finder, IndexFinder, SearchFinder
 from routing.trips.locating import Located, Snapping, locate
 from routing.trips.stretches import Stretches

@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from routing import wording
-from routing.arrays import Floats, Ints
-from routing.sphere import bearing, wrap
 from routing.streets.network import Network
+from routing.support import wording
+from routing.support.arrays import Floats, Ints
+from routing.support.sphere import bearing, wrap
 from routing.trips.stretches import Stretches
 
 _COMPASS = ("north", "northeast", "east", "southeast", "south", "southwest", "west", "northwest")

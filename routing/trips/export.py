@@ -9,7 +9,7 @@ from xml.etree import ElementTree
 import numpy as np
 import shapely
 
-from routing.sphere import wrap
+from routing.support.sphere import wrap
 
 if TYPE_CHECKING:
     from routing.trips.route import Route

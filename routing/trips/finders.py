@@ -4,18 +4,18 @@ from typing import NamedTuple, Protocol
 
 import numpy as np
 
-from routing import checks
-from routing.arrays import Floats, offsets
 from routing.search.algorithms import ALGORITHMS, Method
 from routing.search.ends import Paths
 from routing.search.engine import Found
 from routing.search.heuristics import Heuristic, tabulate
 from routing.search.kernels import Ends
-from routing.sphere import unit_vectors
 from routing.streets.costing import Costing
 from routing.streets.links import Links
 from routing.streets.network import Network
 from routing.streets.snapping import Places
+from routing.support import checks
+from routing.support.arrays import Floats, offsets
+from routing.support.sphere import unit_vectors
 from routing.trips.stretches import Legs, cost_of_going_straight
 
 INDEX = "index"

@@ -7,14 +7,14 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
-from routing import wording
-from routing.errors import OffNetwork
-from routing.notices import notify
-from routing.sphere import wrap
 from routing.streets.network import Network, checked_network
-from routing.streets.results import tagged
 from routing.streets.snapping import MAX_DISTANCE, Places
-from routing.trips.points import Points, as_points, from_each
+from routing.support import wording
+from routing.support.errors import OffNetwork
+from routing.support.notices import notify
+from routing.support.sphere import wrap
+from routing.tables.points import Points, as_points, from_each
+from routing.tables.provenance import tagged
 
 if TYPE_CHECKING:
     from geopandas import GeoDataFrame

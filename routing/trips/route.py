@@ -11,20 +11,20 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import shapely
 
-from routing.arrays import Floats, Ints, ranges
-from routing.errors import BadInput, NoRoute
-from routing.files import write_text
 from routing.search.algorithms import INFLATION
 from routing.search.heuristics import Heuristic
-from routing.sphere import wrap
 from routing.streets.network import Network, Weight
 from routing.streets.snapping import MAX_DISTANCE, Places
+from routing.support.arrays import Floats, Ints, ranges
+from routing.support.errors import BadInput, NoRoute
+from routing.support.files import write_text
+from routing.support.sphere import wrap
+from routing.tables.points import is_one_point
 from routing.trips import export
 from routing.trips.directions import Step, directions
 from routing.trips.finders import Finder, finder_for
 from routing.trips.itinerary import travel
 from routing.trips.locating import Snapping, locate_stops
-from routing.trips.points import is_one_point
 
 if TYPE_CHECKING:
     from geopandas import GeoDataFrame

@@ -5,13 +5,13 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from routing.arrays import Floats, Ints, offsets
-from routing.compiled import kernel
 from routing.search.ends import Paths
 from routing.streets.costing import Costing
+from routing.streets.layout import Layout
 from routing.streets.links import Links, direct_cost
-from routing.streets.tables import Layout
-from routing.trips.tracing import trace_lines
+from routing.support.arrays import Floats, Ints, offsets
+from routing.support.compiled import kernel
+from routing.trips.lines import trace_lines
 
 
 class Stretches(NamedTuple):

@@ -8,7 +8,7 @@ import pandas as pd
 import pytest
 
 import routing
-from routing.files import replacing
+from routing.support.files import replacing
 
 TRIP = "--from=60.166,24.94 --to=60.174,24.95"
 

@@ -9,7 +9,7 @@ from geopandas import GeoSeries
 from geopandas.testing import assert_geodataframe_equal
 
 import routing
-from routing.sources import opl
+from routing.sources.osm import opl
 from routing.sources.samples import sample_path
 from tests.drawn import as_xml
 

@@ -13,8 +13,8 @@ import numpy as np
 import pytest
 
 import routing
-from routing.parallel import run_blocks
 from routing.streets import topology
+from routing.support.parallel import run_blocks
 from tests.points import awkward_points
 
 

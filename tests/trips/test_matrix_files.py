@@ -12,7 +12,7 @@ import pytest
 from distributed import Client, LocalCluster
 
 import routing
-from routing.trips import matrix_files, tiles
+from routing.matrices import matrix_files, tiles
 from tests.points import awkward_points
 
 
@@ -62,7 +62,7 @@ def test_ids_stay_text(helsinki, points, tmp_path):
 
 KILLED = """
 import os, sys, numpy, routing
-from routing.trips import matrix_files
+from routing.matrices import matrix_files
 work = matrix_files._piece
 matrix_files._piece = lambda tiling, n: work(tiling, n) if n < 2 else os.kill(os.getpid(), 9)
 net, points = routing.load("helsinki"), numpy.load(sys.argv[1])

@@ -7,7 +7,7 @@ import pytest
 import shapely
 
 import routing
-from routing.sphere import haversine
+from routing.support.sphere import haversine
 from tests.drawn import EXACT
 
 ALL = (*EXACT, "index", "greedy", "bfs", "weighted-astar")

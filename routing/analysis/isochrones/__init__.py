@@ -1,0 +1,1 @@
+"""What can be reached within a limit, as streets or as areas."""

@@ -1,0 +1,72 @@
+"""The cost of reaching every point of every street, from or towards some places."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from routing.search.engine import BY_COST, expansions, searched
+from routing.search.kernels import Ends
+from routing.streets.costing import Costing
+from routing.streets.snapping import Places
+from routing.support.arrays import Floats, Ints
+from routing.support.compiled import kernel
+
+
+class Reach(NamedTuple):
+    """Runs along edges. On each, the cost at the fraction x is |x - at| * slope + cost.
+
+    There is one for every edge, in order, from its nearer end; inf if that is beyond the limit.
+    More follow, from each place that lies within an edge. Runs lead on to the edge's head, or if
+    `backward` to its tail.
+    """
+
+    edge: Ints
+    at: Floats
+    cost: Floats
+    slope: Floats
+    backward: bool
+
+    def within(self, limit: float) -> tuple[Ints, Floats, Floats]:
+        """The edges, and the fractions between which each is within a limit."""
+        runs = np.flatnonzero((self.cost < limit) & (self.slope < np.inf))
+        at = self.at[runs]
+        spare = limit - self.cost[runs]
+        slope = self.slope[runs]
+        share = np.divide(spare, slope, out=np.ones(len(runs)), where=slope > spare)
+        ends = (np.maximum(at - share, 0), at) if self.backward else (at, np.minimum(at + share, 1))
+        return self.edge[runs], ends[0], ends[1]
+
+
+def reach(costing: Costing, places: Places, limit: float, backward: bool) -> Reach:
+    moves, weight = costing.moves, costing.edge_weight
+    links = costing.arrivals(places) if backward else costing.departures(places)
+    graph = costing.graph.reverse if backward else costing.graph
+    with searched(graph, BY_COST, Ends(links.vertex, links.cost), limit=limit) as (space, _):
+        if backward:
+            cost = space.cost[moves.after_start]
+        else:
+            cost = _entry_costs(
+                moves[:4],
+                costing.topology.first_move,
+                costing.delay_factor,
+                space.cost,
+                expansions(space),
+                len(weight),
+            )
+    own = links.detail[(links.detail["edge"] >= 0) & (links.cost == np.inf if backward else True)]
+    edge = np.append(np.arange(len(weight)), own["edge"])
+    at = np.append(np.full(len(weight), float(backward)), own["at"])
+    return Reach(edge, at, np.append(cost, np.zeros(len(own))), weight[edge], backward)
+
+
+@kernel
+def _entry_costs(
+    moves: Any, first_move: Ints, delay_factor: float, cost: Floats, expanded: Ints, edges: int
+) -> Floats:
+    """The cost of having turned onto each edge."""
+    _, _, edge, delay = moves
+    entry = np.full(edges, np.inf)
+    for vertex in expanded:
+        for move in range(first_move[vertex], first_move[vertex + 1]):
+            entry[edge[move]] = min(entry[edge[move]], cost[vertex] + delay_factor * delay[move])
+    return entry

@@ -1,0 +1,1 @@
+"""Several searches on one trip, or on many."""

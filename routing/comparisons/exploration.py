@@ -1,0 +1,62 @@
+"""What a search did, told in junctions: each counts once, at its first expansion."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from routing.search.engine import Found
+from routing.search.kernels import Ends
+from routing.streets.costing import Costing
+from routing.support.arrays import Floats, Ints
+
+NEVER = 2**31 - 1
+
+
+class Exploration(NamedTuple):
+    """Steps count from 1, and are NEVER where the thing did not happen."""
+
+    step: Ints  # Per junction: when it was expanded.
+    queued: Ints  # Per junction: the step that put it on the frontier, or 0 for a source.
+    g: Floats  # Per junction, as it stood at that expansion.
+    h: Floats
+
+
+def junctions_in_order(costing: Costing, expanded: Ints) -> Ints:
+    """The positions in `expanded` at which a junction comes up for the first time."""
+    junction = costing.moves.junction[expanded]
+    first = np.full(junction.max(initial=0) + 1, NEVER)
+    np.minimum.at(first, junction, np.arange(len(junction)))
+    return np.flatnonzero(first[junction] == np.arange(len(junction)))
+
+
+def explore(
+    costing: Costing, found: Found, estimate: Floats, starts: tuple[Ends, Ends] | None
+) -> Exploration:
+    """`estimate` is per expansion. Without `starts` there is no frontier, as in the index."""
+    junction_of, expanded = costing.moves.junction, found.expanded
+    count = len(costing.topology.layout.junctions.lat)
+    step = np.full(count, NEVER)
+    queued = np.full(count, NEVER)
+    g = np.zeros(count)
+    h = np.zeros(count)
+    if found.cost_so_far is None:
+        return Exploration(step, queued, g, h)
+    firsts = junctions_in_order(costing, expanded)
+    junction = junction_of[expanded[firsts]]
+    step[junction] = np.arange(1, len(firsts) + 1)
+    g[junction] = found.cost_so_far[firsts]
+    h[junction] = estimate[firsts]
+    if starts is None or len(expanded) == 0:
+        return Exploration(step, step, g, h)
+
+    graph = costing.graph
+    step_of_expansion = np.searchsorted(firsts, np.arange(len(expanded)), side="right")
+    backward = np.zeros(len(expanded), bool) if found.backward is None else found.backward
+    tail, head = graph.tail[graph.kept], graph.head[graph.kept]
+    sides = [(~backward, tail, head, starts[0]), (backward, head, tail, starts[1])]
+    for on_this_side, before, after, ends in sides[: 1 if found.backward is None else 2]:
+        when = np.full(graph.vertices, NEVER)
+        np.minimum.at(when, expanded[on_this_side], step_of_expansion[on_this_side])
+        np.minimum.at(queued, junction_of[after], when[before])
+        queued[junction_of[ends.vertex]] = 0
+    return Exploration(step, queued, g, h)

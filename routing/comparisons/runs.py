@@ -1,0 +1,103 @@
+"""One algorithm on one trip, with the work that it took."""
+
+import timeit
+from collections.abc import Callable, Iterable
+from functools import cached_property, partial
+
+import numpy as np
+
+from routing.comparisons.exploration import Exploration, explore, junctions_in_order
+from routing.search.algorithms import Method
+from routing.search.engine import NOT_FOUND
+from routing.search.heuristics import Heuristic, estimates
+from routing.streets.costing import Costing
+from routing.streets.network import Network
+from routing.streets.snapping import Places
+from routing.support.errors import BadInput
+from routing.trips.finders import Finder, SearchFinder, finder_for
+from routing.trips.route import Route
+
+_SAME_COST = 1e-9
+
+
+class Run:
+    def __init__(self, net: Network, finder: Finder, stops: Places, timings: int = 3) -> None:
+        # The route comes first and is not timed: it may compile, or build landmarks or the index.
+        self.route = Route(net, finder, stops)
+        self.costing = finder.costing
+        self.method = finder.method if isinstance(finder, SearchFinder) else None
+        here, there = stops.take(slice(0, 1)), stops.take(slice(1, 2))
+        links = self.costing.departures(here), self.costing.arrivals(there)
+        if isinstance(finder, SearchFinder):
+            self._query = finder.query(*links, there, 0)
+            self._found = finder.search(self._query, detailed=True)
+            search: Callable[[], object] = partial(finder.search, self._query)
+        else:
+            ends = [side.terminals for side in links]
+            vertices, backward, costs = self.costing.metric.visits(*ends)
+            self._found = NOT_FOUND._replace(
+                expanded=vertices, backward=backward, cost_so_far=costs
+            )
+            search = partial(self.costing.metric.paths, *ends)
+        self.seconds = min(timeit.repeat(search, repeat=timings, number=1))
+
+    @property
+    def expanded(self) -> int:
+        return len(self._found.expanded)
+
+    @cached_property
+    def junctions(self) -> int:
+        return len(junctions_in_order(self.costing, self._found.expanded))
+
+    def exploration(self) -> Exploration:
+        method, found = self.method, self._found
+        if method is None or len(found.expanded) == 0:
+            return explore(self.costing, found, np.zeros(len(found.expanded)), None)
+        sources, targets, goal, _ = self._query
+        estimate = estimates(method.priority(self.costing.graph, targets, goal), found.expanded)
+        estimate /= method.inflation if method.algorithm == "weighted-astar" else 1
+        return explore(self.costing, found, estimate, (sources, targets))
+
+    def figures(self, least_cost: float) -> dict[str, float]:
+        route = self.route
+        return {
+            "cost": route.cost,
+            "expanded": self.expanded,
+            "junctions": self.junctions,
+            "length": route.length,
+            "time": route.time,
+            "excess": excess(route.cost, least_cost),
+            "search_ms": self.seconds * 1000,
+        }
+
+
+def excess(cost: float, least: float) -> float:
+    """By what share a cost is above the least, with rounding set aside."""
+    if cost <= least * (1 + _SAME_COST):
+        return 0.0
+    return cost / least - 1 if least else float("inf")
+
+
+def least_cost(net: Network, stops: Places, runs: Iterable[Run]) -> float:
+    """The optimum, which none of the algorithms compared need have found."""
+    for run in runs:
+        if run.route.bound == 1 and (run.method is None or run.method.heuristic is None):
+            return run.route.cost
+    return Route(net, SearchFinder(run.costing, Method("astar")), stops).cost
+
+
+def finders_for(
+    net: Network,
+    costing: Costing,
+    algorithms: Iterable[str],
+    heuristic: Heuristic | None,
+    inflation: float,
+) -> dict[str, Finder]:
+    names = algorithms.split(",") if isinstance(algorithms, str) else algorithms
+    finders = {
+        name: finder_for(net, costing, name, heuristic, inflation)
+        for name in (str(name).strip() for name in names)
+    }
+    if not finders:
+        raise BadInput("algorithms must name at least one algorithm")
+    return dict(finders)

@@ -1,0 +1,1 @@
+"""What tags mean to a traveller: access, speed and delay."""

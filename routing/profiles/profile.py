@@ -1,0 +1,123 @@
+"""A way of travelling, as data. The built-in ones are the TOML files beside this module."""
+
+import dataclasses
+import difflib
+import tomllib
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from importlib.resources import files
+from math import inf
+from numbers import Real
+from os import PathLike
+from pathlib import Path
+from typing import Any, TypeAlias
+
+from routing.support.errors import BadFile, BadInput
+
+MODES = ("drive", "bike", "walk")
+AVOIDABLE = ("tolls", "ferries", "motorways", "steps")
+
+
+@dataclass(frozen=True)
+class Profile:
+    """Where one may go and how fast. `routing profile drive` explains every key."""
+
+    mode: str
+    access: list[str]
+    avoid: list[str]
+    share_of_limit: float
+    ferry_speed: float
+    pushing_speed: float
+    push_on: list[str]
+    is_vehicle: bool
+    speeds: dict[str, float]
+    speeds_if_permitted: dict[str, float]
+    top_speeds: dict[str, dict[str, float]]
+    dislikes: dict[str, dict[str, float]]
+    delays: dict[str, float]
+    barriers: dict[str, float]
+
+    def changed(self, **changes: Any) -> "Profile":
+        """A copy with these keys changed. Tables are merged, so give only what differs."""
+        current = dataclasses.asdict(self)
+        _refuse_unknown(changes, current, "profile key")
+        merged = Profile(**_merged(current, changes, ""))
+        for kind in merged.speeds.keys() - self.speeds.keys():
+            if meant := difflib.get_close_matches(kind, self.speeds, 1, cutoff=0.85):
+                raise BadInput(f"speeds has {kind!r}; did you mean {meant[0]!r}?")
+        _refuse_unknown(merged.delays, self.delays, "delay")
+        _refuse_unknown(merged.avoid, AVOIDABLE, "thing to avoid")
+        _refuse_unknown([merged.mode], [self.mode], "mode for this profile")
+        return merged
+
+
+ProfileLike: TypeAlias = Profile | str | PathLike[str]
+
+
+def profile(source: str | PathLike[str] = "drive", **changes: Any) -> Profile:
+    """A built-in profile or one from a TOML file, with any `changes`.
+
+    A file names its `mode`, and takes whatever it leaves out from that built-in profile.
+    """
+    if source in MODES:
+        return Profile(**tomllib.loads(profile_text(str(source)))).changed(**changes)
+    if not isinstance(source, str | PathLike):
+        raise BadInput(f"profile must be a file or come from routing.profile, not {source!r:.80}")
+    try:
+        written = tomllib.loads(Path(source).read_text(encoding="utf-8-sig"))
+        mode = str(written.pop("mode", "drive")).strip().lower()
+        _refuse_unknown([mode], MODES, "mode")
+        from_file = profile(mode).changed(**written)
+    except OSError as error:
+        raise BadFile(f"cannot read the profile {source}: {error.strerror}") from None
+    except ValueError as error:
+        raise BadFile(f"{source} is not a usable profile: {error}") from None
+    return from_file.changed(**changes)
+
+
+def profile_text(mode: str) -> str:
+    _refuse_unknown([mode], MODES, "mode")
+    return (files(__package__) / f"{mode}.toml").read_text(encoding="utf-8")
+
+
+def chosen_profile(mode: str | None, given: ProfileLike | None, avoid: Iterable[str]) -> Profile:
+    """The profile that the `mode`, `profile` and `avoid` options of a loader ask for."""
+    if mode is not None:
+        _refuse_unknown([mode], MODES, "mode")
+    chosen = given if isinstance(given, Profile) else profile(given or mode or "drive")
+    if mode not in (None, chosen.mode):
+        raise BadInput(f"mode is {mode!r}, but the profile is for {chosen.mode!r}")
+    return chosen.changed(avoid=[*chosen.avoid, *([avoid] if isinstance(avoid, str) else avoid)])
+
+
+def _refuse_unknown(given: Iterable[Any], known: Iterable[str], what: str) -> None:
+    known = list(known)
+    for name in given:
+        if name not in known:
+            raise BadInput(f"{name!r} is not a known {what}; choose from {', '.join(known)}")
+
+
+def _merged(old: Any, new: Any, key: str) -> Any:
+    """`new` laid over `old`, which also shows what kind of value belongs there."""
+    if isinstance(old, dict):
+        if not isinstance(new, Mapping):
+            raise BadInput(f"{key} must be a table, not {new!r}")
+        blank: Any = {} if key in ("top_speeds", "dislikes") else 0.0
+        return old | {
+            name: _merged(old.get(name, blank), value, f"{key}.{name}".lstrip("."))
+            for name, value in new.items()
+        }
+    if isinstance(old, list):
+        names = [new] if isinstance(new, str) else new
+        if not isinstance(names, list | tuple | set) or not all(isinstance(n, str) for n in names):
+            raise BadInput(f"{key} must be a list of words, not {new!r}")
+        return list(names)
+    if isinstance(old, bool | str):
+        if type(new) is not type(old):
+            raise BadInput(f"{key} must be like {old!r}, not {new!r}")
+        return new
+    may_block = key.startswith("barriers.") and new == inf
+    is_number = isinstance(new, Real) and not isinstance(new, bool)
+    if not is_number or not (0 <= new < inf or may_block):
+        raise BadInput(f"{key} must be a number, 0 or more, not {new!r}")
+    return float(new)

@@ -1,0 +1,110 @@
+"""Costs from many places to many, and the plain searches that suit a few."""
+
+from collections.abc import Callable
+from typing import NamedTuple, Protocol, TypeAlias
+
+import numpy as np
+
+from routing.search.ends import Terminals
+from routing.search.engine import BY_COST, expansions, searched
+from routing.search.graph import Graph
+from routing.search.kernels import NO_ARC, Ends
+from routing.support.arrays import Floats, Ints
+from routing.support.compiled import kernel
+from routing.support.parallel import run_blocks
+
+
+class Load(NamedTuple):
+    """A second quantity to add up along the cheapest paths: its value per arc and per terminal."""
+
+    arcs: Floats
+    sources: Floats
+    targets: Floats
+
+
+# Fills cost[target, source] for a block of sources and, with a load, carried[target, source].
+Filler: TypeAlias = Callable[[slice, Floats, Floats], None]
+
+# Sees each block's sources, targets, cost[source, target] and carried[source, target].
+Adjuster: TypeAlias = Callable[[slice, slice, Floats, Floats], None]
+
+
+class Tabulator(Protocol):
+    def filler(
+        self, sources: Terminals, targets: Terminals, load: Load | None, reverse: bool
+    ) -> tuple[Filler, int]:
+        """A filler, and the sources to give it at a time. In `reverse`, arcs are turned round."""
+
+
+def tabulate(
+    tabulator: Tabulator,
+    sources: Terminals,
+    targets: Terminals,
+    load: Load | None = None,
+    adjust: Adjuster | None = None,
+    threads: int | None = None,
+) -> Floats:
+    """[source, target]: the least cost or, if there is a load, that. Work starts from the fewer."""
+    reverse = targets.places < sources.places
+    if reverse:
+        sources, targets = targets, sources
+        load = load and Load(load.arcs, load.targets, load.sources)
+    out = np.empty((targets.places, sources.places))
+    fill, size = tabulator.filler(sources, targets, load, reverse)
+    everything = slice(0, targets.places)
+
+    def work(block: slice) -> None:
+        carried = out[:, block]
+        cost = carried if load is None else np.empty(carried.shape)
+        fill(block, cost, carried)
+        if adjust and reverse:
+            adjust(everything, block, cost, carried)
+        elif adjust:
+            adjust(block, everything, cost.T, carried.T)
+
+    run_blocks(work, sources.places, size, "Matrix", threads)
+    return out if reverse else out.T
+
+
+class BySearching(NamedTuple):
+    graph: Graph
+
+    def filler(
+        self, sources: Terminals, targets: Terminals, load: Load | None, reverse: bool
+    ) -> tuple[Filler, int]:
+        graph = self.graph.reverse if reverse else self.graph
+        load = load or Load(graph.weight, sources.cost, targets.cost)
+        arc_load = load.arcs[graph.kept]
+
+        def fill(block: slice, cost: Floats, carried: Floats) -> None:
+            rows = sources.rows_of(block)
+            total = np.empty(graph.vertices)
+            ends = Ends(sources.vertex[rows], sources.cost[rows])
+            dearest_first = np.argsort(ends.cost, kind="stable")[::-1]
+            total[ends.vertex[dearest_first]] = load.sources[rows][dearest_first]
+            with searched(graph, BY_COST, ends) as (space, _):
+                _carry(expansions(space), space.parent, graph.arc_tail, arc_load, total)
+                carried[:, 0], cost[:, 0] = _arrive(space.cost, total, targets, load.targets)
+
+        return fill, 1
+
+
+@kernel
+def _carry(expanded: Ints, parent: Ints, tail: Ints, arc_load: Floats, total: Floats) -> None:
+    for vertex in expanded:
+        if parent[vertex] != NO_ARC:
+            total[vertex] = total[tail[parent[vertex]]] + arc_load[parent[vertex]]
+
+
+@kernel
+def _arrive(
+    cost: Floats, total: Floats, targets: Terminals, exit_load: Floats
+) -> tuple[Floats, Floats]:
+    carried, best = np.full(len(targets.first) - 1, np.inf), np.full(len(targets.first) - 1, np.inf)
+    for place in range(len(best)):
+        for row in range(targets.first[place], targets.first[place + 1]):
+            vertex = targets.vertex[row]
+            if cost[vertex] + targets.cost[row] < best[place]:
+                best[place] = cost[vertex] + targets.cost[row]
+                carried[place] = total[vertex] + exit_load[row]
+    return carried, best

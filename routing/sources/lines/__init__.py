@@ -1,0 +1,1 @@
+"""Street centrelines, from GIS layers."""

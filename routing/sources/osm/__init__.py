@@ -1,0 +1,1 @@
+"""OpenStreetMap, from files and downloads."""

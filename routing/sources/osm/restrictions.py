@@ -1,0 +1,158 @@
+"""Turns OpenStreetMap's restriction relations into sequences of edges that may not be driven."""
+
+from collections import Counter
+from collections.abc import Iterator
+from itertools import product
+
+import numpy as np
+
+from routing.profiles.profile import Profile
+from routing.profiles.tag_values import Tags
+from routing.sources.osm.extract import Extract, Relation
+from routing.streets.layout import Layout
+from routing.support.arrays import Ints
+
+Path = tuple[int, ...]  # Edges, one after another.
+
+_OBEYED, _BROKEN, _IRRELEVANT = "restrictions", "restrictions_broken", "restrictions_not_for_mode"
+
+# The degrees to the right that each word stands for. It settles only what the members leave open.
+_TURNS = {"left_turn": (-179, -20), "right_turn": (20, 179), "straight_on": (-45, 45)}
+_VALUES = {
+    *(f"{prefix}_{turn}" for prefix in ("no", "only") for turn in (*_TURNS, "u_turn")),
+    *("no_entry", "no_exit"),
+}
+_MOST_STEPS = 10_000  # In tracing one relation's via ways; tangles beyond that are broken.
+
+
+def banned_sequences(
+    extract: Extract, layout: Layout, profile: Profile
+) -> tuple[list[Path], dict[str, int]]:
+    """The bans, and how many relations were obeyed, broken or beside the point."""
+    reader = _Reader(extract, layout)
+    bans: set[Path] = set()
+    counts = Counter({_OBEYED: 0, _BROKEN: 0, _IRRELEVANT: 0})
+    for relation in extract.relations.values():
+        ways = (member.ref for member in relation.members if member.kind == "w")
+        if extract.clipped and reader.ways_in_source.isdisjoint(ways):
+            continue
+        outcome, found = reader.read(relation, _value_for(profile, relation.tags))
+        counts[outcome] += 1
+        bans.update(found)
+    return sorted(bans), dict(counts)
+
+
+def _value_for(profile: Profile, tags: Tags) -> str | None:
+    """The restriction that binds this mode, if any. Empty where a relation names none at all."""
+    vehicles = [key for key in profile.access if key != "access"]
+    own = next(filter(None, (tags.get(f"restriction:{key}") for key in vehicles)), None)
+    excepted = {word.strip() for word in tags.get("except", "").lower().split(";")}
+    for_others = tags.get("type", "").partition(":")[2] not in ("", *vehicles)
+    if not excepted.isdisjoint(vehicles) or (for_others and not own):
+        return None
+    value = own or tags.get("restriction")
+    if value is None:
+        return None if any(key.startswith("restriction:") for key in tags) else ""
+    return None if value.endswith("_on_red") or value == "none" else value.strip().lower()
+
+
+class _Reader:
+    def __init__(self, extract: Extract, layout: Layout) -> None:
+        self.layout = layout
+        self.ways_in_source = set(extract.way_id.tolist())
+        self.way = layout.streets.osmid[layout.edges.street]
+        self._by_way = np.argsort(self.way, kind="stable")
+        self._ways_in_order = self.way[self._by_way]
+
+    def edges_of(self, way: int) -> Ints:
+        start, end = np.searchsorted(self._ways_in_order, (way, way + 1))
+        return self._by_way[start:end]
+
+    def read(self, relation: Relation, value: str | None) -> tuple[str, list[Path]]:
+        if value is None:
+            return _IRRELEVANT, []
+        sources, via_nodes, via_ways, targets = (
+            [member.ref for member in relation.members if (member.kind, member.role) == wanted]
+            for wanted in (("w", "from"), ("n", "via"), ("w", "via"), ("w", "to"))
+        )
+        well_formed = (
+            value in _VALUES
+            and (len(sources) == 1 or value == "no_entry")
+            and (len(targets) == 1 or value == "no_exit")
+            and len(via_nodes) + bool(via_ways) == 1
+        )
+        pairs = [
+            (source, target)
+            for source, target in product(sources, targets)
+            if self.ways_in_source.issuperset((source, *via_ways, target))
+        ]
+        if not well_formed or not pairs:
+            return _BROKEN, []
+        outcomes, bans = set(), []
+        for source, target in pairs:
+            paths = self._meant(list(self._paths(source, via_nodes, set(via_ways), target)), value)
+            if len(paths) == 1:
+                bans += self._departures_from(paths[0]) if value.startswith("only") else paths
+                outcomes.add(_OBEYED)
+            elif paths or self._falls_apart([source, *via_ways, target], via_nodes):
+                outcomes.add(_BROKEN)
+        return next((kind for kind in (_OBEYED, _BROKEN) if kind in outcomes), _IRRELEVANT), bans
+
+    def _paths(
+        self, source: int, via_nodes: list[int], via_ways: set[int], target: int
+    ) -> Iterator[Path]:
+        """Every way of driving from `source` through the whole via onto `target`."""
+        layout, street = self.layout, self.layout.edges.street
+        waiting: list[Path] = [
+            (edge,)
+            for edge in self.edges_of(source).tolist()
+            if not via_nodes or layout.junctions.osmid[layout.head[edge]] == via_nodes[0]
+        ]
+        for _ in range(_MOST_STEPS):
+            if not waiting:
+                return
+            path = waiting.pop()
+            through = {int(self.way[edge]) for edge in path[1:]} == via_ways
+            for edge in layout.leaving[layout.head[path[-1]]].tolist():
+                if through and self.way[edge] == target:
+                    yield (*path, edge)
+                elif self.way[edge] in via_ways and street[edge] not in street[list(path)]:
+                    waiting.append((*path, edge))
+
+    def _meant(self, paths: list[Path], value: str) -> list[Path]:
+        """Several paths fit where a way runs on past the via. The turn's name may pick one."""
+        if len(paths) < 2:
+            return paths
+        before, after = (np.array([path[end] for path in paths]) for end in (0, -1))
+        turn = value.partition("_")[2]
+        angle = self.layout.turn_angle(before, after)
+        back = self.layout.is_u_turn(before, after)
+        if turn == "u_turn":
+            fits = back if back.any() else np.abs(angle) > 120
+        else:
+            least, most = _TURNS.get(turn, (-180, 180))
+            fits = (least <= angle) & (angle <= most) & ~back
+        return [path for path, fit in zip(paths, fits, strict=True) if fit] or paths
+
+    def _departures_from(self, path: Path) -> list[Path]:
+        """All ways of starting on a path and then leaving it."""
+        return [
+            (*path[:step], edge)
+            for step in range(1, len(path))
+            for edge in self.layout.leaving[self.layout.head[path[step - 1]]].tolist()
+            if edge != path[step]
+        ]
+
+    def _falls_apart(self, ways: list[int], via_nodes: list[int]) -> bool:
+        """Whether the members fail to touch, as against being closed or one-way for this mode."""
+        layout = self.layout
+        edges = [self.edges_of(way) for way in ways]
+        nodes = [
+            set(layout.junctions.osmid[np.append(layout.tail[e], layout.head[e])]) for e in edges
+        ]
+        if not all(nodes):
+            return False
+        if via_nodes:
+            return any(via_nodes[0] not in of_way for of_way in nodes)
+        via = set().union(*nodes[1:-1])
+        return via.isdisjoint(nodes[0]) or via.isdisjoint(nodes[-1])

@@ -1,0 +1,1 @@
+"""What any program needs: arrays, checks, files, notices, threads and compiled kernels."""

@@ -1,0 +1,65 @@
+"""Finding files, and writing them without ever leaving one half-written."""
+
+import os
+import secrets
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from os import PathLike
+from pathlib import Path
+
+from routing.support.errors import BadFile, BadInput
+
+_FORMATS = (
+    "bz2 csv fgb geojson gpkg gpx graphml gz html jpeg jpg json osm parquet pbf pdf png "
+    "routing shp svg xlsx xml zip"
+)
+
+
+@contextmanager
+def replacing(path: str | PathLike[str]) -> Iterator[Path]:
+    """Gives a path to write to, which takes the place of `path` only if all goes well."""
+    target = Path(path).expanduser()
+    try:
+        if target.exists() and not target.is_file():  # A device or pipe must not be replaced.
+            yield target
+            return
+        target = target.resolve()
+        draft = target.with_name(f".{secrets.token_hex(4)}-{target.name}")
+        try:
+            yield draft
+            if target.exists():
+                shutil.copymode(target, draft)
+            os.replace(draft, target)
+        finally:
+            with suppress(OSError):
+                draft.unlink()
+    except OSError as error:
+        raise BadFile(f"cannot write {path}: {error.strerror or error}") from None
+
+
+def check_suffix(path: str | PathLike[str], own: str) -> None:
+    """Any name will do but one that promises another format, and may be a file of that format."""
+    suffix = Path(path).suffix.lower()
+    if suffix != own and suffix[1:] in _FORMATS.split():
+        raise BadInput(f"{path} would not hold {suffix} data; end its name in {own}")
+
+
+def write_text(path: str | PathLike[str], text: str) -> None:
+    with replacing(path) as draft:
+        draft.write_text(text, encoding="utf-8", newline="\n")
+
+
+def existing_file(source: str | PathLike[str]) -> Path:
+    if not isinstance(source, str | PathLike):
+        raise BadInput(f"expected the name of a file, not {type(source).__name__}")
+    path = Path(source).expanduser()
+    if path.is_dir():
+        raise BadFile(f"{path} is a folder, not a file")
+    if not path.is_file():
+        raise BadFile(f"no such file: {path}")
+    if not os.access(path, os.R_OK):
+        raise BadFile(f"cannot read {path}: permission denied")
+    if path.stat().st_size == 0:
+        raise BadFile(f"{path} is empty")
+    return path

@@ -1,0 +1,178 @@
+"""Finds the table of points in a text file or workbook, as people really save one."""
+
+import csv
+import io
+import re
+from collections.abc import Iterable, Iterator
+from itertools import chain, count, islice
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from routing.support.errors import BadFile, BadInput
+from routing.support.notices import notify
+from routing.tables.cells import degrees
+from routing.tables.columns import coordinate_columns
+from routing.tables.layers import CHOOSE_LAYER
+
+Rows = list[list[str]]
+
+_SEPARATORS = ",;\t|"
+_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
+_HEADER_WITHIN = 50  # Rows.
+_BLANK = "[-=_*`\u2013\u2014]*"  # Or a rule drawn across the table.
+_UNIT = r"\W*(°|(decimal )?deg(rees?)?|dd|m|metres|meters|ft|feet)( ?[NE])?\W*"
+_TOTAL = r"(grand )?(totals?|sum|summe|gesamt):?"
+
+
+def _text_of(path: Path, encoding: str | None) -> str:
+    if encoding is not None:
+        try:
+            return path.read_bytes().decode(encoding).removeprefix("\ufeff")
+        except (LookupError, TypeError):
+            raise BadInput(f"encoding must be such as cp1251 or big5, not {encoding!r}") from None
+        except UnicodeError:
+            raise BadFile(f"{path} is not text in {encoding}") from None
+    import charset_normalizer
+
+    readings = charset_normalizer.from_path(path, cp_isolation=_ENCODINGS, threshold=10)
+    # Almost any bytes pass for Windows-1252, and the library may rank that above sound UTF-8.
+    text = min(readings, key=lambda reading: reading.encoding == "cp1252", default=None)
+    if text is None or str(text)[:40].count("\0") > 10:
+        raise BadFile(f"{path} is not text in UTF-8, UTF-16 or Windows-1252; set encoding")
+    if text.encoding == "cp1252" and not text.raw.isascii():
+        notify(f"Reading {path} as Western European text. If names look wrong, set encoding.")
+    return str(text)
+
+
+def read_text_table(path: Path, encoding: str | None) -> pd.DataFrame:
+    """Every cell is text."""
+    text = _text_of(path, encoding)
+
+    def rows(separator: str) -> Iterator[list[str]]:
+        lines = io.StringIO(text, newline="")
+        reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
+        done = 0
+        for row in reader:
+            # A cell may span lines, but one that holds whole rows comes of a stray quote.
+            if reader.line_num > done + 1 and any(_holds_a_row(c, separator) for c in row):
+                raise csv.Error(f"the quote on line {done + 1} is not closed")
+            done = reader.line_num
+            yield row
+
+    try:
+        return _table(path, map(rows, _SEPARATORS))
+    except csv.Error as error:
+        raise BadFile(f"cannot read {path} as a table: {error}") from None
+
+
+def _holds_a_row(cell: str, separator: str) -> bool:
+    number = r"\s*-?\d+(?:[.,]\d+|\d{4})\s*"
+    between = re.escape(separator)
+    return bool(re.search(r"[\r\n]", cell) and re.search(number + between + number, cell))
+
+
+def read_workbook(path: Path, sheet: str | None) -> pd.DataFrame:
+    """Every cell is text."""
+    from python_calamine import CalamineError, CalamineWorkbook
+
+    try:
+        book = CalamineWorkbook.from_path(path)
+        names = book.sheet_names if sheet is None or len(book.sheet_names) == 1 else [sheet]
+        opened = {name: book.get_sheet_by_name(name, load_merged_cells=False) for name in names}
+        sheets = {name: each.to_python(skip_empty_area=False) for name, each in opened.items()}
+    except (CalamineError, OSError) as error:
+        raise BadFile(f"cannot read {path} as a workbook: {error}") from None
+    cells = {
+        name: [[_cell_text(cell) for cell in row] for row in rows] for name, rows in sheets.items()
+    }
+    usable = [name for name in cells if _header_row(cells[name][:_HEADER_WITHIN]) is not None]
+    if len(usable) > 1:
+        raise BadInput(f"{path} has points on the sheets {usable}; {CHOOSE_LAYER}")
+    return _table(path, (iter(cells[name]) for name in usable))
+
+
+def _cell_text(cell: Any) -> str:
+    if not isinstance(cell, float):
+        return str(cell)
+    # A fourth decimal keeps 1.234 from being taken for thousands.
+    return str(int(cell)) if cell.is_integer() else re.sub(r"(\.\d{3})$", r"\g<1>0", str(cell))
+
+
+def _header_row(rows: Rows) -> int | None:
+    """A pair of columns is surer than one, since a title might be "Coordinates"."""
+    found = [len(coordinate_columns(row)) for row in rows]
+    if 2 in found:
+        return found.index(2)
+    return found.index(1) if 1 in found else None
+
+
+def _table(path: Path, readings: Iterable[Iterator[list[str]]]) -> pd.DataFrame:
+    """The table under the first header that any way of reading the file shows."""
+    for reading in readings:
+        top = list(islice(reading, _HEADER_WITHIN))
+        if (at := _header_row(top)) is not None:
+            table = _under_header(path, top[at], chain(top[at + 1 :], reading), at + 2)
+            return _without_units_and_total(table, path)
+    raise BadFile(
+        f"{path} has no header with coordinates; name the columns lat and lon "
+        "(or latitude and longitude, or y and x)"
+    )
+
+
+def _under_header(
+    path: Path, header: list[str], rows: Iterable[list[str]], first_row: int
+) -> pd.DataFrame:
+    header, width = [heading.strip() for heading in header], len(header)
+    cells: list[str] = []
+    for number, row in enumerate(rows, first_row):
+        if len(row) > width and "".join(row[width:]).strip():
+            raise BadFile(
+                f"row {number} of {path} has more cells than the header; "
+                "a comma in a name or number needs quotes round it"
+            )
+        cells += row if len(row) == width else (row + [""] * width)[:width]
+    table = pd.DataFrame(
+        {at: pd.Series(cells[at::width], dtype="str").str.strip() for at in range(width)}
+    )
+    is_blank = table.apply(lambda column: column.str.fullmatch(_BLANK)).all(axis=1)
+    table = table[~is_blank & (table != header).any(axis=1)]
+    columns = [at for at in range(width) if header[at] or (table[at] != "").any()]
+    # A quote in front kept text from being taken for a formula.
+    unquoted = {at: table[at].str.replace(r"^'([=+\-@])", r"\1", regex=True) for at in columns}
+    names = _distinct([header[at] or "unnamed" for at in columns])
+    return pd.DataFrame(unquoted).set_axis(names, axis=1).reset_index(drop=True)
+
+
+def _distinct(names: list[str]) -> list[str]:
+    distinct: list[str] = []
+    for name in names:
+        spellings = chain([name], (f"{name}.{repeat}" for repeat in count(1)))
+        distinct.append(next(spelling for spelling in spellings if spelling not in distinct))
+    return distinct
+
+
+def _without_units_and_total(table: pd.DataFrame, path: Path) -> pd.DataFrame:
+    """A first row of units and a last one of totals are no points."""
+    columns = [candidates[0] for candidates in coordinate_columns(list(table.columns))]
+    if len(table) < 2:
+        return table
+    has_units = table[columns].iloc[0].str.fullmatch(_UNIT, case=False).all()
+    has_total = _ends_in_total(table, columns)
+    for which, is_left_out in (("units", has_units), ("totals", has_total)):
+        if is_left_out:
+            notify(f"{path}: leaving out the row of {which}.")
+    return table.iloc[int(has_units) : len(table) - int(has_total)].reset_index(drop=True)
+
+
+def _ends_in_total(table: pd.DataFrame, coordinates: list[str]) -> bool:
+    """A filling station may be called Total too, but has a place of its own."""
+    label = table.columns[(table.iloc[-1] != "").argmax()]
+    is_named_so = table[label].str.fullmatch(_TOTAL, case=False)
+    if not is_named_so.iloc[-1] or is_named_so.sum() > 1:
+        return False
+    numbers = np.array([degrees(table[column]) for column in coordinates])
+    adds_up = np.allclose(np.nansum(numbers[:, :-1], axis=1), numbers[:, -1], atol=0.01)
+    return adds_up or bool((table[coordinates].iloc[-1] == "").all())
