@@ -38,6 +38,7 @@ if TYPE_CHECKING:
     from routing.sources.loading import download, from_lines, from_networkx, load
     from routing.sources.osm.places import places
     from routing.streets.network import Network, prepare
+    from routing.streets.weights import Weight
     from routing.tables.point_files import read_points
     from routing.tables.table_files import write_table
     from routing.trips.batches import routes
@@ -64,6 +65,7 @@ _MODULES = {
     "tables.point_files": "read_points",
     "profiles.profile": "Profile profile",
     "streets.network": "Network prepare",
+    "streets.weights": "Weight",
     "trips.batches": "routes",
     "comparisons.comparison": "Comparison compare",
     "trips.locating": "snap",
@@ -90,6 +92,7 @@ __all__ = [
     "RoutingError",
     "StepLimit",
     "Study",
+    "Weight",
     "accessibility",
     "best_first",
     "betweenness",

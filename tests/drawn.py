@@ -64,7 +64,7 @@ class Town:
                 "type": "way",
                 "id": self.way_ids[letters],
                 "nodes": [ord(letter) for letter in letters],
-                "tags": tags if "route" in tags else {"highway": "residential", **tags},
+                "tags": _way_tags(tags),
             }
             for letters, tags in self.ways.items()
         ]
@@ -99,6 +99,12 @@ class Town:
         costs = [route.cost if route else math.inf for route in found]
         assert all(math.isclose(cost, costs[0], rel_tol=1e-5) for cost in costs), costs
         return found[0] and self.letters(found[0])
+
+
+def _way_tags(tags):
+    """A way is a residential street, unless it has a route or its highway is None."""
+    tags = tags if "route" in tags else {"highway": "residential", **tags}
+    return {key: value for key, value in tags.items() if value is not None}
 
 
 def as_xml(elements):

@@ -5,6 +5,9 @@ import re
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from urllib.parse import parse_qs, urlparse
 
+import numpy as np
+import shapely
+
 FREE = "Connected as: 1\nRate limit: 2\n2 slots available now.\n"
 
 
@@ -20,20 +23,34 @@ class MapServer(ThreadingHTTPServer):
     def answer(self, query):
         if "rel(bw)" in query:
             return [element for element in self.elements if element["type"] == "relation"]
-        if "highway" not in query:
-            return self.elements
-        classes = re.search(r'"highway"~"(.*?)"', query)[1]
-        ways = [
-            way
-            for way in self.elements
-            if way["type"] == "way"
-            and (
-                re.search(classes, way["tags"].get("highway", ""))
-                or way["tags"].get("route") == "ferry"
-            )
-        ]
-        used = {node for way in ways for node in way["nodes"]}
-        return [e for e in self.elements if e["type"] == "node" and e["id"] in used] + ways
+        found = {}
+        for kind, filters, corners in re.findall(
+            r"(node|way|rel)\w*(\[.*?\])\(poly:'(.*?)'", query
+        ):
+            area = shapely.Polygon(np.array(corners.split(), float).reshape(-1, 2))
+            for element in self.elements:
+                if element["type"].startswith(kind) and _passes(element.get("tags", {}), filters):
+                    whole = list(self._with_members(element))
+                    if any(
+                        shapely.intersects_xy(area, e["lat"], e["lon"]) for e in whole if "lat" in e
+                    ):
+                        found |= {(e["type"], e["id"]): e for e in whole}
+        return list(found.values())
+
+    def _with_members(self, element):
+        yield element
+        wanted = {("node", node) for node in element.get("nodes", [])}
+        wanted |= {(member["type"], member["ref"]) for member in element.get("members", [])}
+        for other in self.elements if wanted else []:
+            if (other["type"], other["id"]) in wanted:
+                yield from self._with_members(other)
+
+
+def _passes(tags, filters):
+    return all(
+        key in tags and (re.search(value, tags[key]) if how == "~" else value in ("", tags[key]))
+        for key, how, value in re.findall(r'\["(.*?)"(?:([=~])"(.*?)")?\]', filters)
+    )
 
 
 class _Handler(BaseHTTPRequestHandler):

@@ -6,19 +6,19 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from routing.analysis.inputs import amounts, budgets, locate_origins
-from routing.matrices.costs import Question
+from routing.analysis.arguments import amounts, limits_of
+from routing.matrices.costs import MatrixJob
 from routing.matrices.tiles import Tiling
-from routing.streets.network import Network, Weight, checked_network
+from routing.streets.network import Network
 from routing.streets.snapping import MAX_DISTANCE
+from routing.streets.weights import WeightLike
 from routing.support import checks, wording
 from routing.support.arrays import Floats, Ints
 from routing.support.cluster import run_job
 from routing.support.compiled import kernel
 from routing.support.errors import BadInput
-from routing.tables.points import as_table_if_file
 from routing.tables.provenance import tagged
-from routing.trips.locating import Snapping, locate
+from routing.trips.locating import Snapping, locate, locate_origins
 
 DECAYS = ("step", "linear", "exponential", "gaussian")
 _STEP, _LINEAR, _EXPONENTIAL, _GAUSSIAN = range(4)
@@ -34,19 +34,20 @@ def accessibility(
     decay: str = "step",
     half_life: float | None = None,
     value: Any = None,
-    weight: Weight | None = None,
+    weight: WeightLike | None = None,
+    approach: bool = True,
     snap_to: str = "street",
     max_distance: float = MAX_DISTANCE,
     threads: int | None = None,
     client: Any = None,
 ) -> pd.Series:
-    """The opportunities within reach of each origin, or with None of every junction.
+    """The opportunities within reach of each origin, or with "junctions" of each of those.
 
     Each counts as its `value` (a column's name, or a number each) times its decay. "linear" falls
     from 1 to 0 at the limit. "exponential" and "gaussian" fall to a half at `half_life`, which is
     in the limit's unit and by default half of it. Nothing beyond the limit counts.
     """
-    given, unit, limits, weight = budgets(minutes, metres, weight)
+    given, unit, limits, costing = limits_of(net, minutes, metres, weight)
     if len(limits) > 1:
         raise BadInput(f"{unit} must be one number")
     kind = DECAYS.index(checks.one_of(decay, "decay", DECAYS))
@@ -55,17 +56,15 @@ def accessibility(
     half_life = (
         given[0] / 2 if half_life is None else checks.above_zero(half_life, "half_life", unit)
     )
-    costing = checked_network(net).costing(weight)
-    snapping = Snapping(snap_to, max_distance, threads)
-    opportunities = as_table_if_file(opportunities)
+    snapping = Snapping(snap_to, max_distance, threads, approach)
     starts = locate_origins(net, origins, snapping)
     goals = locate(net, opportunities, "opportunities", snapping)
-    worth = amounts(opportunities, value, goals.labels, "value", "opportunities")
+    worth = amounts(goals, value, "value", "opportunities")
 
     limit = float(limits[0])
     scale = limit if kind == _LINEAR else limit * half_life / given[0]
-    question = Question(costing, None, starts.places, goals.places, limit)
-    tiling = Tiling(question, by_destination=len(goals.labels) < len(starts.labels))
+    trips = MatrixJob(costing, None, starts.places, goals.places, limit)
+    tiling = Tiling(trips, by_destination=len(goals.labels) < len(starts.labels))
     job = partial(_tile_sums, tiling, worth, kind, float(scale))
     total = np.zeros(len(starts.labels))
     for _, (rows, sums) in run_job(job, range(len(tiling)), "Accessibility", client, threads):

@@ -8,7 +8,8 @@ from geopandas import GeoDataFrame
 from routing.search.engine import BY_COST, expansions, searched
 from routing.search.kernels import Arcs, Ends
 from routing.streets.frames import edge_frame
-from routing.streets.network import Network, Weight, checked_network
+from routing.streets.network import Network, checked_network
+from routing.streets.weights import WeightLike
 from routing.support import checks
 from routing.support.arrays import Floats
 from routing.support.compiled import kernel
@@ -23,9 +24,9 @@ _VERTICES_PER_BLOCK = 2_000_000
 def betweenness(
     net: Network,
     *,
-    weight: Weight = "time",
+    weight: WeightLike = "time",
     samples: int | None = None,
-    seed: int = 0,
+    seed: int | None = None,
     threads: int | None = None,
 ) -> GeoDataFrame:
     """For each of `net.edges`, how many ordered pairs of junctions have their best route on it.
@@ -34,9 +35,11 @@ def betweenness(
     """
     costing = checked_network(net).costing(weight)
     count = len(net.layout.junctions.lat)
-    if samples is not None:
+    if samples is None:
+        checks.unused("is for samples; without them the result is exact", seed=seed)
+    else:
         checks.whole_number(samples, "samples", 1)
-    checks.whole_number(seed, "seed", 0)
+    seed = 0 if seed is None else checks.whole_number(seed, "seed", 0)
     sources = np.sort(np.random.default_rng(seed).permutation(count)[:samples])
     links = costing.departures(junction_places(net).take(sources))
     graph = costing.graph

@@ -6,18 +6,22 @@ import numpy as np
 import pandas as pd
 from geopandas import GeoDataFrame
 
-from routing.analysis.inputs import amounts
+from routing.analysis.arguments import amounts
 from routing.streets.frames import edge_frame
-from routing.streets.network import Network, Weight, checked_network
+from routing.streets.network import Network, checked_network
 from routing.streets.snapping import MAX_DISTANCE
+from routing.streets.weights import WeightLike
 from routing.support.arrays import Floats, Ints, as_floats
+from routing.support.compiled import kernel
 from routing.support.errors import BadInput
+from routing.support.labels import is_labelled, positions
 from routing.support.notices import notify
 from routing.support.parallel import in_blocks
-from routing.tables.points import as_table_if_file
 from routing.tables.provenance import tagged
 from routing.trips.batches import batch_finder, paired
-from routing.trips.locating import Located, Snapping, locate
+from routing.trips.finders import legs_between
+from routing.trips.legs import Legs, Stretches
+from routing.trips.locating import Located, Snapping, locate, locate_origins
 
 
 def flows(
@@ -26,7 +30,8 @@ def flows(
     destinations: Any,
     *,
     volume: Any = None,
-    weight: Weight = "time",
+    weight: WeightLike = "time",
+    approach: bool = True,
     snap_to: str = "street",
     max_distance: float = MAX_DISTANCE,
     threads: int | None = None,
@@ -40,37 +45,28 @@ def flows(
     ends on the edge by its share of it. `attrs["unrouted"]` is the volume that has no route.
     """
     costing = checked_network(net).costing(weight)
-    snapping = Snapping(snap_to, max_distance, threads)
-    origins, destinations = as_table_if_file(origins), as_table_if_file(destinations)
-    starts = locate(net, origins, "origins", snapping)
+    snapping = Snapping(snap_to, max_distance, threads, approach)
+    starts = locate_origins(net, origins, snapping)
     goals = locate(net, destinations, "destinations", snapping)
-    if not isinstance(volume, str) and np.ndim(volume) == 2:
+    if _is_table(volume):
         start, goal, trips = _every_pair(volume, starts, goals)
     else:
-        start, goal, labels = paired(starts, goals)
-        if labels is starts.labels:
-            trips = amounts(origins, volume, labels, "volume", "origins")
-        else:
-            trips = amounts(destinations, volume, labels, "volume", "destinations")
+        start, goal, leading = paired(starts, goals)
+        trips = amounts(
+            leading, volume, "volume", "origins" if leading is starts else "destinations"
+        )
     finder, size = batch_finder(costing, len(trips))
 
-    def work(block: slice) -> tuple[Ints, Floats, Floats, Floats]:
+    def work(block: slice) -> tuple[slice, Legs]:
         here, there = starts.places.take(start[block]), goals.places.take(goal[block])
-        cost, _, stretches = finder.legs(costing.departures(here), costing.arrivals(there), there)
-        carried = trips[block].repeat(np.diff(stretches.first))
-        return (
-            stretches.edge,
-            carried,
-            carried * (stretches.end - stretches.begin),
-            trips[block][cost == np.inf],
-        )
+        return block, legs_between(finder, here, there)
 
     flow, mean_flow = np.zeros((2, len(net.layout.tail)))
+    last_trip = np.full(len(flow), -1)
     lost = []
-    for edge, carried, shares, unrouted in in_blocks(work, len(trips), size, "Flows", threads):
-        np.add.at(flow, edge, carried)
-        np.add.at(mean_flow, edge, shares)
-        lost += unrouted.tolist()
+    for block, legs in in_blocks(work, len(trips), size, "Flows", threads):
+        _load(legs.stretches, block.start, trips, flow, mean_flow, last_trip)
+        lost += trips[block][legs.cost == np.inf].tolist()
     if lost:
         notify(f"{len(lost):,} of {len(trips):,} trips (volume {sum(lost):,g}) have no route.")
     table = edge_frame(net.layout, flow=flow, mean_flow=mean_flow)
@@ -81,12 +77,33 @@ def flows(
     )
 
 
+@kernel
+def _load(
+    stretches: Stretches, first_trip: int, volume: Floats, flow: Floats, mean: Floats, last: Ints
+) -> None:
+    """`last` is the last trip on each edge, since one may come back to the edge that it left."""
+    for leg in range(len(stretches.first) - 1):
+        trip = first_trip + leg
+        for item in range(stretches.first[leg], stretches.first[leg + 1]):
+            edge = stretches.edge[item]
+            flow[edge] += volume[trip] * (last[edge] != trip)
+            mean[edge] += volume[trip] * (stretches.end[item] - stretches.begin[item])
+            last[edge] = trip
+
+
+def _is_table(volume: Any) -> bool:
+    if volume is None or isinstance(volume, str) or is_labelled(volume):
+        return False
+    return isinstance(volume, pd.DataFrame) or as_floats(volume, "volume").ndim == 2
+
+
 def _every_pair(volume: Any, starts: Located, goals: Located) -> tuple[Ints, Ints, Floats]:
     shape = (len(starts.labels), len(goals.labels))
-    if isinstance(volume, pd.DataFrame) and volume.shape == shape:
-        for axis, labels in enumerate((starts.labels, goals.labels)):
-            if labels.is_unique and labels.isin(volume.axes[axis]).all():
-                volume = volume.reindex(labels, axis=axis)
+    if isinstance(volume, pd.DataFrame):
+        rows = positions(volume.index, starts.own_labels, "volume", "origin")
+        volume = volume.iloc[
+            rows, positions(volume.columns, goals.own_labels, "volume", "destination")
+        ]
     table = as_floats(volume, "volume")
     if table.shape != shape or not (np.isfinite(table) & (table >= 0)).all():
         raise BadInput(f"volume must be {shape[0]:,} x {shape[1]:,} numbers, each 0 or more")

@@ -6,18 +6,19 @@ import numpy as np
 import pandas as pd
 from geopandas import GeoDataFrame
 
-from routing.analysis.inputs import locate_origins
-from routing.matrices.costs import Neighbours, Question, place_table
-from routing.search.k_nearest import k_nearest, merge_nearest
+from routing.matrices.costs import MatrixJob, cost_matrix
+from routing.search.k_nearest import k_nearest, offer_more, sort_nearest
 from routing.streets.costing import Costing
-from routing.streets.links import direct_costs
-from routing.streets.network import Network, Weight, checked_network
+from routing.streets.network import Network, checked_network
+from routing.streets.same_street import Neighbours, direct_totals, direct_trips
 from routing.streets.snapping import MAX_DISTANCE, Places
+from routing.streets.weights import WeightLike
 from routing.support import checks, wording
 from routing.support.arrays import Floats, Ints
+from routing.support.errors import BadInput
 from routing.support.memory import check_room
 from routing.tables.provenance import tagged
-from routing.trips.locating import Snapping, locate
+from routing.trips.locating import Snapping, locate, locate_origins
 
 _MOST_LABELS = 16  # A vertex. For more, and for fewer points than that, a matrix is the quicker.
 
@@ -28,12 +29,13 @@ def nearest(
     facilities: Any,
     *,
     k: int = 1,
-    weight: Weight = "time",
+    weight: WeightLike = "time",
+    approach: bool = True,
     snap_to: str = "street",
     max_distance: float = MAX_DISTANCE,
     threads: int | None = None,
 ) -> GeoDataFrame:
-    """The `k` facilities that each origin (with None, every junction) reaches most cheaply.
+    """The `k` facilities that each origin (with "junctions", each of those) reaches most cheaply.
 
     Each origin has `k` rows under its own label: `rank` from 1, `facility` (its label), and the
     cost in a column named after the weight. Where fewer can be reached, that is inf and `facility`
@@ -41,7 +43,7 @@ def nearest(
     """
     k = checks.whole_number(k, "k", 1)
     costing = checked_network(net).costing(weight)
-    snapping = Snapping(snap_to, max_distance, threads)
+    snapping = Snapping(snap_to, max_distance, threads, approach)
     starts = locate_origins(net, origins, snapping)
     goals = locate(net, facilities, "facilities", snapping)
     count = len(starts.labels)
@@ -57,6 +59,8 @@ def nearest(
     labels = goals.labels.to_flat_index()
     if pd.api.types.is_integer_dtype(labels):
         labels = labels.astype("Int64")
+    if costing.name in ("rank", "facility", "geometry"):
+        raise BadInput(f"the result has its own column {costing.name!r}; rename the weight")
     columns = {
         "rank": np.tile(np.arange(1, k + 1), count),
         "facility": labels.array.take(which.ravel(), allow_fill=True),
@@ -77,13 +81,24 @@ def nearest(
 def _by_labels(
     costing: Costing, origins: Places, facilities: Places, k: int, _: Any
 ) -> tuple[Floats, Ints]:
-    departures = costing.departures(origins)
-    arrivals = costing.arrivals(facilities)
-    cost, which = k_nearest(costing.graph, departures.terminals, arrivals.terminals, k)
-    everything = slice(0, len(origins.street)), slice(0, len(facilities.street))
-    origin, facility, links = Neighbours(departures, arrivals).within(*everything)
-    merge_nearest(cost, which, origin, facility, direct_costs(*links, costing.edge_weight))
-    return cost, which
+    layout, kept = costing.topology.layout, _first_at_each_point(facilities, k)
+    facilities = facilities.take(kept)
+    ends = costing.departures(origins), costing.arrivals(facilities)
+    sources, targets = map(costing.terminals, ends)
+    cost, which = k_nearest(costing.graph, sources, targets, k)
+    for facility, origin in Neighbours(layout, origins).of(facilities):
+        trips = direct_trips(layout, costing.rates, *ends, origin, facility)
+        offer_more(cost, which, origin, facility, direct_totals(trips, costing.rates, *ends))
+    sort_nearest(cost, which)
+    return cost, kept[which]
+
+
+def _first_at_each_point(facilities: Places, most: int) -> Ints:
+    """Where many facilities were geocoded to one point, the rest can be nobody's nearest."""
+    points = pd.DataFrame({"lat": facilities.point_lat, "lon": facilities.point_lon})
+    return np.flatnonzero(
+        points.groupby(["lat", "lon", facilities.street], dropna=False).cumcount() < most
+    )
 
 
 def _by_matrix(
@@ -94,7 +109,7 @@ def _by_matrix(
     cost, which = np.full((count, k), np.inf), np.full((count, k), -1)
     step = 2**24 // (len(facilities.street) + 1) + 1
     for rows in (slice(start, start + step) for start in range(0, count if known else 0, step)):
-        table = place_table(Question(costing, None, origins.take(rows), facilities), threads)
+        table = cost_matrix(MatrixJob(costing, None, origins.take(rows), facilities), threads)
         table[np.isnan(table)] = np.inf
         best = np.sort(np.argpartition(table, known - 1)[:, :known])
         best = np.take_along_axis(

@@ -10,15 +10,13 @@ from routing.cli.job import Job
 from routing.cli.options import Outputs, Scheduler, Threads, numbers
 from routing.cli.printing import print_frame, write_file, write_page
 from routing.cli.reports import report_on
-from routing.cli.wiring import on_a_network
+from routing.cli.wiring import on_a_network, refuse_tiles_without_a_page
 from routing.support.notices import notify
+from routing.tables.coordinates import typed_point
 
 Origins = Annotated[str, typer.Argument(help="A file of points, or 'junctions' for all of them.")]
 Targets = Annotated[
     str, typer.Argument(help="A file of points, or an OSM tag such as amenity=clinic.")
-]
-LimitWeight = Annotated[
-    str | None, typer.Option("--weight", help="Default: time, or with --metres length.")
 ]
 
 
@@ -27,7 +25,7 @@ def _limits(minutes: str | None, metres: str | None) -> dict[str, Any]:
     return {unit: numbers(text, f"--{unit}") for unit, text in given.items() if text is not None}
 
 
-@on_a_network("scenario", "snapping", "points", "page")
+@on_a_network("weight", "scenario", "snapping", "approach", "points", "page")
 def isochrones(
     job: Job,
     *,
@@ -42,7 +40,6 @@ def isochrones(
     ] = None,
     metres: Annotated[str | None, typer.Option(help="In place of minutes.")] = None,
     shape: Literal["area", "streets"] = "area",
-    weight: LimitWeight = None,
     output: Outputs = None,
 ) -> None:
     """What lies within so many minutes or metres."""
@@ -54,30 +51,31 @@ def isochrones(
         **_limits(minutes, metres),
         "direction": direction,
         "shape": shape,
-        "weight": weight,
+        **job.weight,
         **job.snapping,
     }
     report_on(job, lambda net: routing.isochrones(net, places, **choices), output)
 
 
-@on_a_network("scenario", "snapping", "points", "page")
+@on_a_network("weight", "scenario", "snapping", "approach", "points", "page")
 def nearest(
     job: Job,
     origins: Origins,
     facilities: Targets,
     *,
     k: Annotated[int, typer.Option("--k", "-k", min=1, help="How many for each origin.")] = 1,
-    weight: options.Weight = "time",
     output: Outputs = None,
 ) -> None:
     """The nearest facilities of each origin."""
-    ends = job.points(origins), job.points(facilities)
+    starts, goals = job.points(origins, facilities)
     report_on(
-        job, lambda net: routing.nearest(net, *ends, k=k, weight=weight, **job.snapping), output
+        job,
+        lambda net: routing.nearest(net, starts, goals, k=k, **job.weight, **job.snapping),
+        output,
     )
 
 
-@on_a_network("scenario", "snapping", "points", "page")
+@on_a_network("weight", "scenario", "snapping", "approach", "points", "page")
 def accessibility(
     job: Job,
     origins: Origins,
@@ -88,7 +86,6 @@ def accessibility(
     decay: Literal["step", "linear", "exponential", "gaussian"] = "step",
     half_life: Annotated[float | None, typer.Option(help="Default: half the limit.")] = None,
     value: Annotated[str | None, typer.Option(help="The opportunities' column to add up.")] = None,
-    weight: LimitWeight = None,
     threads: Threads = None,
     scheduler: Scheduler = None,
     output: Outputs = None,
@@ -96,7 +93,7 @@ def accessibility(
     """How many opportunities each origin has within reach."""
     if (minutes is None) == (metres is None):
         raise typer.BadParameter("give one of --minutes and --metres")
-    ends = job.points(origins), job.points(opportunities)
+    ends = job.points(origins, opportunities)
     choices: dict[str, Any] = {
         "minutes": minutes,
         "metres": metres,
@@ -104,11 +101,11 @@ def accessibility(
         "half_life": half_life,
         "value": value,
     }
-    choices |= {"weight": weight, "threads": threads, "client": scheduler, **job.snapping}
+    choices |= {**job.weight, "threads": threads, "client": scheduler, **job.snapping}
     report_on(job, lambda net: routing.accessibility(net, *ends, **choices), output)
 
 
-@on_a_network("scenario", "snapping", "points", "page")
+@on_a_network("weight", "scenario", "snapping", "approach", "points", "page")
 def flows(
     job: Job,
     origins: Annotated[str | None, typer.Argument(help="A file of points, a row a trip.")] = None,
@@ -118,12 +115,11 @@ def flows(
     samples: Annotated[
         int | None, typer.Option(min=1, help="For betweenness: junctions to set out from.")
     ] = None,
-    weight: options.Weight = "time",
     threads: Threads = None,
     output: Outputs = None,
 ) -> None:
     """Load trips onto the streets. Without any, give the betweenness of each edge."""
-    choices: dict[str, Any] = {"weight": weight, "threads": threads}
+    choices: dict[str, Any] = {**job.weight, "threads": threads}
     if origins is None and volume is not None:
         raise typer.BadParameter("it needs a file of trips", param_hint="--volume")
     if origins is not None and samples is not None:
@@ -131,6 +127,7 @@ def flows(
             "it is for betweenness, which takes no trips", param_hint="--samples"
         )
     if origins is None:
+        job.refuse_point_options("is for trips, and betweenness takes none")
         report_on(job, lambda net: routing.betweenness(net, samples=samples, **choices), output)
         return
     ends = job.trips(origins, destinations)
@@ -147,7 +144,9 @@ def places(
     output: Outputs = None,
 ) -> None:
     """Facilities from OpenStreetMap, by tag."""
-    found = routing.places(source, tags=tags, radius=radius)
+    refuse_tiles_without_a_page(tiles, output)
+    point = typed_point(source)
+    found = routing.places(None if point else source, tags=tags, point=point, radius=radius)
     if len(found) == 0:
         notify(f"Nothing in {source} has the tag {' or '.join(tags)}.")
     for path in output or []:

@@ -14,14 +14,13 @@ from routing.cli.wiring import on_a_network
 from routing.support.notices import notify
 
 
-@on_a_network("scenario", "snapping", "points")
+@on_a_network("weight", "scenario", "snapping", "approach", "points")
 def matrix(
     job: Job,
     origins: Annotated[str, typer.Argument(help="A file of points.")],
     destinations: Annotated[str | None, typer.Argument(help="Default: the origins.")] = None,
     *,
     output: Annotated[list[Path], output_option(".csv", ".parquet")],
-    weight: options.Weight = "time",
     report: Annotated[
         str | None, typer.Option(help="Give this of each route instead, such as length.")
     ] = None,
@@ -32,8 +31,8 @@ def matrix(
     scheduler: Scheduler = None,
 ) -> None:
     """The cost from every origin to every destination. If stopped, the same command resumes."""
-    ends = job.points(origins), job.points(destinations) if destinations else None
-    choices = {"weight": weight, "report": report, "cutoff": cutoff, **job.snapping}
+    ends = job.points(origins) if destinations is None else job.points(origins, destinations)
+    choices = {**job.weight, "report": report, "cutoff": cutoff, **job.snapping}
     for path in output:
         routing.write_matrix(
             job.net, *ends, output=path, threads=threads, client=scheduler, **choices
@@ -41,13 +40,12 @@ def matrix(
         notify(f"Wrote {path}")
 
 
-@on_a_network("scenario", "snapping", "points", "page")
+@on_a_network("weight", "scenario", "snapping", "approach", "points", "page")
 def routes(
     job: Job,
     origins: Annotated[str, typer.Argument(help="A file of points, a row a trip.")],
     destinations: options.OtherEnds = None,
     *,
-    weight: options.Weight = "time",
     geometry: Annotated[bool, typer.Option(help="Without, only the figures.")] = True,
     threads: Threads = None,
     output: Outputs = None,
@@ -56,7 +54,7 @@ def routes(
     if not geometry and any(path.suffix.lower() == ".html" for path in output or []):
         raise typer.BadParameter("a page needs the lines", param_hint="--no-geometry")
     ends = job.trips(origins, destinations)
-    choices = {"weight": weight, "geometry": geometry, "threads": threads, **job.snapping}
+    choices = {**job.weight, "geometry": geometry, "threads": threads, **job.snapping}
     report_on(job, lambda net: routing.routes(net, *ends, **choices), output)
 
 
@@ -68,5 +66,5 @@ def snap(
     output: Outputs = None,
 ) -> None:
     """Where on the network each point lies, or why it has no place."""
-    given = job.points(points, must_be_placed=False)
+    (given,) = job.points(points, must_be_placed=False)
     report_on(job, lambda net: routing.snap(net, given, **job.snapping), output)

@@ -1,6 +1,7 @@
 """The network that a command works on, and the options that commands share."""
 
 import os
+from collections.abc import Iterable
 from contextlib import suppress
 from typing import Annotated, Any, Literal
 
@@ -8,6 +9,9 @@ import typer
 
 import routing
 from routing.cli.options import Tiles, numbers
+from routing.sources.samples import is_local
+from routing.tables.coordinates import typed_point
+from routing.tables.file_names import file_and_layer, is_point_file, looks_like_path
 
 
 def _option(panel: str, help: str, *names: str, **more: Any) -> Any:
@@ -19,8 +23,8 @@ class Job:
 
     def __init__(self) -> None:
         self.tiles: str | None = None
-        self._reading: dict[str, Any] = {}
         self.snapping: dict[str, Any] = {}
+        self.weight: dict[str, Any] = {}
 
     @property
     def has_scenario(self) -> bool:
@@ -38,7 +42,12 @@ class Job:
             str | None, _option("Network", "A TOML file; see `routing profile`.", metavar="FILE")
         ] = None,
         avoid: Annotated[str, _option("Network", "Any of tolls, ferries, motorways, steps.")] = "",
-        turns: Annotated[bool, _option("Network", "Obey turn rules and count delays.")] = True,
+        turns: Annotated[
+            bool | None,
+            _option(
+                "Network", "Obey turn rules and count delays (the default).", "--turns/--no-turns"
+            ),
+        ] = None,
         traffic_side: Annotated[
             Literal["left", "right"] | None, _option("Network", "Default: detected.")
         ] = None,
@@ -54,20 +63,16 @@ class Job:
             ),
         ] = None,
     ) -> None:
-        from routing.sources.samples import is_local
-        from routing.tables.file_names import file_and_layer
-        from routing.tables.points import typed_coordinates
-
         avoided = [thing.strip() for thing in avoid.lower().split(",") if thing.strip()]
         choices: dict[str, Any] = {
             "mode": mode,
             "profile": profile,
             "avoid": avoided,
-            "turns": turns,
             "traffic_side": traffic_side,
         }
+        choices |= {} if turns is None else {"turns": turns}
         network, layer = file_and_layer(network)
-        point = typed_coordinates(network)
+        point = typed_point(network)
         if point is None and is_local(network):
             if radius is not None:
                 raise typer.BadParameter(
@@ -75,9 +80,11 @@ class Job:
                 )
             self._where: dict[str, Any] = {
                 "source": network,
-                "bbox": numbers(bbox, "--bbox") if bbox else None,
+                "bbox": None if bbox is None else numbers(bbox, "--bbox"),
             }
-            choices |= dict(map(_line_option, lines or [])) | ({"layer": layer} if layer else {})
+            choices |= _once_each(map(_line_option, lines or []), "--lines") | (
+                {"layer": layer} if layer else {}
+            )
             self.net = routing.load(**self._where, **choices)
         elif bbox is not None or lines:
             raise typer.BadParameter(
@@ -103,23 +110,45 @@ class Job:
         speed: Annotated[list[str] | None, _option("What if", "STREET=KMH. Repeatable.")] = None,
     ) -> None:
         if close or speed:
-            speeds = dict(map(_street_speed, speed or []))
-            closed = [_to_close(what) for what in close or []]
-            self.net = routing.scenario(self.net, close=closed, speeds=speeds)
+            speeds = _once_each(map(_street_speed, speed or []), "--speed")
+            self.net = routing.scenario(self.net, close=close, speeds=speeds)
+
+    def add_weight(
+        self,
+        weight: Annotated[
+            str | None,
+            typer.Option(help="time, length, preferred or a numeric edge column. Default: time."),
+        ] = None,
+        unit: Annotated[
+            Literal["seconds", "metres"] | None, typer.Option(help="What that column is in.")
+        ] = None,
+    ) -> None:
+        if weight is not None:
+            self.weight = {"weight": routing.Weight(weight, unit)}
+        elif unit is not None:
+            raise typer.BadParameter("it needs --weight", param_hint="--unit")
 
     def add_snapping(
         self,
         snap_to: Annotated[
-            Literal["street", "any", "nearest"],
+            Literal["street", "any", "nearest"] | None,
             _option(
                 "Points", "'any' allows motorways, tunnels and ferries; 'nearest' also fragments."
             ),
-        ] = "street",
+        ] = None,
         max_distance: Annotated[
-            float, _option("Points", "Metres that a point may be from a street.", min=0)
-        ] = 1000,
+            float | None,
+            _option("Points", "Metres that a point may be from a street. Default: 1000.", min=0),
+        ] = None,
     ) -> None:
-        self.snapping = {"snap_to": snap_to, "max_distance": max_distance}
+        given = {"snap_to": snap_to, "max_distance": max_distance}
+        self.snapping = {name: value for name, value in given.items() if value is not None}
+
+    def add_approach(
+        self,
+        approach: Annotated[bool, _option("Points", "Count the way to the street.")] = True,
+    ) -> None:
+        self.snapping |= {} if approach else {"approach": False}
 
     def add_points(
         self,
@@ -139,84 +168,72 @@ class Job:
     ) -> None:
         if layer and len(set(layer)) > 1:
             raise typer.BadParameter("for several, write FILE:LAYER", param_hint="--layer")
-        self._reading = {"id_column": id_column, "crs": crs, "encoding": encoding}
-        self._reading["layer"] = layer[0] if layer else None
+        from routing.tables.point_files import PointReader
+
+        self._reader = PointReader(id_column, crs, layer[0] if layer else None, encoding)
+
+    def refuse_point_options(self, reason: str) -> None:
+        from routing.support import checks
+
+        checks.unused(reason, **self.snapping)
+        self._reader.refuse_unused()
 
     def add_page(self, tiles: Tiles = None) -> None:
         self.tiles = tiles
 
-    def points(self, text: str, must_be_placed: bool = True) -> Any:
-        """From a file or an OSM tag; or one point; or every junction."""
-        from routing.trips.locating import JUNCTIONS
-
-        if text.lower() == "junctions":
-            return JUNCTIONS
-        points = self._points(text)
-        return self._usable(points, text) if must_be_placed else points
+    def points(self, *texts: str, must_be_placed: bool = True) -> list[Any]:
+        """For each text: those in a file or with an OSM tag; or one point; or every junction."""
+        found = [self._points(text) for text in texts]
+        self._reader.refuse_unused()
+        for points, text in zip(found, texts, strict=True):
+            if must_be_placed:
+                self._require_a_place(points, text)
+        return found
 
     def _points(self, text: str) -> Any:
-        from routing.tables.file_names import is_point_file, looks_like_path
-        from routing.tables.points import typed_coordinates
-
-        path, reading = self._file(text)
+        path, layer = file_and_layer(text)
         if "=" in text and not os.path.exists(path):
             if len(found := routing.places(**self._where, tags=text)) == 0:
                 raise routing.BadInput(f"nothing in {self.net.name} has the tag {text}")
             return found
-        is_file = os.path.exists(path) or is_point_file(path)
+        is_file = os.path.isfile(path) or is_point_file(path)
         is_file |= looks_like_path(path) and " " not in path
-        if is_file and not typed_coordinates(text):
-            return routing.read_points(path, **reading)
-        return [text]
+        return self._reader.points(path, layer) if is_file and not typed_point(text) else text
 
-    def trips(self, origins: str, destinations: str | None) -> tuple[Any, Any]:
+    def trips(self, origins: str, destinations: str | None) -> list[Any]:
         """The two ends of some trips. Without `destinations`, one table holds both."""
-        from routing.tables.point_files import read_trips
-
         if destinations is not None:
-            return self.points(origins), self.points(destinations)
-        path, reading = self._file(origins)
-        starts, goals = read_trips(path, **reading)
-        return self._usable(starts, origins), self._usable(goals, origins)
+            return self.points(origins, destinations)
+        ends = self._reader.trips(*file_and_layer(origins))
+        self._reader.refuse_unused()
+        for points in ends:
+            self._require_a_place(points, origins)
+        return list(ends)
 
-    def _file(self, text: str) -> tuple[str, dict[str, Any]]:
-        """A file's name, and the options for reading it."""
-        from routing.tables.file_names import file_and_layer
-
-        path, layer = file_and_layer(text)
-        return path, self._reading | ({"layer": layer} if layer else {})
-
-    def _usable(self, points: Any, text: str) -> Any:
+    def _require_a_place(self, points: Any, text: str) -> None:
         from routing.trips.locating import Snapping, require_a_place
 
         require_a_place(self.net, points, text, Snapping(**self.snapping, threads=None))
-        return points
 
     def places(self, texts: list[str]) -> Any:
         """All the points that several arguments stand for."""
-        from routing.trips.locating import JUNCTIONS
+        from routing.tables.points import as_points
+        from routing.trips.locating import is_every_junction
 
-        found = [self.points(text) for text in texts]
+        found = self.points(*texts)
         if len(found) == 1:
             return found[0]
-        if any(some is JUNCTIONS for some in found):
+        if any(map(is_every_junction, found)):
             raise typer.BadParameter("'junctions' cannot be joined with other points")
-        lists = (some if isinstance(some, list) else some.to_crs(4326).geometry for some in found)
-        return [point for some in lists for point in some]
+        return [point for some in found for point in as_points(some, "points").each()]
 
 
-def _to_close(text: str) -> Any:
-    """The polygons in a file, or else the text itself."""
-    from routing.sources.area import from_polygon
-    from routing.tables.file_names import file_and_layer, is_point_file
-
-    path, layer = file_and_layer(text)
-    if not is_point_file(path):
-        return text
-    shapes = routing.read_points(path, layer=layer)
-    if not shapes.geom_type.str.contains("Polygon").any():
-        raise routing.BadInput(f"{text} has no polygons, which are what --close takes from a file")
-    return from_polygon(shapes, text)
+def _once_each(pairs: Iterable[tuple[str, Any]], option: str) -> dict[str, Any]:
+    given: dict[str, Any] = {}
+    for key, value in pairs:
+        if given.setdefault(key, value) != value:
+            raise typer.BadParameter(f"{key} is given twice", param_hint=option)
+    return given
 
 
 def _street_speed(text: str) -> tuple[str, float]:
@@ -232,5 +249,5 @@ def _line_option(text: str) -> tuple[str, Any]:
     if not equals:
         raise typer.BadParameter(f"{text!r} is not KEY=VALUE", param_hint="--lines")
     if key == "tolerance":
-        return key, numbers(value, "--lines")[0]
+        return key, numbers(value.replace(",", "."), "--lines")[0]
     return key, False if value.lower() == "false" else value

@@ -3,10 +3,13 @@
 import gc
 import io
 import re
+import signal
 import sys
-from typing import Annotated, NoReturn
+from collections import Counter
+from typing import Annotated, Any, NoReturn
 
 import typer
+import typer.core
 
 from routing.cli import analysis, batches, networks, trips
 from routing.support.errors import RoutingError
@@ -33,8 +36,20 @@ _COMMANDS = (
     networks.info,
     networks.profile,
 )
+
+
+class _Command(typer.core.TyperCommand):
+    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        """Typer would keep the last of a repeated option, and drop the others without a word."""
+        given = Counter(self.make_parser(ctx).parse_args(list(args))[2])
+        for option, count in given.items():
+            if count > 1 and not option.multiple:
+                raise typer.BadParameter("it can be given only once", param_hint=option.opts[0])
+        return super().parse_args(ctx, args)
+
+
 for command in _COMMANDS:
-    app.command()(command)
+    app.command(cls=_Command)(command)
 
 
 @app.callback(invoke_without_command=True)
@@ -68,6 +83,8 @@ def main() -> None:
     gc.set_threshold(_OBJECTS_PER_COLLECTION)
     if isinstance(sys.stdout, io.TextIOWrapper):  # Not every console can show every street name.
         sys.stdout.reconfigure(errors="replace")
+    # Being told to stop is like Ctrl-C: what is half-written is removed on the way out.
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit(128 + signal.SIGTERM))
     try:
         status = app(standalone_mode=False, prog_name="routing")
     except RoutingError as error:

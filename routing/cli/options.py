@@ -13,10 +13,11 @@ OtherEnds = Annotated[
     str | None,
     typer.Argument(help="The same rows' other ends, or one for all. Default: to_lat, to_lon."),
 ]
-Weight = Annotated[str, typer.Option(help="time, length, preferred or a numeric edge column.")]
 Tiles = Annotated[str | None, typer.Option(help="Use online tiles, such as OpenStreetMap.")]
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
-Inflation = Annotated[float, typer.Option(min=1, help="What weighted-astar multiplies h by.")]
+Inflation = Annotated[
+    float | None, typer.Option(min=1, help="What weighted-astar multiplies h by. Default: 1.5.")
+]
 
 
 def known_algorithms(names: str | None) -> str | None:

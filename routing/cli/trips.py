@@ -25,15 +25,14 @@ def demo(output: Annotated[Path, output_option(".html")] = Path("la-serena.html"
     write_page(comparison, output, None)
 
 
-@on_a_network("scenario", "snapping", "page")
+@on_a_network("weight", "scenario", "snapping", "approach", "page")
 def compare(
     job: Job,
     origin: options.Origin,
     destination: options.Destination,
     *,
     algorithms: Annotated[str, algorithms_option("With commas between.")] = "ucs,astar",
-    weight: options.Weight = "time",
-    inflation: options.Inflation = 1.5,
+    inflation: options.Inflation = None,
     output: Annotated[list[Path] | None, output_option(".html")] = None,
     as_json: options.AsJson = False,
 ) -> None:
@@ -43,7 +42,7 @@ def compare(
         origin,
         destination,
         algorithms=algorithms,
-        weight=weight,
+        **job.weight,
         inflation=inflation,
         **job.snapping,
     )
@@ -72,24 +71,23 @@ def _print_comparison(comparison: Any) -> None:
     print(comparison.verdict)
 
 
-@on_a_network("scenario", "snapping", "page")
+@on_a_network("weight", "scenario", "snapping", "approach", "page")
 def route(
     job: Job,
     origin: options.Origin,
     destination: options.Destination,
     *,
     via: Annotated[list[str] | None, typer.Option(help="A stop on the way. Repeatable.")] = None,
-    weight: options.Weight = "time",
     # One search is over long before a saved index is ready.
     algorithm: Annotated[str, algorithms_option("A search, or index.")] = "astar",
-    inflation: options.Inflation = 1.5,
+    inflation: options.Inflation = None,
     output: Annotated[list[Path] | None, output_option(".html", ".geojson", ".gpx")] = None,
     as_json: options.AsJson = False,
 ) -> None:
     """Find a route, with turn-by-turn directions."""
     choices = {
         "via": via,
-        "weight": weight,
+        **job.weight,
         "algorithm": algorithm,
         "inflation": inflation,
         **job.snapping,
@@ -118,7 +116,7 @@ def _time_and_length(found: Any) -> str:
     return f"{wording.duration(found.time)}, {wording.distance(found.length)}"
 
 
-@on_a_network("scenario")
+@on_a_network("weight", "scenario")
 def study(
     job: Job,
     *,
@@ -126,15 +124,14 @@ def study(
     algorithms: Annotated[
         str | None, algorithms_option("With commas between. Default: all searches.")
     ] = None,
-    weight: options.Weight = "time",
-    inflation: options.Inflation = 1.5,
+    inflation: options.Inflation = None,
     seed: Annotated[int, typer.Option(min=0)] = 0,
     output: Annotated[list[Path] | None, output_option(".html", ".csv")] = None,
     as_json: options.AsJson = False,
 ) -> None:
     """Run the searches on many random trips. Give -o twice for both the report and the table."""
     result = routing.study(
-        job.net, trips=trips, algorithms=algorithms, weight=weight, inflation=inflation, seed=seed
+        job.net, trips=trips, algorithms=algorithms, **job.weight, inflation=inflation, seed=seed
     )
     for path in output or []:
         if path.suffix.lower() == ".html":

@@ -22,6 +22,7 @@ def on_a_network(*groups: str) -> Callable[[Callable[..., None]], Callable[..., 
         @functools.wraps(command)
         def run(**arguments: Any) -> None:
             _protect_inputs(arguments)
+            refuse_tiles_without_a_page(arguments.get("tiles"), arguments.get("output"))
             job = Job()
             for adder, group in zip(adders, parameters, strict=True):
                 adder(job, **{parameter.name: arguments.pop(parameter.name) for parameter in group})
@@ -39,6 +40,11 @@ def on_a_network(*groups: str) -> Callable[[Callable[..., None]], Callable[..., 
         return run
 
     return decorate
+
+
+def refuse_tiles_without_a_page(tiles: str | None, output: list[Path] | None) -> None:
+    if tiles is not None and not any(path.suffix.lower() == ".html" for path in output or []):
+        raise typer.BadParameter("it is for a page; add -o NAME.html", param_hint="--tiles")
 
 
 def _protect_inputs(arguments: dict[str, Any]) -> None:

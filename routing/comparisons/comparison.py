@@ -6,12 +6,14 @@ from collections.abc import Iterable
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
-from routing.comparisons.runs import Run, finders_for, least_cost
-from routing.search.algorithms import INFLATION
+from routing.comparisons.runs import Run, algorithm_names, least_cost
 from routing.search.heuristics import Heuristic
-from routing.streets.network import Network, Weight
+from routing.streets.network import Network
 from routing.streets.snapping import MAX_DISTANCE
+from routing.streets.weights import WeightLike
 from routing.support import wording
+from routing.tables.points import one_point
+from routing.trips.finders import finders_for
 from routing.trips.locating import Snapping, locate_stops
 
 if TYPE_CHECKING:
@@ -101,15 +103,17 @@ def compare(
     destination: Any,
     *,
     algorithms: Iterable[str] = ("ucs", "astar"),
-    weight: Weight = "time",
+    weight: WeightLike = "time",
     heuristic: Heuristic | None = None,
-    inflation: float = INFLATION,
+    inflation: float | None = None,
+    approach: bool = True,
     snap_to: str = "street",
     max_distance: float = MAX_DISTANCE,
 ) -> Comparison:
     """Run several algorithms on one trip. The options are those of `route`."""
-    snapping = Snapping(snap_to, max_distance)
-    stops = locate_stops(net, [origin, destination], ["origin", "destination"], snapping)
-    finders = finders_for(net, net.costing(weight), algorithms, heuristic, inflation)
+    snapping = Snapping(snap_to, max_distance, approach=approach)
+    points = [one_point(origin, "origin"), one_point(destination, "destination")]
+    stops = locate_stops(net, points, ["origin", "destination"], snapping)
+    finders = finders_for(net.costing(weight), algorithm_names(algorithms), heuristic, inflation)
     runs = {name: Run(net, finder, stops) for name, finder in finders.items()}
     return Comparison(net, runs, least_cost(net, stops, runs.values()))

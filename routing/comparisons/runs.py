@@ -1,7 +1,7 @@
 """One algorithm on one trip, with the work that it took."""
 
 import timeit
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from functools import cached_property, partial
 
 import numpy as np
@@ -9,13 +9,12 @@ import numpy as np
 from routing.comparisons.exploration import Exploration, explore, junctions_in_order
 from routing.search.algorithms import Method
 from routing.search.engine import NOT_FOUND
-from routing.search.heuristics import Heuristic, estimates
-from routing.streets.costing import Costing
+from routing.search.heuristics import estimates
 from routing.streets.network import Network
 from routing.streets.snapping import Places
 from routing.support.errors import BadInput
-from routing.trips.finders import Finder, SearchFinder, finder_for
-from routing.trips.route import Route
+from routing.trips.finders import Finder, SearchFinder, direct_pairs
+from routing.trips.route import find_route
 
 _SAME_COST = 1e-9
 
@@ -23,17 +22,17 @@ _SAME_COST = 1e-9
 class Run:
     def __init__(self, net: Network, finder: Finder, stops: Places, timings: int = 3) -> None:
         # The route comes first and is not timed: it may compile, or build landmarks or the index.
-        self.route = Route(net, finder, stops)
+        self.route = find_route(net, finder, stops)
         self.costing = finder.costing
         self.method = finder.method if isinstance(finder, SearchFinder) else None
         here, there = stops.take(slice(0, 1)), stops.take(slice(1, 2))
         links = self.costing.departures(here), self.costing.arrivals(there)
         if isinstance(finder, SearchFinder):
-            self._query = finder.query(*links, there, 0)
+            self._query = finder.query(*links, direct_pairs(self.costing, *links)["cost"][0], 0)
             self._found = finder.search(self._query, detailed=True)
             search: Callable[[], object] = partial(finder.search, self._query)
         else:
-            ends = [side.terminals for side in links]
+            ends = [side.on_street for side in links]
             vertices, backward, costs = self.costing.metric.visits(*ends)
             self._found = NOT_FOUND._replace(
                 expanded=vertices, backward=backward, cost_so_far=costs
@@ -83,21 +82,13 @@ def least_cost(net: Network, stops: Places, runs: Iterable[Run]) -> float:
     for run in runs:
         if run.route.bound == 1 and (run.method is None or run.method.heuristic is None):
             return run.route.cost
-    return Route(net, SearchFinder(run.costing, Method("astar")), stops).cost
+    return find_route(net, SearchFinder(run.costing, Method("astar")), stops).cost
 
 
-def finders_for(
-    net: Network,
-    costing: Costing,
-    algorithms: Iterable[str],
-    heuristic: Heuristic | None,
-    inflation: float,
-) -> dict[str, Finder]:
-    names = algorithms.split(",") if isinstance(algorithms, str) else algorithms
-    finders = {
-        name: finder_for(net, costing, name, heuristic, inflation)
-        for name in (str(name).strip() for name in names)
-    }
-    if not finders:
+def algorithm_names(algorithms: Iterable[str]) -> list[str]:
+    if not np.iterable(algorithms) or isinstance(algorithms, Mapping):
+        raise BadInput(f"algorithms must be a list of names, not {algorithms!r}")
+    names = algorithms.split(",") if isinstance(algorithms, str) else list(algorithms)
+    if not names:
         raise BadInput("algorithms must name at least one algorithm")
-    return dict(finders)
+    return [str(name).strip() for name in names]

@@ -7,14 +7,16 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from routing.comparisons.runs import Run, finders_for, least_cost
-from routing.search.algorithms import ALGORITHMS, INFLATION
-from routing.streets.network import Network, Weight, checked_network
+from routing.comparisons.runs import Run, algorithm_names, least_cost
+from routing.search.algorithms import ALGORITHMS
+from routing.streets.network import Network, checked_network
 from routing.streets.snapping import MAX_DISTANCE, Places
+from routing.streets.weights import WeightLike
 from routing.support import checks
 from routing.support.errors import NoRoute
 from routing.support.progress import progress
 from routing.support.sphere import wrap
+from routing.trips.finders import finders_for
 
 MAX_TRIPS = 100_000
 _TRIES_PER_TRIP = 200
@@ -48,8 +50,8 @@ def study(
     *,
     trips: int = 500,
     algorithms: Iterable[str] | None = None,
-    weight: Weight = "time",
-    inflation: float = INFLATION,
+    weight: WeightLike = "time",
+    inflation: float | None = None,
     seed: int = 0,
 ) -> Study:
     """Run the algorithms (by default all) on the same trips between random streets."""
@@ -57,9 +59,8 @@ def study(
     checks.whole_number(seed, "seed", 0)
     costing = checked_network(net).costing(weight)
     pairs = _random_pairs(net, seed)
-    finders = finders_for(
-        net, costing, ALGORITHMS if algorithms is None else algorithms, None, inflation
-    )
+    names = algorithm_names(ALGORITHMS if algorithms is None else algorithms)
+    finders = finders_for(costing, names, None, inflation)
     rows: list[dict[str, Any]] = []
     unroutable = 0
     for trip in progress(range(trips), "Trips"):
@@ -91,4 +92,5 @@ def _random_pairs(net: Network, seed: int) -> Iterator[Places]:
     streets = np.flatnonzero(~shunned) if (~shunned).sum() > 1 else np.arange(len(shunned))
     while True:
         pair = random.choice(streets, 2, replace=len(streets) < 2)
-        yield net.snapper.snap(*shapes.point_at(pair, metres[pair] / 2), "nearest", MAX_DISTANCE)
+        middles = shapes.point_at(pair, metres[pair] / 2)
+        yield net.snapper.snap(*middles, "nearest", MAX_DISTANCE).on_street()

@@ -11,12 +11,13 @@ from routing.index.metric import Metric
 from routing.index.unpacking import path_between
 from routing.search.ends import Terminals
 from routing.search.engine import NOT_FOUND
-from routing.search.graph import Graph, checked_graph, checked_weights
+from routing.search.graph import Graph, checked_graph
 from routing.search.many_to_many import tabulate
 from routing.search.paths import Path
 from routing.support.arrays import Floats
 from routing.support.errors import BadInput
 from routing.support.memory import check_room
+from routing.support.parallel import thread_count
 
 
 class Index:
@@ -37,7 +38,7 @@ class Index:
 
     def distance(self, sources: Any, targets: Any, *, threads: int | None = None) -> Any:
         """The cost from each source to its target: a number for two vertices, else an array."""
-        graph = self.graph
+        graph, threads = self.graph, threads if threads is None else thread_count(threads)
         alone = graph.is_one_vertex(sources), graph.is_one_vertex(targets)
         if all(alone) and self._metric.is_finished:
             return self.path(sources, targets).cost
@@ -82,9 +83,4 @@ class Index:
 
         `weights` has a value for each arc as it was given, that is, in the order of `graph.weight`.
         """
-        graph = self.graph
-        if np.size(weights) != len(graph.weight) and np.size(weights) == len(graph.kept):
-            in_rows = checked_weights(weights, len(graph.kept), "weights")
-            weights = np.full(len(graph.weight), np.inf)
-            weights[graph.kept] = in_rows
-        return Index(graph.reweighted(weights), _hierarchy=self._metric.hierarchy)
+        return Index(self.graph.reweighted(weights), _hierarchy=self._metric.hierarchy)

@@ -15,7 +15,8 @@ MAX_STREETS, MAX_POINTS = 120_000, 600_000
 # How strongly each class is drawn: an index into the styles of assets/base.js.
 _FERRY, _PATH, _MINOR = 0, 1, 2
 _RANKS = {
-    "ferry": _FERRY,
+    **dict.fromkeys(("ferry", "shuttle_train"), _FERRY),
+    **dict.fromkeys(("pedestrian", "pier", "platform"), _PATH),
     **dict.fromkeys(("footway", "path", "steps", "track", "cycleway", "service"), _PATH),
     **dict.fromkeys(("tertiary", "secondary", "secondary_link", "primary_link"), 3),
     **dict.fromkeys(("primary", "trunk", "trunk_link", "motorway", "motorway_link"), 4),

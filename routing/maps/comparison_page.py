@@ -10,7 +10,7 @@ from routing.comparisons.runs import Run
 from routing.maps.base_map import BaseMap, Window
 from routing.maps.packing import pack, pack_reals
 from routing.maps.page import Page
-from routing.maps.route_page import route_line
+from routing.maps.route_page import route_data, route_line
 from routing.streets.layout import Junctions
 from routing.support import wording
 from routing.support.arrays import Ints, run_starts
@@ -88,7 +88,7 @@ def _panel(base: BaseMap, run: Run, explored: Exploration, side: int) -> dict[st
         "countsEdges": algorithm == "bfs",
         "factors": factors.get(algorithm, [1, 1]),
         "binned": binned,
-        "route": route_line(run.route).round(6).tolist(),
+        "route": route_data(run.route),
         "nodes": {
             "x": pack(x),
             "y": pack(y),

@@ -26,14 +26,20 @@ def route_line(route: Route) -> Floats:
     return beside_streets(route.network, shapely.get_coordinates(route.geometry)[:, ::-1])
 
 
+def route_data(route: Route) -> dict[str, Any]:
+    """For `drawRoute` in assets/base.js."""
+    off_street = np.flatnonzero(route.line.off_street)
+    return {"line": route_line(route).round(6).tolist(), "offStreet": off_street.tolist()}
+
+
 def route_page(route: Route, before: Route | None, tiles: Any) -> Page:
-    net, line = route.network, route_line(route)
+    net, line, stops = route.network, route_line(route), route.places
     corners = np.array([(step.lat, step.lon) for step in route.steps])
     earlier = np.zeros((0, 2)) if before is None else route_line(before)
     data = {
         "before": earlier.round(6).tolist(),
-        "route": line.round(6).tolist(),
-        "stops": beside_streets(net, np.array(route.stops)).tolist(),
+        "route": route_data(route),
+        "stops": beside_streets(net, np.column_stack([stops.point_lat, stops.point_lon])).tolist(),
         "steps": beside_streets(net, corners).tolist(),
     }
     base = BaseMap(net, Window.round(*np.concatenate([line, earlier]).T))

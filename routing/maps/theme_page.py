@@ -90,9 +90,10 @@ def _panel(base: BaseMap, theme: Theme, classes: Classes, is_change: bool) -> di
     if is_change:
         order = order[np.argsort(np.abs(order - classes.of(np.zeros(1))), kind="stable")]
 
-    marks = np.zeros((0, 2))
-    if theme.marks is not None:
-        marks = np.column_stack([theme.marks.lon, theme.marks.lat])[theme.marks.street >= 0]
+    ways = np.zeros((0, 2, 2))  # From each mark to its street.
+    if (at := theme.marks) is not None:
+        ways = np.column_stack([at.point_lon, at.point_lat, at.lon, at.lat])[at.street >= 0]
+        ways = ways.reshape(-1, 2, 2)
     has_labels = len(rows) <= _MOST_LABELS and theme.kind != "isochrones"
     return {
         "colours": classes.colours,
@@ -107,7 +108,8 @@ def _panel(base: BaseMap, theme: Theme, classes: Classes, is_change: bool) -> di
             "areas": _chains(base, rings, feature[dimension == 2][polygon]),
             "lines": _chains(base, parts[dimension == 1], feature[dimension == 1]),
             "points": _chains(base, parts[dimension == 0], feature[dimension == 0]),
-            "marks": _chains(base, shapely.points(marks), np.zeros(len(marks), int)),
+            "marks": base.chains(np.asarray(shapely.points(ways[:, 0]))),
+            "approaches": base.chains(np.asarray(shapely.linestrings(ways))),
         },
     }
 

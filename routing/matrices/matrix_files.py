@@ -104,12 +104,12 @@ def _digest(tiling: Tiling) -> str:
     digest = hashlib.sha256(repr((_LAYOUT_VERSION, tiling.size, tiling.limit)).encode())
     arrays = [
         *tiling.costing.moves,
-        *tiling.question.origins[:3],
-        *tiling.question.destinations[:3],
+        *tiling.job.origins,
+        *tiling.job.destinations,
         tiling.order,
     ]
-    for costing in (tiling.costing, tiling.question.report or tiling.costing):
-        arrays += [costing.edge_weight, costing.move_weight]
+    for costing in (tiling.costing, tiling.job.report or tiling.costing):
+        arrays += [*map(np.asarray, costing.rates), costing.move_weight]
     for array in arrays:
         digest.update(repr(array.shape).encode())
         digest.update(np.ascontiguousarray(array).data)
@@ -148,8 +148,8 @@ def _all_rows(tiling: Tiling, pieces: list[Path]) -> Iterator[Rows]:
 
 def _rows_without_a_place(tiling: Tiling) -> Iterator[Rows]:
     """These are in no tile, but must not pass for being beyond the cutoff."""
-    lost_origin = tiling.question.origins.street < 0
-    lost_destination = tiling.question.destinations.street < 0
+    lost_origin = tiling.job.origins.street < 0
+    lost_destination = tiling.job.destinations.street < 0
     every = np.arange(len(lost_destination), dtype=np.int32)
     for origins, destinations in ((lost_origin, every), (~lost_origin, every[lost_destination])):
         positions = np.flatnonzero(origins).astype(np.int32)

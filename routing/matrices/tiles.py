@@ -10,13 +10,14 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from routing.index.lanes import WIDTH
-from routing.matrices.costs import Question, place_table
+from routing.matrices.costs import MatrixJob, cost_matrix
 from routing.search.engine import BY_COST, expansions, searched
 from routing.search.kernels import Ends
 from routing.streets.links import Links
+from routing.streets.same_street import Neighbours
 from routing.streets.snapping import Places
 from routing.streets.topology import without
-from routing.support.arrays import Floats, Groups, Ints
+from routing.support.arrays import Floats, Ints
 from routing.support.sphere import curve_order
 
 _CELLS_PER_TILE = 2**23
@@ -32,8 +33,8 @@ class Tile(NamedTuple):
 class Tiling:
     """Pairs that are in no tile are beyond the limit, or have a point without a place."""
 
-    def __init__(self, question: Question, by_destination: bool = False) -> None:
-        costing, _, origins, destinations, limit = self.question = question
+    def __init__(self, job: MatrixJob, by_destination: bool = False) -> None:
+        costing, _, origins, destinations, limit = self.job = job
         self.costing, self.limit, self._backward = costing, limit, by_destination
         self._cut, self._whole = (
             (destinations, origins) if by_destination else (origins, destinations)
@@ -48,7 +49,7 @@ class Tiling:
             costing.metric.finish()
 
     def __getstate__(self) -> dict[str, Any]:
-        return without(vars(self), "_finder")
+        return without(vars(self), "_lookup")
 
     def __len__(self) -> int:
         return -(-len(self.order) // self.size)
@@ -59,28 +60,26 @@ class Tiling:
             self._within_reach(few) if self.limit < np.inf else np.arange(len(self._whole.street))
         )
         rows, columns = (many, few) if self._backward else (few, many)
-        origins = self.question.origins.take(rows)
-        destinations = self.question.destinations.take(columns)
-        part = self.question._replace(origins=origins, destinations=destinations)
-        return Tile(rows, columns, place_table(part, threads=1))
+        origins = self.job.origins.take(rows)
+        destinations = self.job.destinations.take(columns)
+        part = self.job._replace(origins=origins, destinations=destinations)
+        return Tile(rows, columns, cost_matrix(part, threads=1))
 
     def _links(self, places: Places, is_cut: bool) -> Links:
         arriving = is_cut == self._backward
         return self.costing.arrivals(places) if arriving else self.costing.departures(places)
 
     @cached_property
-    def _finder(self) -> tuple[Ints, Ints, Groups]:
-        """The links of the side that is not cut: each one's place and vertex, and by edge."""
+    def _lookup(self) -> tuple[Ints, Ints, Neighbours]:
+        """For the side that is not cut: each link's place and vertex, and the places by street."""
         links = self._links(self._whole, is_cut=False)
-        layout = self.costing.topology.layout
         place = np.repeat(np.arange(len(links.first) - 1), np.diff(links.first))
-        spots = len(layout.tail) + len(layout.junctions.lat)
         vertex = np.where(links.cost < np.inf, links.vertex, self.costing.moves.vertices)
-        return place, vertex, Groups(links.detail["edge"] % spots, spots)
+        return place, vertex, Neighbours(self.costing.topology.layout, self._whole)
 
     def _within_reach(self, few: Ints) -> Ints:
         """The places of the other side that some of these may reach, and perhaps a few more."""
-        place, vertex, by_edge = self._finder
+        place, vertex, neighbours = self._lookup
         links = self._links(self._cut.take(few), is_cut=True)
         graph = self.costing.graph
         reached, near = np.zeros(graph.vertices + 1, bool), np.zeros(len(self._whole.street), bool)
@@ -89,5 +88,6 @@ class Tiling:
         with searched(graph, BY_COST, ends, limit=self.limit * (1 + 1e-9) + 1e-9) as (space, _):
             reached[expansions(space)] = True
         near[place[reached[vertex]]] = True
-        near[place[by_edge.join(links.detail["edge"] % len(by_edge.sizes))[1]]] = True
+        for _, beside in neighbours.of(links.places):
+            near[beside] = True
         return np.flatnonzero(near)

@@ -2,20 +2,30 @@
 
 import dataclasses
 import difflib
+import re
 import tomllib
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from importlib.resources import files
+from itertools import chain
 from math import inf
 from numbers import Real
 from os import PathLike
 from pathlib import Path
 from typing import Any, TypeAlias
 
+from routing.support import checks
 from routing.support.errors import BadFile, BadInput
 
 MODES = ("drive", "bike", "walk")
 AVOIDABLE = ("tolls", "ferries", "motorways", "steps")
+_KINDS_OF_ENTRY: dict[str, Any] = {
+    "top_speeds": {},
+    "dislikes": {},
+    "open_in": [],
+    "closed_in": [],
+    "destination_only": [],
+}
 
 
 @dataclass(frozen=True)
@@ -30,24 +40,45 @@ class Profile:
     pushing_speed: float
     push_on: list[str]
     is_vehicle: bool
+    approach_speed: float
+    isochrone_margin: float
     speeds: dict[str, float]
     speeds_if_permitted: dict[str, float]
+    open_in: dict[str, list[str]]
+    closed_in: dict[str, list[str]]
+    destination_only: dict[str, list[str]]
     top_speeds: dict[str, dict[str, float]]
     dislikes: dict[str, dict[str, float]]
     delays: dict[str, float]
     barriers: dict[str, float]
+
+    @property
+    def is_motorised(self) -> bool:
+        return "motor_vehicle" in self.access
+
+    @property
+    def classes(self) -> set[str]:
+        """All that may ever be open."""
+        return {*self.speeds, *self.speeds_if_permitted, *self.push_on}
 
     def changed(self, **changes: Any) -> "Profile":
         """A copy with these keys changed. Tables are merged, so give only what differs."""
         current = dataclasses.asdict(self)
         _refuse_unknown(changes, current, "profile key")
         merged = Profile(**_merged(current, changes, ""))
-        for kind in merged.speeds.keys() - self.speeds.keys():
+        for kind in merged.speeds.keys() - self.classes:
             if meant := difflib.get_close_matches(kind, self.speeds, 1, cutoff=0.85):
                 raise BadInput(f"speeds has {kind!r}; did you mean {meant[0]!r}?")
         _refuse_unknown(merged.delays, self.delays, "delay")
         _refuse_unknown(merged.avoid, AVOIDABLE, "thing to avoid")
         _refuse_unknown([merged.mode], [self.mode], "mode for this profile")
+        if not merged.access:
+            raise BadInput("access must name at least one key")
+        for code in chain(*merged.open_in.values(), *merged.closed_in.values()):
+            if not re.fullmatch("[A-Z]{2}", code):
+                raise BadInput(f"a country must be a code such as 'FR', not {code!r}")
+        checks.above_zero(merged.approach_speed, "approach_speed", "km/h")
+        checks.number(merged.isochrone_margin, "isochrone_margin", "metres", 1, 10_000)
         return merged
 
 
@@ -64,7 +95,7 @@ def profile(source: str | PathLike[str] = "drive", **changes: Any) -> Profile:
     if not isinstance(source, str | PathLike):
         raise BadInput(f"profile must be a file or come from routing.profile, not {source!r:.80}")
     try:
-        written = tomllib.loads(Path(source).read_text(encoding="utf-8-sig"))
+        written = tomllib.loads(Path(source).expanduser().read_text(encoding="utf-8-sig"))
         mode = str(written.pop("mode", "drive")).strip().lower()
         _refuse_unknown([mode], MODES, "mode")
         from_file = profile(mode).changed(**written)
@@ -102,7 +133,7 @@ def _merged(old: Any, new: Any, key: str) -> Any:
     if isinstance(old, dict):
         if not isinstance(new, Mapping):
             raise BadInput(f"{key} must be a table, not {new!r}")
-        blank: Any = {} if key in ("top_speeds", "dislikes") else 0.0
+        blank = _KINDS_OF_ENTRY.get(key, 0.0)
         return old | {
             name: _merged(old.get(name, blank), value, f"{key}.{name}".lstrip("."))
             for name, value in new.items()

@@ -1,22 +1,24 @@
 """What a profile makes of the tags on a way."""
 
-from collections.abc import Iterable
+import re
+from collections.abc import Sequence
 from math import inf, prod
 from typing import NamedTuple
 
 import numpy as np
 
 from routing.profiles import tag_values
-from routing.profiles.access import Access, access_for
+from routing.profiles.access import ON_FOOT, Access, access_for
+from routing.profiles.countries import country_at
+from routing.profiles.one_ways import ROUNDABOUTS, SIDES, open_directions
 from routing.profiles.profile import Profile
 from routing.profiles.tag_values import DIRECTIONS, Tags, lowered
+from routing.profiles.way_classes import CARRIERS, CLASS_KEYS, way_class
 from routing.support.arrays import Floats
 
 MOTORWAYS = ("motorway", "motorway_link")
-ROUNDABOUTS = ("roundabout", "circular")
-_YES, _AGAINST, _NO = ("yes", "true", "1"), ("-1", "reverse"), ("no", "false", "0")
 _IMPLIED_LIMITS = ("maxspeed:type", "zone:maxspeed", "source:maxspeed")
-_SIDES = ("", ":left", ":right", ":both")
+_RESTRICTED = (Access.PRIVATE, Access.DESTINATION)
 
 
 class WayRule(NamedTuple):
@@ -36,128 +38,178 @@ class WayRule(NamedTuple):
     invalid_limit: bool
 
 
-def way_rules(profile: Profile, tags_of_ways: Iterable[Tags]) -> WayRule:
-    """The rule of each way, as a `WayRule` of arrays. Ways that are tagged alike are read once."""
-    keys = _way_keys(profile)
-    known = dict[tuple[tuple[str, str], ...], int]()
+class _Travel(NamedTuple):
+    speed: float = 0.0
+    local: bool = False
+    guessed: bool = False
+
+
+def way_rules(profile: Profile, ways: Sequence[Tags], lat: Floats, lon: Floats) -> WayRule:
+    """The rule of each way, as a `WayRule` of arrays. `lat` and `lon` are of a point on each."""
+    keys, varies = way_keys(profile), {*profile.open_in, *profile.closed_in}
+    known = dict[tuple[tuple[tuple[str, str], ...], str], int]()  # Like ways are read once.
     kinds = [
-        known.setdefault(tuple([tag for tag in tags.items() if tag[0] in keys]), len(known))
-        for tags in tags_of_ways
+        known.setdefault(
+            (
+                tuple([tag for tag in tags.items() if tag[0] in keys]),
+                country_at(lat[way], lon[way]) if tags.get("highway") in varies else "",
+            ),
+            len(known),
+        )
+        for way, tags in enumerate(ways)
     ]
-    rules = [_way_rule(profile, lowered(tags)) for tags in known]
+    rules = [_way_rule(profile, lowered(tags), country) for tags, country in known]
     table: Floats = np.array(rules, float).reshape(-1, len(WayRule._fields))[kinds]
     types = WayRule.__annotations__.values()
     return WayRule(*(column.astype(kind) for column, kind in zip(table.T, types, strict=True)))
 
 
-def _way_keys(profile: Profile) -> frozenset[str]:
-    """Every key that `_way_rule` looks at."""
-    directed = [*profile.access, "maxspeed"]
+def way_keys(profile: Profile) -> frozenset[str]:
+    """Every key that a way's rule depends on."""
+    travellers = [*profile.access, *ON_FOOT]
+    directed = [*travellers, "maxspeed"]
     return frozenset(
         [
-            *("highway", "route", "junction", "tunnel", "motorroad", "duration", "foot", "access"),
-            *("oneway", "toll", "segregated"),
+            *CLASS_KEYS,
+            *("junction", "tunnel", "layer", "level", "location", "indoor", "motorroad"),
+            *("oneway", "conveying", "toll", "segregated", "duration", "ferry", "bicycle", "hgv"),
             *_IMPLIED_LIMITS,
             *directed,
             *(f"{key}:{direction}" for key in directed for direction in DIRECTIONS),
-            *(f"{prefix}:{key}" for key in profile.access for prefix in ("oneway", "toll")),
-            *(f"cycleway{side}{suffix}" for side in _SIDES for suffix in ("", ":oneway")),
-            *(f"sidewalk{side}" for side in _SIDES),
+            *(f"{prefix}:{key}" for key in travellers for prefix in ("oneway", "toll")),
+            *(f"cycleway{side}{suffix}" for side in SIDES for suffix in ("", ":oneway")),
+            *(f"sidewalk{side}" for side in SIDES),
             *profile.top_speeds,
             *profile.dislikes,
+            *profile.destination_only,
         ]
     )
 
 
-def _way_rule(profile: Profile, tags: Tags) -> WayRule:
-    ferry = tags.get("route") == "ferry"
-    highway = tags.get("highway")
-    usable = not _is_avoided(profile, tags)
-    speeds, local, guessed = [0.0, 0.0], [False, False], [False, False]
-    for side, is_open in enumerate(_open_directions(profile, tags)):
-        if is_open and usable:
-            speeds[side], local[side], guessed[side] = _travel(profile, tags, DIRECTIONS[side])
+def _way_rule(profile: Profile, tags: Tags, country: str) -> WayRule:
+    kind = way_class(tags)
+    forward, backward = (_travel(profile, tags, country, side) for side in range(2))
     limit = tags.get("maxspeed")
     readable = limit in (None, *tag_values.VARIABLE_LIMITS) or tag_values.speed_limit(limit)
-    in_tunnel = tags.get("tunnel", "no") not in ("no", "building_passage")
+    is_fast = kind in MOTORWAYS or tags.get("motorroad") == "yes"
     return WayRule(
-        *(speeds[0], speeds[1], local[0], local[1], guessed[0], guessed[1]),
+        *(forward.speed, backward.speed, forward.local, backward.local),
+        *(forward.guessed, backward.guessed),
         dislike=prod(table.get(tags.get(key, ""), 1.0) for key, table in profile.dislikes.items()),
-        duration=(ferry and tag_values.duration(tags.get("duration", ""))) or 0.0,
+        duration=(kind in CARRIERS and tag_values.duration(tags.get("duration", ""))) or 0.0,
         delay=profile.delays["alternating"] if tags.get("oneway") == "alternating" else 0.0,
         roundabout=tags.get("junction") in ROUNDABOUTS,
-        secluded=ferry or in_tunnel or highway in MOTORWAYS or tags.get("motorroad") == "yes",
+        secluded=kind in CARRIERS or is_fast or _is_off_the_ground(tags),
         invalid_limit=not readable,
     )
+
+
+def _is_off_the_ground(tags: Tags) -> bool:
+    """Underground, or on an upper floor."""
+    layers, floors = (
+        re.findall(r"(?<!\d)-?[\d.]+", tags.get(key, "")) for key in ("layer", "level")
+    )
+    is_below = any(all(n.startswith("-") for n in each) for each in (layers, floors) if each)
+    is_indoors = tags.get("indoor", "no") != "no" or tags.get("highway") == "corridor"
+    return (
+        is_below
+        or (is_indoors and bool(floors) and "0" not in floors)
+        or tags.get("tunnel", "no") not in ("no", "building_passage")
+        or tags.get("location") in ("underground", "underwater")
+    )
+
+
+def _travel(profile: Profile, tags: Tags, country: str, side: int) -> _Travel:
+    """In one direction: as the traveller usually goes, or else pushing."""
+    if _is_avoided(profile, tags):
+        return _Travel()
+    travel = _Travel()
+    if open_directions(profile.access, profile.is_vehicle, tags)[side]:
+        travel = _riding(profile, tags, country, DIRECTIONS[side])
+    if not travel.speed:
+        travel = _pushing(profile, tags, country, side)
+    caps = (table.get(tags.get(key, ""), inf) for key, table in profile.top_speeds.items())
+    ends_only = any(tags.get(key) in values for key, values in profile.destination_only.items())
+    return travel._replace(speed=min(travel.speed, *caps, inf), local=travel.local or ends_only)
 
 
 def _is_avoided(profile: Profile, tags: Tags) -> bool:
     tolls = (tags.get(key) for key in (*(f"toll:{key}" for key in profile.access), "toll"))
     found = {
         "tolls": next(filter(None, tolls), "no") != "no",
-        "ferries": tags.get("route") == "ferry",
+        "ferries": way_class(tags) in CARRIERS,
         "motorways": tags.get("highway") in MOTORWAYS,
         "steps": tags.get("highway") == "steps",
     }
     return any(found[thing] for thing in profile.avoid)
 
 
-def _open_directions(profile: Profile, tags: Tags) -> tuple[bool, bool]:
-    oneway = next(filter(None, (tags.get(f"oneway:{key}") for key in profile.access)), None)
-    if oneway is None and profile.is_vehicle:
-        implied = tags.get("junction") in ROUNDABOUTS or tags.get("highway") == "motorway"
-        oneway = tags.get("oneway", "yes" if implied else "no")
-        if implied and oneway not in (*_AGAINST, *_NO, "reversible", "alternating"):
-            oneway = "yes"
-        if "bicycle" in profile.access and _has_contraflow(tags, oneway):
-            oneway = "no"
-    if oneway == "reversible":  # It depends on the hour, which we do not know.
-        return False, False
-    return oneway not in _AGAINST, oneway not in _YES
-
-
-def _has_contraflow(tags: Tags, oneway: str) -> bool:
-    contrary = (*_NO, *(_YES if oneway in _AGAINST else _AGAINST))
-    lanes = (
-        (tags.get(f"cycleway{side}", "no"), tags.get(f"cycleway{side}:oneway")) for side in _SIDES
-    )
-    return any(
-        lane.startswith("opposite") or (lane not in ("no", "separate") and flow in contrary)
-        for lane, flow in lanes
-    )
-
-
-def _travel(profile: Profile, tags: Tags, direction: str) -> tuple[float, bool, bool]:
-    """The speed in one direction, whether it is destination-only, and whether it is a guess."""
+def _riding(profile: Profile, tags: Tags, country: str, direction: str) -> _Travel:
     access, key = access_for(profile.access, tags, direction)
-    highway = tags.get("highway", "")
+    if access in (Access.CLOSED, Access.PUSH):
+        return _Travel()
+    kind, local = way_class(tags), access in _RESTRICTED
     permitted = key not in ("", "access") and access is not None and access >= Access.DESTINATION
-    if profile.mode == "walk" and access is None:
+    if kind in CARRIERS:
+        carries = key not in ("", "access") or _carries_by_default(profile, tags)
+        return _Travel(profile.ferry_speed * carries, local, "duration" not in tags)
+    if not profile.is_vehicle and key in ("", "access"):
         permitted = _has_footway(tags)
-    if profile.mode != "drive" and tags.get("motorroad") == "yes" and not permitted:
-        access = Access.CLOSED
+    speed = _class_speed(profile, tags, country, permitted)
+    if not (speed and profile.share_of_limit):
+        return _Travel(speed, local)
+    limit = _speed_limit(tags, direction)
+    return _Travel(speed if limit is None else limit * profile.share_of_limit, local, limit is None)
 
-    guessed = False
-    if tags.get("route") == "ferry":
-        speed = profile.ferry_speed
-        guessed = "duration" not in tags
-    else:
-        speed = profile.speeds.get(highway, profile.speeds_if_permitted.get(highway, 0) * permitted)
-        if access == Access.PUSH or (not speed and highway in profile.push_on):
-            can_walk = access_for(("foot", "access"), tags)[0] != Access.CLOSED or permitted
-            speed = profile.pushing_speed * (can_walk and (speed > 0 or highway in profile.push_on))
-        elif speed and profile.share_of_limit:
-            limit = _speed_limit(tags, direction)
-            guessed = limit is None
-            speed = speed if limit is None else limit * profile.share_of_limit
-    caps = (table.get(tags.get(key, ""), inf) for key, table in profile.top_speeds.items())
-    speed = 0.0 if access == Access.CLOSED else min(speed, *caps, inf)
-    return speed, access in (Access.PRIVATE, Access.DESTINATION), guessed
+
+def _class_speed(profile: Profile, tags: Tags, country: str, permitted: bool) -> float:
+    kind = way_class(tags)
+    if permitted or country in profile.open_in.get(kind, ()):
+        return profile.speeds.get(kind, profile.speeds_if_permitted.get(kind, 0))
+    is_for_motors = tags.get("motorroad") == "yes" and not profile.is_motorised
+    is_closed = is_for_motors or country in profile.closed_in.get(kind, ())
+    return 0 if is_closed else profile.speeds.get(kind, 0)
+
+
+def _pushing(profile: Profile, tags: Tags, country: str, side: int) -> _Travel:
+    """Whoever pushes a bike is a walker, unless bikes are banned by name."""
+    access, key = access_for(profile.access, tags, DIRECTIONS[side])
+    kind, must_push = way_class(tags), access == Access.PUSH
+    is_a_way = kind in CARRIERS or _class_speed(profile, tags, country, permitted=True) > 0
+    if not (kind in profile.push_on or (must_push and is_a_way)):
+        return _Travel()
+    on_foot = access_for(ON_FOOT, tags, DIRECTIONS[side])[0]
+    is_named = key == profile.access[0]
+    if not open_directions(ON_FOOT, False, tags)[side] or (is_named and access == Access.CLOSED):
+        return _Travel()
+    access = access if is_named else on_foot
+    speed = (
+        profile.ferry_speed if kind in CARRIERS and profile.pushing_speed else profile.pushing_speed
+    )
+    return _Travel(speed * (access != Access.CLOSED), access in _RESTRICTED)
+
+
+def _carries_by_default(profile: Profile, tags: Tags) -> bool:
+    """A train is for cars. A boat takes them too, unless it names only walkers and cyclists."""
+    if way_class(tags) != "ferry":
+        return profile.is_motorised
+    if not profile.is_motorised:
+        return True
+
+    def takes(traveller: str) -> bool:
+        return access_for([traveller], tags)[0] not in (None, Access.CLOSED)
+
+    road = tags.get("ferry", tags.get("highway", ""))
+    if road in profile.speeds or takes("hgv"):
+        return True
+    return not (
+        takes("foot") or takes("bicycle") or road in ("footway", "cycleway", "path", "pedestrian")
+    )
 
 
 def _has_footway(tags: Tags) -> bool:
     """Whether the tags describe room for walkers on a way that is otherwise not theirs."""
-    sidewalks = (tags.get(f"sidewalk{side}") for side in _SIDES)
+    sidewalks = (tags.get(f"sidewalk{side}") for side in SIDES)
     has_sidewalk = any(side in ("yes", "both", "left", "right") for side in sidewalks)
     return has_sidewalk or "segregated" in tags
 

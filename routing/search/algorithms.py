@@ -1,5 +1,6 @@
 """The best-first family: what each member orders its frontier by."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
 
 import numpy as np
@@ -19,6 +20,15 @@ TAKE_A_HEURISTIC = ("astar", "greedy", "weighted-astar")
 INFLATION = 1.5
 
 
+def check_options(algorithms: Collection[str], heuristic: object, inflation: object) -> None:
+    """Refuse an option that none of the algorithms takes."""
+    named = " or ".join(algorithms)
+    if set(algorithms).isdisjoint(TAKE_A_HEURISTIC):
+        checks.unused(f"is for {', '.join(TAKE_A_HEURISTIC)}, not {named}", heuristic=heuristic)
+    if "weighted-astar" not in algorithms:
+        checks.unused(f"is for weighted-astar, not {named}", inflation=inflation)
+
+
 @dataclass(frozen=True)
 class Method:
     """An algorithm with its options."""
@@ -26,6 +36,10 @@ class Method:
     algorithm: str
     heuristic: Floats | None = None  # A value per vertex.
     inflation: float = INFLATION
+
+    @classmethod
+    def of(cls, algorithm: str, heuristic: Floats | None, inflation: float | None) -> "Method":
+        return cls(algorithm, heuristic, INFLATION if inflation is None else inflation)
 
     def __post_init__(self) -> None:
         checks.one_of(self.algorithm, "algorithm", ALGORITHMS)

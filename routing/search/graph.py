@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 from functools import cached_property
+from itertools import pairwise
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -15,6 +16,7 @@ from routing.search.kernels import Arcs
 from routing.support import checks
 from routing.support.arrays import Array, Floats, Ints, as_floats, offsets, read_only, run_starts
 from routing.support.errors import BadInput
+from routing.support.labels import in_order
 from routing.support.sphere import EARTH_RADIUS, haversine, unit_vectors
 
 if TYPE_CHECKING:
@@ -70,6 +72,7 @@ class Graph:
 
         n is `vertices`, else the number of coordinates, else one more than the highest vertex.
         """
+        _check_rows_match(tail=tail, head=head, weight=weight)
         tails = _checked_vertices(tail, "tail", MAX_VERTICES)
         heads = _checked_vertices(head, "head", MAX_VERTICES)
         if (lat is None) != (lon is None):
@@ -90,6 +93,8 @@ class Graph:
     @classmethod
     def from_edges(cls, edges: Iterable[tuple[Hashable, Hashable, float]]) -> Graph:
         """A graph with labelled vertices, from (tail, head, weight) triples. Each is one-way."""
+        if isinstance(edges, Mapping) or hasattr(edges, "columns"):
+            raise BadInput("edges must be triples, such as a table's itertuples(index=False)")
         number: dict[Hashable, int] = {}
         try:
             arcs = [
@@ -115,7 +120,7 @@ class Graph:
             self.vertices,
             self.tail,
             self.head,
-            weight,
+            in_order(weight, len(self.weight), "weights", "arc"),
             lat=self.lat,
             lon=self.lon,
             labels=self.labels,
@@ -201,7 +206,7 @@ class Graph:
             if isinstance(vertex, Hashable) and vertex in self._numbers:
                 return self._numbers[vertex]
             raise BadInput(f"{name} {vertex!r} is not a vertex of the graph")
-        if isinstance(vertex, checks.WHOLE) and 0 <= vertex < self.vertices:
+        if checks.is_whole(vertex) and 0 <= vertex < self.vertices:
             return int(vertex)
         raise BadInput(f"{name} must be a vertex from 0 to {self.vertices - 1}, not {vertex!r}")
 
@@ -216,6 +221,8 @@ class Graph:
         """As `number`, for one vertex or many."""
         if self.is_one_vertex(vertices):
             return np.array([self.number(vertices, name)])
+        if isinstance(vertices, Mapping):
+            raise BadInput(f"{name} must be vertices, not a mapping, whose values would be lost")
         if self.labels is not None or not hasattr(vertices, "__getitem__"):
             return np.array([self.number(vertex, name) for vertex in vertices], np.int64)
         return _checked_vertices(vertices, name, self.vertices).astype(np.int64)
@@ -248,8 +255,17 @@ def checked_weights(weights: ArrayLike, count: int, name: str) -> Floats:
     return values
 
 
+def _check_rows_match(**columns: Any) -> None:
+    indexes = {name: column.index for name, column in columns.items() if hasattr(column, "iloc")}
+    for (name, index), (other, other_index) in pairwise(indexes.items()):
+        if not index.equals(other_index):
+            raise BadInput(f"{name} and {other} are Series with different labels")
+
+
 def _checked_vertices(vertices: ArrayLike, name: str, count: int) -> Ints:
     values = np.asarray(vertices)
+    if values.dtype.kind == "b":
+        raise BadInput(f"{name} must hold vertex numbers; for a mask, use numpy.flatnonzero")
     if values.dtype.kind not in "iu":
         values = as_floats(values, name)
         if (values != np.floor(values)).any():
@@ -263,7 +279,7 @@ def _checked_vertices(vertices: ArrayLike, name: str, count: int) -> Ints:
 
 
 def _checked_degrees(degrees: ArrayLike, name: str, count: int, limit: int) -> Floats:
-    values = as_floats(degrees, name)
+    values = as_floats(in_order(degrees, range(count), name, "vertex"), name)
     if values.shape != (count,):
         raise BadInput(f"{name} must have a value for each of {count:,} vertices")
     if not (np.abs(values) <= limit).all():

@@ -12,6 +12,7 @@ from routing.search.kernels import Ends
 from routing.search.priority import GIVEN, NOTHING, STRAIGHT_LINE, Priority, fill_estimates
 from routing.support.arrays import Floats, Ints, as_floats
 from routing.support.errors import BadInput
+from routing.support.labels import in_order
 
 Heuristic: TypeAlias = ArrayLike | Mapping[Any, float] | Callable[[Any], float]
 
@@ -46,19 +47,14 @@ def overshoot(priority: Priority, targets: Ends) -> float:
 
 
 def per_vertex(graph: Graph, heuristic: Heuristic) -> Floats:
-    return tabulate(heuristic, graph.labels or range(graph.vertices), "vertex")
+    return estimates_for(heuristic, graph.labels or range(graph.vertices), "vertex")
 
 
-def tabulate(heuristic: Heuristic, places: Sequence[Any], noun: str) -> Floats:
+def estimates_for(heuristic: Heuristic, places: Sequence[Any], noun: str) -> Floats:
     """A user's heuristic as a value for each of `places`."""
     if callable(heuristic):
         heuristic = [heuristic(place) for place in places]
-    elif isinstance(heuristic, Mapping):
-        missing = [place for place in places if place not in heuristic]
-        if missing:
-            raise BadInput(f"heuristic has no value for {noun} {missing[0]!r}")
-        heuristic = [heuristic[place] for place in places]
-    values = as_floats(heuristic, "heuristic")
+    values = as_floats(in_order(heuristic, places, "heuristic", noun), "heuristic")
     if values.shape != (len(places),):
         raise BadInput(
             f"heuristic must have a value per {noun} ({len(places):,}), not shape {values.shape}"

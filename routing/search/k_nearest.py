@@ -114,12 +114,14 @@ def _collect(sources: Terminals, at_vertex: Floats, target: Ints) -> tuple[Float
 
 
 @kernel
-def merge_nearest(
-    cost: Floats, which: Ints, source: Ints, target: Ints, other_cost: Floats
-) -> None:
-    """Take in some more (source, target, cost) candidates, and put each row in order."""
+def offer_more(cost: Floats, which: Ints, source: Ints, target: Ints, other_cost: Floats) -> None:
+    """Take in some more (source, target, cost) candidates."""
     for item in range(len(source)):
         _offer(cost, which, source[item], target[item], other_cost[item])
+
+
+@kernel
+def sort_nearest(cost: Floats, which: Ints) -> None:
     for row in range(len(cost)):
         for filled in range(1, cost.shape[1]):
             at = filled

@@ -25,8 +25,8 @@ class Load(NamedTuple):
 # Fills cost[target, source] for a block of sources and, with a load, carried[target, source].
 Filler: TypeAlias = Callable[[slice, Floats, Floats], None]
 
-# Sees each block's sources, targets, cost[source, target] and carried[source, target].
-Adjuster: TypeAlias = Callable[[slice, slice, Floats, Floats], None]
+# Sees the same, once they are filled. The sources there are the side with the fewer places.
+Finisher: TypeAlias = Filler
 
 
 class Tabulator(Protocol):
@@ -41,7 +41,7 @@ def tabulate(
     sources: Terminals,
     targets: Terminals,
     load: Load | None = None,
-    adjust: Adjuster | None = None,
+    finish: Finisher | None = None,
     threads: int | None = None,
 ) -> Floats:
     """[source, target]: the least cost or, if there is a load, that. Work starts from the fewer."""
@@ -51,16 +51,13 @@ def tabulate(
         load = load and Load(load.arcs, load.targets, load.sources)
     out = np.empty((targets.places, sources.places))
     fill, size = tabulator.filler(sources, targets, load, reverse)
-    everything = slice(0, targets.places)
 
     def work(block: slice) -> None:
         carried = out[:, block]
         cost = carried if load is None else np.empty(carried.shape)
         fill(block, cost, carried)
-        if adjust and reverse:
-            adjust(everything, block, cost, carried)
-        elif adjust:
-            adjust(block, everything, cost.T, carried.T)
+        if finish:
+            finish(block, cost, carried)
 
     run_blocks(work, sources.places, size, "Matrix", threads)
     return out if reverse else out.T

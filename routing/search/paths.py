@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from routing.search.algorithms import INFLATION, Method
+from routing.search.algorithms import Method, check_options
 from routing.search.engine import Found, one_end
 from routing.search.graph import Graph, checked_graph
 from routing.search.heuristics import Heuristic, per_vertex
@@ -47,9 +47,12 @@ class Path:
 
 
 def method_for(
-    graph: Graph, algorithm: str, heuristic: Heuristic | None, inflation: float
+    graph: Graph, algorithm: str, heuristic: Heuristic | None, inflation: float | None
 ) -> Method:
-    return Method(algorithm, None if heuristic is None else per_vertex(graph, heuristic), inflation)
+    estimates = None if heuristic is None else per_vertex(graph, heuristic)
+    method = Method.of(algorithm, estimates, inflation)
+    check_options([algorithm], heuristic, inflation)
+    return method
 
 
 def find_path(
@@ -59,13 +62,13 @@ def find_path(
     *,
     algorithm: str = "astar",
     heuristic: Heuristic | None = None,
-    inflation: float = INFLATION,
+    inflation: float | None = None,
 ) -> Path:
     """Search a graph from one vertex to another.
 
     `heuristic` estimates the cost from a vertex to the target: an array, a mapping or a function
     of the vertex. It defaults to the haversine, or to zero on a graph without coordinates.
-    "weighted-astar" multiplies it by `inflation`.
+    "weighted-astar" multiplies it by `inflation`, or by 1.5.
     """
     sources = one_end(checked_graph(graph).number(source, "source"))
     targets = one_end(graph.number(target, "target"))

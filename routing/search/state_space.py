@@ -58,6 +58,7 @@ def best_first(
       parent, and keeps the parent queued for the others.
     """
     checks.one_of(form, "form", FORMS)
+    checks.number(max_steps, "max_steps", "a number of expansions")
     value_of = evaluate or (lambda _, cost: cost)
     frontier: list[tuple[Any, int, _Node]] = []
     reached: dict[Any, _Node] = {}

@@ -6,11 +6,11 @@ import numpy as np
 import pandas as pd
 
 from routing.search import kernels
-from routing.search.algorithms import INFLATION
 from routing.search.engine import one_end, searched
 from routing.search.graph import Graph
 from routing.search.heuristics import Heuristic, estimates
 from routing.search.paths import find_path, method_for
+from routing.support import checks
 from routing.support.errors import BadInput, StepLimit
 
 
@@ -19,15 +19,19 @@ def trace(
     source: Any,
     target: Any,
     *,
-    algorithm: str = "ucs",
+    algorithm: str | None = None,
     heuristic: Heuristic | None = None,
-    inflation: float = INFLATION,
+    inflation: float | None = None,
     max_steps: int = 2000,
 ) -> pd.DataFrame:
     """A row per step: the frontier in order with each priority, the vertex expanded, the explored.
 
-    The table's `attrs` hold the `path` and its `cost`, which is inf if the frontier ran empty.
+    Without `algorithm` it is UCS or, given a heuristic, A*. The table's `attrs` hold the `path`
+    and its `cost`, which is inf if the frontier ran empty.
     """
+    checks.whole_number(max_steps, "max_steps", 1)
+    if algorithm is None:
+        algorithm = "ucs" if heuristic is None else "astar"
     if algorithm == "bidirectional":
         raise BadInput("trace shows one frontier, so algorithm cannot be 'bidirectional'")
     found = find_path(

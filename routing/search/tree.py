@@ -44,12 +44,11 @@ def dijkstra(
     """The cost from the nearest of `sources` to every vertex, or in `reverse` to them."""
     vertices = checked_graph(graph).numbers(sources, "sources")
     limit = np.inf if limit is None else checks.number(limit, "limit", "a cost")
-    graph = graph.reverse if reverse else graph
+    graph = graph.reverse if checks.flag(reverse, "reverse") else graph
     ends = Ends(vertices, np.zeros(len(vertices)))
     above = float(np.nextafter(limit, np.inf))
     with searched(graph, BY_COST, ends, limit=above) as (space, _):
         cost, parent, expanded = space.cost.copy(), space.parent.copy(), expansions(space).copy()
-    if len(expanded) < graph.vertices or limit < np.inf:
-        beyond = cost >= above
-        cost[beyond], parent[beyond] = np.inf, _UNREACHED
+    beyond = cost >= above
+    cost[beyond], parent[beyond] = np.inf, _UNREACHED
     return Tree(graph, cost, parent, expanded, reverse)

@@ -1,5 +1,6 @@
 """The part of the world that the user asked for."""
 
+import threading
 from collections.abc import Sequence
 from typing import Any
 
@@ -11,6 +12,9 @@ from routing.support import checks
 from routing.support.arrays import Bools, Floats
 from routing.support.errors import BadInput
 from routing.support.sphere import METRES_PER_DEGREE
+from routing.tables.points import one_point
+
+_one_at_a_time = threading.Lock()  # Threads cannot share a prepared geometry.
 
 
 def from_options(bbox: Sequence[float] | None, polygon: Any) -> BaseGeometry | None:
@@ -24,8 +28,10 @@ def from_options(bbox: Sequence[float] | None, polygon: Any) -> BaseGeometry | N
 def from_bbox(bbox: Sequence[float]) -> BaseGeometry:
     """West above east means across the antimeridian."""
     order = "bbox must be (west, south, east, north) in degrees"
+    if hasattr(bbox, "keys"):
+        raise BadInput(f"{order}, as four plain numbers")
     try:
-        west, south, east, north = map(float, bbox)
+        west, south, east, north = map(float, () if isinstance(bbox, str | set) else bbox)
     except (TypeError, ValueError):
         raise BadInput(f"{order}, not {bbox!r}") from None
     if west > 90 and east < -90:
@@ -49,13 +55,11 @@ def from_polygon(polygon: Any, name: str = "polygon") -> BaseGeometry:
     return _on_the_map(area)
 
 
-def around(point: Sequence[float], radius: float) -> BaseGeometry:
-    try:
-        lat, lon = map(float, point)
-    except (TypeError, ValueError):
-        raise BadInput(f"point must be (lat, lon), not {point!r}") from None
-    if not (abs(lat) < 90 and abs(lon) <= 180):
+def around(point: Any, radius: float) -> BaseGeometry:
+    centre = one_point(point, "point")
+    if isinstance(centre, str) or not (abs(centre[0]) < 90 and abs(centre[1]) <= 180):
         raise BadInput(f"point must be (lat, lon) in degrees, not {point!r}")
+    lat, lon = centre
     checks.above_zero(radius, "radius", "metres")
     angle = np.linspace(0, 2 * np.pi, 48, endpoint=False)
     reach = radius / METRES_PER_DEGREE / np.cos(angle[1] / 2)  # The sides touch the circle.
@@ -82,6 +86,7 @@ def square_km(area: BaseGeometry) -> float:
 def covers(area: BaseGeometry, lat: Floats, lon: Floats) -> Bools:
     west, south, east, north = area.bounds
     inside: Bools = (west <= lon) & (lon <= east) & (south <= lat) & (lat <= north)
-    shapely.prepare(area)
-    inside[inside] = shapely.intersects_xy(area, lon[inside], lat[inside])
+    with _one_at_a_time:
+        shapely.prepare(area)
+        inside[inside] = shapely.intersects_xy(area, lon[inside], lat[inside])
     return inside

@@ -1,17 +1,18 @@
 """The last steps that every source shares on the way to a `Network`."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from itertools import chain
 
 import numpy as np
 
 from routing.profiles.profile import Profile
 from routing.profiles.tag_values import Tags
+from routing.profiles.way_classes import way_class
 from routing.profiles.way_rules import WayRule
 from routing.sources.traffic_side import drives_on_left
 from routing.streets.layout import Edges, Layout, Streets, TurnRules
-from routing.streets.network import About, Network
+from routing.streets.network import About, Network, Traveller
 from routing.streets.topology import Topology
 from routing.support import checks
 from routing.support.arrays import Array, Bools, Floats, Ints, offsets
@@ -29,14 +30,18 @@ class Recipe:
     traffic_side: str | None = None
 
     def __post_init__(self) -> None:
-        if self.turns not in (True, False):
-            raise BadInput(f"turns must be True or False, not {self.turns!r}")
+        checks.flag(self.turns, "turns")
         if self.traffic_side is not None:
             checks.one_of(self.traffic_side, "traffic_side", ("left", "right"))
 
     @property
     def has_turn_rules(self) -> bool:
         return self.turns and (self.profile.is_vehicle or any(self.profile.delays.values()))
+
+    @property
+    def traveller(self) -> Traveller:
+        names = (field.name for field in fields(Traveller))
+        return Traveller(*(getattr(self.profile, name) for name in names))
 
     def no_streets(self, name: str, hint: str = "") -> BadInput:
         return BadInput(f"{name} has no streets for mode {self.profile.mode!r}{hint}")
@@ -58,7 +63,6 @@ class Recipe:
 
 def streets_of(ends: Ints, osmid: Ints, tags: Sequence[Tags], way: Ints, rule: WayRule) -> Streets:
     """`osmid`, `tags` and `rule` describe ways, and `way` says which each street is part of."""
-    kinds = ("ferry" if t.get("route") == "ferry" else t.get("highway", "") for t in tags)
     return Streets(
         start=ends[:, 0].copy(),
         end=ends[:, 1].copy(),
@@ -66,7 +70,7 @@ def streets_of(ends: Ints, osmid: Ints, tags: Sequence[Tags], way: Ints, rule: W
         name=_texts(t.get("name", "") for t in tags)[way],
         ref=_texts(t.get("ref", "") for t in tags)[way],
         aliases=_texts(map(_aliases, tags))[way],
-        highway=_texts(kinds)[way],
+        highway=_texts(map(way_class, tags))[way],
         roundabout=np.asarray(rule.roundabout)[way],
         secluded=np.asarray(rule.secluded)[way],
     )

@@ -9,17 +9,18 @@ from routing.profiles.profile import ProfileLike, chosen_profile
 from routing.sources import area as areas
 from routing.sources.assembly import Recipe
 from routing.sources.osm.building import osm_network
-from routing.sources.osm.reading import osm_input, read_osm
+from routing.sources.osm.files import is_osm_file, osm_text
+from routing.sources.osm.reading import read_streets
 from routing.sources.samples import SAMPLES, file_or_sample, sample_path
 from routing.streets.container import is_container
 from routing.streets.network import Network
 from routing.streets.saved import open_saved
+from routing.support import checks
 from routing.support.errors import BadFile, BadInput
-from routing.tables import layers
+from routing.tables.file_names import GIS_FILES, kind_of
 
-_GRAPHML = (".graphml", ".graphml.gz", ".graphml.bz2")
-_KINDS = ".osm.pbf, .osm, .osm.gz, .osm.bz2, .graphml, .routing or a GIS layer"
-_LINE_OPTIONS = {"layer", "crs", "direction", "speed", "speed_unit", "name", "highway", "tolerance"}
+_KINDS = ".osm.pbf, .osm, .osm.gz, .osm.bz2, Overpass's .json, .graphml, .routing or a GIS layer"
+_LINE_OPTIONS = {"direction", "speed", "speed_unit", "name", "highway", "level", "tolerance"}
 
 
 def load(
@@ -28,7 +29,7 @@ def load(
     mode: str | None = None,
     profile: ProfileLike | None = None,
     avoid: Iterable[str] = (),
-    turns: bool = True,
+    turns: bool | None = None,
     traffic_side: str | None = None,
     bbox: Sequence[float] | None = None,
     polygon: Any = None,
@@ -41,38 +42,44 @@ def load(
     A layer of centrelines also takes `layer`, `crs` and the options of `from_lines`.
     """
     path = file_or_sample(source)
-    is_layer = path.suffix.lower() in layers.SUFFIXES
-    if unknown := set(line_options) - (_LINE_OPTIONS if is_layer else set()):
+    is_layer = kind_of(path) in GIS_FILES and not is_osm_file(path)
+    known = {"layer", "crs", *_LINE_OPTIONS} if is_layer else set()
+    if unknown := set(line_options) - known:
         raise BadInput(f"{unknown.pop()} is not an option for loading {path.name}")
     if path.suffix.lower() == ".routing" or is_container(path):
         fixed = {"profile": profile, "avoid": list(avoid) or None, "traffic_side": traffic_side}
         return _saved_network(path, mode, turns, fixed | {"bbox": bbox, "polygon": polygon})
+    turns = True if turns is None else turns
     recipe = Recipe(chosen_profile(mode, profile, avoid), turns, traffic_side)
     area = areas.from_options(bbox, polygon)
     is_sample = path == sample_path(str(source))
     name = SAMPLES[str(source).lower()] if is_sample else path.name
     name += "" if area is None else " (clipped)"
-    if osm_input(path) is not None:
-        return osm_network(read_osm(path, area), recipe, name)
-    if path.name.lower().endswith(_GRAPHML):
-        from routing.sources.graphs import graph_network, read_graphml
+    if is_osm_file(path):
+        with osm_text(path) as text:
+            extract = read_streets(text, area, recipe.profile)
+        return osm_network(extract, recipe, name)
+    if kind_of(path) == ".graphml":
+        from routing.sources.graphs.building import graph_network, read_graphml
 
         return graph_network(read_graphml(path), recipe, name, area)
     if is_layer:
-        from routing.sources.lines.centrelines import line_network
+        from routing.sources.lines.layers import layer_network, read_lines
 
-        layer, crs = line_options.pop("layer", None), line_options.pop("crs", None)
-        lines = layers.read_layer(path, layer, crs)
-        return line_network(lines, recipe, name, area, **line_options)
+        lines = read_lines(path, line_options.pop("layer", None), line_options.pop("crs", None))
+        is_default = mode is None and profile is None
+        return layer_network(lines, recipe, is_default, name, area, line_options)
     raise BadFile(f"cannot tell what {path} holds from its name; expected {_KINDS}")
 
 
-def _saved_network(path: Path, mode: str | None, turns: bool, others: dict[str, Any]) -> Network:
+def _saved_network(
+    path: Path, mode: str | None, turns: bool | None, others: dict[str, Any]
+) -> Network:
     net = open_saved(path)
     clashes = [name for name, value in others.items() if value is not None]
     if mode not in (None, net.mode):
         clashes.append("mode")
-    if not turns and not net.topology.plain:
+    if turns is not None and checks.flag(turns, "turns") == net.topology.plain:
         clashes.append("turns")
     if clashes:
         raise BadInput(
@@ -117,7 +124,7 @@ def from_networkx(
     traffic_side: str | None = None,
 ) -> Network:
     """Make a network of an OSMnx graph, projected or not. The options are those of `load`."""
-    from routing.sources.graphs import graph_network
+    from routing.sources.graphs.building import graph_network
 
     recipe = Recipe(chosen_profile(mode, profile, avoid), turns, traffic_side)
     return graph_network(graph, recipe, getattr(graph, "name", "") or "the graph")
@@ -131,7 +138,8 @@ def from_lines(
     speed_unit: str | None = None,
     name: str | bool | None = None,
     highway: str | bool | None = None,
-    tolerance: float = 0.5,
+    level: str | Sequence[str] | bool | None = None,
+    tolerance: float | None = None,
     mode: str | None = None,
     profile: ProfileLike | None = None,
     avoid: Iterable[str] = (),
@@ -140,13 +148,19 @@ def from_lines(
 ) -> Network:
     """Make a network of street centrelines, a GeoDataFrame in any CRS.
 
-    `direction`, `speed`, `name` and `highway` name columns. By default the usual names are looked
-    for; False means none. Lines join where they share a point, or end within `tolerance` metres.
+    `direction`, `speed`, `name`, `highway` and `level` name columns. By default the usual names are
+    looked for; False means none. Lines on one level join where they share a point, or end within
+    `tolerance` metres (0.5).
     """
-    from routing.sources.lines.centrelines import line_network
+    from routing.sources.lines.layers import layer_network
 
     recipe = Recipe(chosen_profile(mode, profile, avoid), turns, traffic_side)
-    columns = {"direction": direction, "speed": speed, "name": name, "highway": highway}
-    return line_network(
-        lines, recipe, "the lines", None, speed_unit=speed_unit, tolerance=tolerance, **columns
-    )
+    options: dict[str, Any] = {
+        "direction": direction,
+        "speed": speed,
+        "name": name,
+        "highway": highway,
+    }
+    options |= {"level": level, "speed_unit": speed_unit, "tolerance": tolerance}
+    is_default = mode is None and profile is None
+    return layer_network(lines, recipe, is_default, "the lines", None, options)

@@ -23,7 +23,7 @@ from routing.support.errors import BadFile
 from routing.support.files import replacing
 
 MAGIC = b"ROUTING\n"
-VERSION = 1
+VERSION = 2
 _PREAMBLE = struct.Struct("<8sIIQ")
 
 
@@ -77,4 +77,4 @@ def read(path: Path) -> tuple[dict[str, Any], dict[str, Array]]:
             raise ValueError(f"{name} is no array of numbers")
         arrays[name] = np.frombuffer(body.data, kind, length, size)
         size += -(-arrays[name].nbytes // 8) * 8
-    return header, arrays
+    return header | {"version": version}, arrays

@@ -8,7 +8,8 @@ import pandas as pd
 
 from routing.search.graph import checked_weights
 from routing.streets.frames import edge_frame
-from routing.streets.layout import OWN_WEIGHTS, Layout
+from routing.streets.layout import Layout
+from routing.streets.weights import OWN_UNITS
 from routing.support.arrays import Floats
 from routing.support.errors import BadInput
 
@@ -18,7 +19,7 @@ _NO_WEIGHTS = ("u", "v", "osmid")
 class EdgeTable:
     """A frame, and the weights that it holds at the moment."""
 
-    def __init__(self, layout: Layout) -> None:
+    def __init__(self, layout: Layout, mode: str) -> None:
         edges = layout.edges
         columns = {
             "time": edges.time,
@@ -28,19 +29,25 @@ class EdgeTable:
             "destination_only": edges.destination_only,
             "speed_guessed": edges.speed_guessed,
             "closed": edges.closed,
+            "mode": mode,  # So that a file of these rows says whose times they are.
         }
         self.frame = edge_frame(layout, **columns)
         self._built_in = set(self.frame.columns)
         for name, values in edges.extra.items():
             if name not in self._built_in:
                 self.frame.insert(len(self.frame.columns) - 1, name, values)
-        self._rows = self.frame.index
+        self._rows = self._index_seen = self.frame.index
+        self._identity = self.frame[["u", "v", "osmid", "reversed"]]
         self._seen: dict[str, tuple[pd.Series, Floats]] = {}
 
     def weights(self, name: str) -> Floats:
         frame = self.frame
+        if name in self._built_in and name not in frame.columns:
+            raise BadInput(f"net.edges has lost its column {name!r}; drop columns from a copy")
         if name not in frame.columns or name in _NO_WEIGHTS:
             raise self._not_a_weight(name)
+        if frame.index is not self._index_seen:
+            self._index_seen, self._seen = frame.index, {}
         column = frame[name]
         # While we hold a column, pandas copies it before any write. The same memory is thus proof
         # of the same values, at no cost.
@@ -49,19 +56,38 @@ class EdgeTable:
             return values
         if not pd.api.types.is_numeric_dtype(column):
             raise self._not_a_weight(name)
-        if not frame.index.is_unique or not frame.index.sort_values().equals(self._rows):
-            raise BadInput(
-                "rows of net.edges were added, dropped or renamed; "
-                "to close an edge, give it the weight inf"
-            )
+        self._check_labels()
         in_order = column.reindex(self._rows).to_numpy(float, na_value=np.nan)
         values = checked_weights(in_order, len(self._rows), f"edge column {name!r}")
         self._seen[name] = (column, values)
         return values
 
+    def _check_labels(self) -> None:
+        """A row's label is all that ties its weights to a street."""
+        frame = self.frame
+        if not frame.index.is_unique or not frame.index.sort_values().equals(self._rows):
+            raise BadInput(
+                "rows of net.edges were added, dropped or renamed; "
+                "to close an edge, give it the weight inf"
+            )
+        for name, values in self._identity.items():
+            if name not in frame or not (frame[name].reindex(self._rows) == values).all():
+                raise BadInput(
+                    f"net.edges no longer has each edge's own {name!r}: the column was changed, "
+                    "or the rows numbered afresh. Do that to a copy, and load the network again"
+                )
+
+    def check_order(self, argument: str) -> None:
+        self.weights("time")
+        if not self.frame.index.equals(self._rows):
+            raise BadInput(
+                f"net.edges was sorted, so the order of {argument} is unclear; give a Series"
+            )
+
     def edited(self, layout: Layout) -> Layout:
         """Columns that are not numbers, or true and false, are kept as text."""
-        weights: dict[str, Any] = {name: self.weights(name) for name in OWN_WEIGHTS}
+        weights: dict[str, Any] = {name: self.weights(name) for name in OWN_UNITS}
+        weights["closed"] = self.weights("closed") > 0
         extra = {}
         for name, column in self.frame.reindex(self._rows).items():
             if name in self._built_in:

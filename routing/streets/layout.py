@@ -13,8 +13,6 @@ import numpy as np
 from routing.support.arrays import Array, Bools, Floats, Groups, Ints, offsets
 from routing.support.sphere import bearing, haversine, wrap
 
-OWN_WEIGHTS = ("length", "time", "preferred")
-
 # A street's heading is taken this far from its end, past the kinks that mappers leave there.
 _HEADING_METRES = 10.0
 
@@ -66,6 +64,9 @@ class Streets:
     highway: Array
     roundabout: Bools
     secluded: Bools  # A motorway, tunnel or ferry: no place to start or stop.
+    # A row for each further way that a street was merged from, as OSMnx merges them.
+    merged_street: Ints = field(default_factory=lambda: np.zeros(0, np.int64))
+    merged_osmid: Ints = field(default_factory=lambda: np.zeros(0, np.int64))
 
 
 @dataclass(frozen=True)
@@ -105,6 +106,12 @@ class Layout:
     def leaving(self) -> Groups:
         """The edges that leave each junction."""
         return Groups(self.tail, len(self.junctions.lat))
+
+    @cached_property
+    def streets_at(self) -> Groups:
+        """The street ends at each junction, each as twice the street's number, or one more."""
+        ends = np.column_stack([self.streets.start, self.streets.end])
+        return Groups(ends.ravel(), len(self.junctions.lat))
 
     @cached_property
     def street_edges(self) -> Ints:

@@ -7,17 +7,20 @@ import numpy as np
 from routing.search.ends import Terminals
 from routing.streets.layout import Layout
 from routing.streets.moves import Moves
+from routing.streets.snapping import Places
 from routing.support.arrays import Floats, Groups, Ints, offsets
 from routing.support.compiled import inlined, kernel
 
 # edge: the one between place and vertex, or ~junction if the place is at the vertex itself.
 # at: the place's fraction of that edge. delay: of the turn onto it.
-# onward: the vertex at its end, for a trip that goes on. sunk: the cost of a trip's earlier legs.
-LINK = np.dtype([("edge", "i8"), ("at", "f8"), ("delay", "f8"), ("onward", "i8"), ("sunk", "f8")])
+# onward: the vertex at its end, for a trip that goes on. earlier: the cost of its legs so far.
+LINK = np.dtype(
+    [("edge", "i8"), ("at", "f8"), ("delay", "f8"), ("onward", "i8"), ("earlier", "f8")]
+)
 
 
 class Links(NamedTuple):
-    """`Terminals`, with what each row means on the street.
+    """Those of place p are the rows from first[p] to first[p + 1]. Costs count from the street.
 
     Rows that cost inf only mark where a place is, for trips that never come to a junction.
     """
@@ -26,13 +29,17 @@ class Links(NamedTuple):
     vertex: Ints
     cost: Floats
     detail: Any  # An array of LINK.
+    places: Places
+    arriving: bool
 
     @property
-    def terminals(self) -> Terminals:
+    def on_street(self) -> Terminals:
         return Terminals(*self[:3])
 
     def regrouped(self, rows: Ints, sizes: Ints) -> "Links":
-        return Links(offsets(sizes), self.vertex[rows], self.cost[rows], self.detail[rows])
+        """Some rows of a single place, as if they were of several."""
+        columns = (self.vertex[rows], self.cost[rows], self.detail[rows])
+        return Links(offsets(sizes), *columns, self.places.take(sizes * 0), self.arriving)
 
 
 class Lookup(NamedTuple):
@@ -55,45 +62,24 @@ def build_linker(layout: Layout, moves: Moves) -> Linker:
 
 
 @inlined
-def link_cost(link: Any, per_edge: Floats, delay_factor: float, arriving: bool) -> Any:
+def link_cost(link: Any, per_edge: Floats, per_delay: float, arriving: bool) -> Any:
     share = link.at if arriving else 1 - link.at
-    return 0.0 if link.edge < 0 else share * per_edge[link.edge] + link.delay * delay_factor
-
-
-@inlined
-def direct_cost(departure: Any, arrival: Any, per_edge: Floats) -> Any:
-    """From one place to another without coming to a junction, or inf if they do not lie so."""
-    if departure.edge != arrival.edge or departure.at > arrival.at:
-        return np.inf
-    if departure.edge < 0:
-        return 0.0
-    if departure.onward != arrival.onward:
-        return np.inf
-    share = arrival.at - departure.at
-    return share * per_edge[departure.edge] if share else 0.0
+    return 0.0 if link.edge < 0 else share * per_edge[link.edge] + link.delay * per_delay
 
 
 @kernel
-def link_costs(detail: Any, per_edge: Floats, delay_factor: float, arriving: bool) -> Floats:
+def link_costs(detail: Any, per_edge: Floats, per_delay: float, arriving: bool) -> Floats:
     costs = np.empty(len(detail))
     for row in range(len(detail)):
-        costs[row] = link_cost(detail[row], per_edge, delay_factor, arriving)
-    return costs
-
-
-@kernel
-def direct_costs(departures: Any, arrivals: Any, per_edge: Floats) -> Floats:
-    costs = np.empty(len(departures))
-    for row in range(len(departures)):
-        costs[row] = direct_cost(departures[row], arrivals[row], per_edge)
+        costs[row] = link_cost(detail[row], per_edge, per_delay, arriving)
     return costs
 
 
 @kernel
 def links(
     linker: Linker,
-    edge_weight: Floats,
-    delay_factor: float,
+    per_edge: Floats,
+    per_delay: float,
     street: Ints,
     fraction: Floats,
     junction: Ints,
@@ -113,9 +99,9 @@ def links(
 
     def add(row: int, to: int, edge: int, at: float, delay: float, onward: int) -> int:
         link = detail[row]
-        link.edge, link.at, link.delay, link.onward, link.sunk = edge, at, delay, onward, 0.0
+        link.edge, link.at, link.delay, link.onward, link.earlier = edge, at, delay, onward, 0.0
         vertex[row] = max(to, 0)
-        cost[row] = np.inf if to < 0 else link_cost(link, edge_weight, delay_factor, arriving)
+        cost[row] = np.inf if to < 0 else link_cost(link, per_edge, per_delay, arriving)
         return row + 1
 
     row = 0

@@ -5,25 +5,34 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 from functools import cached_property
 from os import PathLike
-from typing import TYPE_CHECKING, Any, TypeAlias
-
-from numpy.typing import ArrayLike
+from typing import TYPE_CHECKING, Any
+from weakref import WeakKeyDictionary
 
 from routing.search.graph import Graph, checked_weights
-from routing.streets.costing import Costing
-from routing.streets.layout import OWN_WEIGHTS, Layout
+from routing.streets.costing import Columns, Costing
+from routing.streets.layout import Layout
 from routing.streets.moves import Moves
 from routing.streets.snapping import Snapper
 from routing.streets.topology import Topology
-from routing.support.arrays import Floats
+from routing.streets.weights import OWN_UNITS, Weight, WeightLike
+from routing.support.arrays import Array
 from routing.support.errors import BadInput
+from routing.support.labels import in_order, is_labelled
 
 if TYPE_CHECKING:
     from geopandas import GeoDataFrame
 
     from routing.streets.edge_table import EdgeTable
 
-Weight: TypeAlias = str | ArrayLike
+
+@dataclass(frozen=True)
+class Traveller:
+    """What a network still needs of its profile once it is built."""
+
+    mode: str
+    is_vehicle: bool
+    approach_speed: float  # km/h
+    isochrone_margin: float  # Metres.
 
 
 @dataclass(frozen=True)
@@ -31,9 +40,10 @@ class About:
     """Where a network came from, and what was met on the way."""
 
     name: str
-    mode: str
+    traveller: Traveller
     from_osm: bool = True
     counts: dict[str, int] = field(default_factory=dict)
+    area: Any = None  # The polygon that the streets were clipped to.
 
 
 class Network:
@@ -41,7 +51,8 @@ class Network:
 
     def __init__(self, layout: Layout, about: About, topology: Topology) -> None:
         self.layout, self.about, self.topology = layout, about, topology
-        self._costings: dict[str | None, Costing] = {}
+        self._costings: dict[tuple[Any, ...], Costing] = {}
+        self._costings_of_values = WeakKeyDictionary[Weight, Costing]()
         self._edge_table: EdgeTable | None = None
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -57,7 +68,7 @@ class Network:
 
     @property
     def mode(self) -> str:
-        return self.about.mode
+        return self.about.traveller.mode
 
     @cached_property
     def nodes(self) -> GeoDataFrame:
@@ -75,10 +86,10 @@ class Network:
         if self._edge_table is None:
             from routing.streets.edge_table import EdgeTable
 
-            self._edge_table = EdgeTable(self.layout)
+            self._edge_table = EdgeTable(self.layout, self.mode)
         return self._edge_table
 
-    def graph(self, weight: Weight = "time") -> Graph:
+    def graph(self, weight: WeightLike = "time") -> Graph:
         """The graph that searches run on. Its vertices are states; see `vertex_junction`."""
         return self.costing(weight).graph
 
@@ -131,33 +142,45 @@ class Network:
         """The layout with the columns that the user has added to `edges`, or changed there."""
         return self.layout if self._edge_table is None else self._edge_table.edited(self.layout)
 
-    def column(self, name: str) -> Floats:
-        """A numeric edge column as it stands now, with the user's edits to `edges`."""
-        if self._edge_table is None and name in OWN_WEIGHTS:
+    def column(self, name: str) -> Array:
+        """An edge column as it stands now, with the user's edits to `edges`."""
+        if self._edge_table is None and (name in OWN_UNITS or name == "closed"):
             return getattr(self.layout.edges, name)  # type: ignore[no-any-return]
         return self._editable_edges().weights(name)
 
-    def costing(self, weight: Weight) -> Costing:
-        """The network under a weight. It is kept for as long as the weights stay the same."""
-        if isinstance(weight, str):
-            key, values = weight, self.column(weight)
-        else:
-            key, values = None, self._aligned(weight)
-        costing = self._costings.get(key)
-        if costing is None or not costing.weighs(values):
-            costing = Costing(self.topology, key, values, self.layout.edges.closed)
-            self._costings[key] = costing
-        return costing
+    def per_edge(self, values: Any, argument: str) -> Any:
+        """A user's value for each edge, in the order of the edges' numbers."""
+        if is_labelled(values):
+            if getattr(getattr(values, "index", None), "name", None) == "junction":
+                raise BadInput(f"{argument} has a value per junction, not per edge")
+            return in_order(values, range(len(self.layout.tail)), argument, "edge")
+        if self._edge_table is not None:
+            self._edge_table.check_order(argument)
+        return values
 
-    def _aligned(self, weight: Any) -> Floats:
-        """A value per edge. A Series is matched by its index, since sorting one is so easy."""
-        count = len(self.layout.tail)
-        if hasattr(weight, "reindex") and len(weight) == count and weight.index.is_unique:
-            by_edge = weight.index.isin(range(count)).all()
-            weight = weight.reindex(range(count)) if by_edge else weight
-        if weight is None or callable(weight):
-            raise BadInput("weight must be the name of an edge column, or a value per edge")
-        return checked_weights(weight, count, "weight")
+    def costing(self, weight: WeightLike) -> Costing:
+        """The network under a weight. It is kept for as long as the weights stay the same."""
+        is_bare = not isinstance(weight, Weight | str)
+        weight = weight if isinstance(weight, Weight) else Weight(weight)
+        own = {name: self.column(name) for name in ("time", "length", "closed")}
+        kept: Any = self._costings
+        key: Any = (weight.column, weight.unit, weight.name)
+        if weight.column is None and not is_bare:
+            kept, key = self._costings_of_values, weight
+        costing: Costing | None = kept.get(key)
+        if weight.column is not None:
+            values = own[weight.column] if weight.column in own else self.column(weight.column)
+        elif costing is not None and not is_bare:
+            values = costing.columns.weight
+        else:
+            in_edges = self.per_edge(weight.values, "weight")
+            values = checked_weights(in_edges, len(self.layout.tail), "weight")
+        columns = Columns(values, **own)
+        if costing is None or not costing.is_of(columns):
+            speed = self.about.traveller.approach_speed
+            costing = kept[key] = Costing(self.topology, weight, columns, speed)
+            costing.is_kept = not is_bare
+        return costing
 
 
 def checked_network(net: Any) -> Network:
@@ -166,7 +189,7 @@ def checked_network(net: Any) -> Network:
     return net
 
 
-def prepare(net: Network, *, weight: Weight = "time") -> Network:
+def prepare(net: Network, *, weight: WeightLike = "time") -> Network:
     """Build the index now. It stays with the network, and serves its other weights too."""
     checked_network(net).costing(weight).metric.finish()
     return net

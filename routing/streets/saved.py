@@ -4,19 +4,22 @@ Of the index, the order of contraction is stored. Finding it is nearly all the w
 safe to trust, and it will suit any later version of the kernels.
 """
 
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from os import PathLike
 from pathlib import Path
 from typing import Any
 
 import numpy as np
+import shapely
 
 from routing.search.graph import checked_weights
 from routing.streets import container
 from routing.streets.layout import Edges, Junctions, Layout, Shapes, Streets, TurnRules
+from routing.streets.migrations import migrated
 from routing.streets.moves import Moves
-from routing.streets.network import About, Network
+from routing.streets.network import About, Network, Traveller
 from routing.streets.topology import Topology
+from routing.support import checks
 from routing.support.arrays import Array
 from routing.support.errors import BadFile
 from routing.support.files import check_suffix
@@ -29,7 +32,7 @@ _EDGE_FLAGS = ("reversed", "destination_only", "speed_guessed", "closed")
 
 def save(net: Network, path: str | PathLike[str]) -> None:
     check_suffix(path, ".routing")
-    layout, topology = net.edited_layout(), net.topology
+    layout, topology, about = net.edited_layout(), net.topology, net.about
     edges = dict(vars(layout.edges))
     tables = {
         "extra": edges.pop("extra"),
@@ -41,7 +44,7 @@ def save(net: Network, path: str | PathLike[str]) -> None:
         "index": {} if topology.order is None else {"order": topology.order},
     }
     header: dict[str, Any] = {
-        "about": asdict(net.about),
+        "about": asdict(replace(about, area=about.area and about.area.wkb_hex)),
         "plain": topology.plain,
         "rules": None,
         "texts": {},
@@ -66,8 +69,16 @@ def save(net: Network, path: str | PathLike[str]) -> None:
 
 def open_saved(path: Path) -> Network:
     try:
-        return _network(_Contents(*container.read(path)))
-    except (ValueError, KeyError, TypeError, IndexError, AttributeError, OverflowError) as error:
+        return _network(_Contents(*migrated(*container.read(path))))
+    except (
+        ValueError,
+        KeyError,
+        TypeError,
+        IndexError,
+        AttributeError,
+        OverflowError,
+        shapely.errors.ShapelyError,
+    ) as error:
         raise BadFile(f"{path} is damaged: {error!r}") from None
 
 
@@ -125,9 +136,17 @@ def _network(saved: _Contents) -> Network:
         )
         if np.bincount(topology.order).max() > 1:
             raise ValueError("index.order repeats a vertex")
-    about = About(**saved.header["about"])
-    about = About(str(about.name), str(about.mode), bool(about.from_osm), dict(about.counts))
-    return Network(layout, about, topology)
+    return Network(layout, _about(**saved.header["about"]), topology)
+
+
+def _about(name: str, traveller: dict[str, Any], from_osm: bool, counts: Any, area: Any) -> About:
+    mode, is_vehicle = str(traveller["mode"]), bool(traveller["is_vehicle"])
+    sizes = (
+        checks.above_zero(traveller[k], k, "a number")
+        for k in ("approach_speed", "isochrone_margin")
+    )
+    area = area and shapely.from_wkb(area)
+    return About(str(name), Traveller(mode, is_vehicle, *sizes), bool(from_osm), dict(counts), area)
 
 
 def _layout(saved: _Contents) -> Layout:
@@ -143,6 +162,7 @@ def _layout(saved: _Contents) -> Layout:
     if np.bincount(street, minlength=streets).min() == 0:
         raise ValueError("a street has no edge")
 
+    merged = len(saved.arrays["streets.merged_street"])
     extra = [name for name in saved.arrays if name.startswith("extra.")]
     return Layout(
         Junctions(saved.any("junctions.osmid", junctions), *saved.degrees("junctions", junctions)),
@@ -151,6 +171,8 @@ def _layout(saved: _Contents) -> Layout:
             start=saved.rows("streets.start", streets, junctions),
             end=saved.rows("streets.end", streets, junctions),
             osmid=saved.any("streets.osmid", streets, np.int64),
+            merged_street=saved.rows("streets.merged_street", merged, streets),
+            merged_osmid=saved.any("streets.merged_osmid", merged, np.int64),
             **{name: saved.text(f"streets.{name}", streets) for name in _STREET_TEXTS},
             **{name: saved.flags(f"streets.{name}", streets) for name in _STREET_FLAGS},
         ),

@@ -14,8 +14,8 @@ from routing.support.sphere import curve_order, haversine
 
 MAX_DISTANCE = 1000.0
 
-# OpenStreetMap rounds to about a centimetre, so a point this near a junction means the junction.
-_AT_JUNCTION_METRES = 0.02
+# OpenStreetMap rounds to about a centimetre, so a point this near a junction or street is on it.
+SAME_SPOT_METRES = 0.02
 
 _POINTS_PER_BLOCK = 1250
 _SORT_FROM = 1000  # So many points are quicker to look up neighbour by neighbour.
@@ -30,6 +30,17 @@ class Places(NamedTuple):
     lat: Floats
     lon: Floats
     distance: Floats  # From the point as given.
+    approach: Floats  # The metres of that which count: all or none.
+    point_lat: Floats  # Where a trip begins or ends: at the point as given, if its way counts.
+    point_lon: Floats
+
+    def lose(self, which: Bools) -> None:
+        self.street[which] = self.junction[which] = -1
+        self.fraction[which] = self.lat[which] = self.lon[which] = np.nan
+
+    def on_street(self) -> "Places":
+        """As if the points had been given where they were placed."""
+        return self._replace(approach=self.distance * 0, point_lat=self.lat, point_lon=self.lon)
 
     def take(self, which: Ints | Bools | slice) -> "Places":
         return Places(*[column[which] for column in self])
@@ -39,7 +50,7 @@ class Snapper:
     def __init__(self, layout: Layout, stranded: Bools) -> None:
         tree, streets = build_tree(layout.shapes), layout.streets
         self._streets = (tuple(tree), tuple(layout.shapes), streets.start, streets.end)
-        self._shunned = {
+        self.shunned = {
             "street": stranded.astype(np.uint8) + layout.streets.secluded,
             "any": stranded.astype(np.uint8),
             "nearest": np.zeros(len(stranded), np.uint8),
@@ -49,7 +60,7 @@ class Snapper:
         self, lat: Floats, lon: Floats, snap_to: str, max_distance: float, threads: int | None = 1
     ) -> Places:
         """Place coordinates. One that is too far still reports its distance."""
-        checks.one_of(snap_to, "snap_to", self._shunned)
+        checks.one_of(snap_to, "snap_to", self.shunned)
         checks.number(max_distance, "max_distance", "metres")
         places = self._best(lat, lon, snap_to, threads)
         if len(lat) and not places.distance.max() <= max_distance:
@@ -59,14 +70,12 @@ class Snapper:
                 places, self._best(lat[far], lon[far], "nearest", threads), strict=True
             ):
                 column[far] = nearest
-            lost = ~(places.distance <= max_distance)
-            places.street[lost] = places.junction[lost] = -1
-            places.fraction[lost] = places.lat[lost] = places.lon[lost] = np.nan
+            places.lose(~(places.distance <= max_distance))
         return places
 
     def _best(self, lat: Floats, lon: Floats, snap_to: str, threads: int | None) -> Places:
-        count, given = len(lat), (self._streets, self._shunned[snap_to], lat, lon)
-        wholes, reals = np.empty((2, count), np.int64), np.empty((4, count))
+        count, given = len(lat), (self._streets, self.shunned[snap_to], lat, lon)
+        wholes, reals = np.empty((2, count), np.int64), np.empty((7, count))
         if count < _SORT_FROM:
             _place(*given, np.arange(count), wholes, reals)
         else:
@@ -76,7 +85,7 @@ class Snapper:
                 _place(*given, order[block], wholes, reals)
 
             run_blocks(work, count, _POINTS_PER_BLOCK, "Snapping", threads)
-        return Places(wholes[0], reals[0], wholes[1], reals[1], reals[2], reals[3])
+        return Places(wholes[0], reals[0], wholes[1], *reals[1:])
 
 
 @kernel
@@ -91,7 +100,7 @@ def _place(
         first, last = shapes.first[street], shapes.first[street + 1] - 1
         along = _between(shapes.along, point, share)
         before, after = along - shapes.along[first], shapes.along[last] - along
-        if min(before, after) > _AT_JUNCTION_METRES:
+        if min(before, after) > SAME_SPOT_METRES:
             fraction, junction = before / (before + after), -1
             spot = _between(shapes.lat, point, share), _between(shapes.lon, point, share)
         elif before <= after:
@@ -101,7 +110,10 @@ def _place(
         wholes[0, item], wholes[1, item] = street, junction
         reals[0, item], reals[1, item], reals[2, item] = fraction, spot[0], spot[1]
         on_earth = abs(lat[item]) <= 90 and abs(lon[item]) <= 360
-        reals[3, item] = _metres(spot[0], spot[1], lat[item], lon[item]) if on_earth else np.nan
+        metres = metres_between(spot[0], spot[1], lat[item], lon[item]) if on_earth else np.nan
+        reals[3, item] = reals[4, item] = metres
+        reals[5, item] = lat[item]
+        reals[6, item] = lon[item] - 360 * np.rint((lon[item] - spot[1]) / 360)
 
 
 @inlined
@@ -109,4 +121,4 @@ def _between(values: Floats, point: int, share: float) -> Any:
     return values[point] + share * (values[point + 1] - values[point])
 
 
-_metres = inlined(haversine)
+metres_between = inlined(haversine)

@@ -52,22 +52,26 @@ def without_through_traffic(moves: Moves, layout: Layout) -> Moves:
 
 
 def _local_edges(moves: Moves, layout: Layout) -> Bools:
-    """The restricted edges, and the public ones that cannot be entered or left without them."""
+    """The restricted edges, and the public streets that cannot be entered or left without them."""
     restricted = layout.edges.destination_only
-    count = len(layout.tail)
     public = ~restricted[moves.edge]
     everything = free_graph(moves.vertices, moves.tail, moves.head)
     open_to_all = free_graph(moves.vertices, moves.tail[public], moves.head[public])
     core = _public_core(open_to_all, layout.edges.length[moves.edge[public]], islands(everything))
 
-    def served(vertices: Bools, ends: Ints) -> Bools:
-        return np.bincount(moves.edge[vertices[ends]], minlength=count) > 0
+    street, streets = layout.edges.street, len(layout.streets.start)
+
+    def has_way_in(reached: Bools) -> Bools:
+        return np.bincount(street[moves.edge[reached[moves.tail]]], minlength=streets) > 0
+
+    def has_way_out(reaching: Bools) -> Bools:
+        return np.bincount(street[reaching[moves.after_start]], minlength=streets) > 0
 
     reached, reaching = linked_to(everything, core)
     reached_openly, reaching_openly = linked_to(open_to_all, core)
-    needs_way_in = served(reached, moves.tail) & ~served(reached_openly, moves.tail)
-    needs_way_out = reaching[moves.after_start] & ~reaching_openly[moves.after_start]
-    return np.asarray(restricted | needs_way_in | needs_way_out)
+    needs_way_in = has_way_in(reached) & ~has_way_in(reached_openly)
+    needs_way_out = has_way_out(reaching) & ~has_way_out(reaching_openly)
+    return np.asarray(restricted | (needs_way_in | needs_way_out)[street])
 
 
 def _public_core(open_to_all: Graph, metres: Floats, island: Ints) -> Bools:

@@ -22,6 +22,9 @@ def read_only(array: Array) -> Array:
 
 def as_floats(values: ArrayLike, name: str) -> Floats:
     """A float64 copy, so that the caller's later edits do not reach us."""
+    # NumPy would count these in nanoseconds, or whatever unit they are kept in.
+    if getattr(getattr(values, "dtype", None), "kind", "") in ("m", "M"):
+        raise BadInput(f"{name} must hold numbers, not dates or durations")
     try:
         return np.array(values, dtype=np.float64, order="C")
     except (TypeError, ValueError) as error:

@@ -1,12 +1,19 @@
 """Finding files, and writing them without ever leaving one half-written."""
 
+import bz2
+import glob
+import gzip
+import lzma
 import os
 import secrets
 import shutil
+import zipfile
+import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from os import PathLike
 from pathlib import Path
+from typing import IO, Any
 
 from routing.support.errors import BadFile, BadInput
 
@@ -25,7 +32,8 @@ def replacing(path: str | PathLike[str]) -> Iterator[Path]:
             yield target
             return
         target = target.resolve()
-        draft = target.with_name(f".{secrets.token_hex(4)}-{target.name}")
+        _remove_drafts_of_the_dead(target)
+        draft = target.with_name(f".draft-{os.getpid()}-{secrets.token_hex(4)}-{target.name}")
         try:
             yield draft
             if target.exists():
@@ -36,6 +44,16 @@ def replacing(path: str | PathLike[str]) -> Iterator[Path]:
                 draft.unlink()
     except OSError as error:
         raise BadFile(f"cannot write {path}: {error.strerror or error}") from None
+
+
+def _remove_drafts_of_the_dead(target: Path) -> None:
+    """A process that is killed cannot remove its own."""
+    for draft in target.parent.glob(f".draft-*-{glob.escape(target.name)}*"):
+        import psutil
+
+        writer = draft.name.split("-")[1]
+        if writer.isdigit() and not psutil.pid_exists(int(writer)):
+            draft.unlink(missing_ok=True)
 
 
 def check_suffix(path: str | PathLike[str], own: str) -> None:
@@ -63,3 +81,22 @@ def existing_file(source: str | PathLike[str]) -> Path:
     if path.stat().st_size == 0:
         raise BadFile(f"{path} is empty")
     return path
+
+
+def opened(path: Path) -> IO[bytes]:
+    """The file's content, unpacked if its name says that it is compressed."""
+    openers: dict[str, Any] = {".gz": gzip.open, ".bz2": bz2.open, ".xz": lzma.open}
+    return openers.get(path.suffix.lower(), open)(path, "rb")  # type: ignore[no-any-return]
+
+
+@contextmanager
+def unpacking(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except (OSError, EOFError, zlib.error, lzma.LZMAError, zipfile.BadZipFile) as error:
+        raise BadFile(f"cannot read {path}: it is damaged or cut off ({error})") from None
+
+
+def content_of(path: Path) -> bytes:
+    with unpacking(path), opened(path) as file:
+        return file.read()

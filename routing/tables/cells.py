@@ -1,21 +1,16 @@
 """Numbers as people type them into tables."""
 
-import re
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from routing.support.arrays import Floats
+from routing.tables.coordinates import typed_angle
 
 _MISSING = ("", "na", "n/a", "#n/a", "nan", "null", "none", "-")
 _OTHER = {",": ".", ".": ","}
 _SPACE_IN_NUMBER = "[ \u00a0\u202f'](\\d{3})"
-_PART = r"(\d+(?:\.\d*)?)"
-_ANGLE = re.compile(
-    rf"([NSEW]?)\s*([-+]?){_PART}\s*(?:[°º]\s*(?:{_PART}\s*['\u2032\u2019]\s*"
-    rf"(?:{_PART}\s*(?:[\"\u2033\u201d]|''))?)?)?\s*([NSEW]?)"
-)
 
 
 def degrees(cells: pd.Series) -> Floats:
@@ -25,10 +20,8 @@ def degrees(cells: pd.Series) -> Floats:
     is_plain = text.str.fullmatch(r"[-+]?([0-9]+\.?[0-9]*|\.[0-9]+)([Ee][-+]?[0-9]+)?")
     values: Floats = text.where(is_plain).astype("float64[pyarrow]").to_numpy(float, True, np.nan)
     for row in np.flatnonzero(np.isnan(values)):
-        if angle := _ANGLE.fullmatch(text.iloc[row].upper()):
-            before, sign, *parts, after = angle.groups()
-            size = sum(float(part or 0) / 60**place for place, part in enumerate(parts))
-            values[row] = -size if sign == "-" or before + after in ("S", "W") else size
+        if angle := typed_angle(text.iloc[row]):
+            values[row] = angle.degrees
     return values
 
 

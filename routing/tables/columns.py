@@ -1,10 +1,9 @@
 """Finds the columns of a table by what people call them."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from itertools import count
 from typing import Any
-
-import pandas as pd
 
 from routing.support import checks
 from routing.support.errors import BadInput
@@ -23,7 +22,7 @@ _WHOLE_POINT = "geometry geom wkt thegeom coordinates coords latlon latlng latlo
 
 
 def _words(heading: Any) -> list[str]:
-    return re.findall(r"[^\W_]+", str(heading).lower())
+    return re.findall(r"[^\W_]+", re.sub("(?<=[a-z])(?=[A-Z])", " ", str(heading)).lower())
 
 
 def _called(headings: list[Any], names: str, in_part: bool) -> list[Any]:
@@ -59,7 +58,7 @@ def point_columns(headings: Iterable[Any], where: str) -> list[Any]:
     return [candidates[0] for candidates in found]
 
 
-def one_end(trips: pd.DataFrame, end: str, where: str) -> pd.DataFrame:
+def one_end(trips: Any, end: str, where: str) -> Any:
     """A table of trips without the coordinates of their other end."""
     checks.one_of(end, "end", _ENDS)
     columns = [column for found in coordinate_columns(list(trips.columns)) for column in found]
@@ -68,6 +67,8 @@ def one_end(trips: pd.DataFrame, end: str, where: str) -> pd.DataFrame:
         raise BadInput(
             f"{where} needs columns such as {end}_lat and {end}_lon to be a table of trips"
         )
+    if hasattr(trips, "to_crs"):  # The columns say where this end is, whatever the geometry does.
+        others.append(trips.geometry.name)
     return trips.drop(columns=others)
 
 
@@ -84,3 +85,15 @@ def column_named(table: Any, name: str, where: str) -> Any:
     raise BadInput(
         f"{where} has no column {name!r}; it has {', '.join(map(str, columns)) or 'none'}"
     )
+
+
+def distinct(names: list[str], key: Callable[[str], str] = str) -> list[str]:
+    """The names, with a number after each that repeats an earlier one."""
+    given, taken, found = set(map(key, names)), set[str](), []
+    for name in names:
+        if key(name) in taken:
+            spellings = (f"{name}.{repeat}" for repeat in count(1))
+            name = next(new for new in spellings if key(new) not in given and key(new) not in taken)
+        taken.add(key(name))
+        found.append(name)
+    return found

@@ -5,18 +5,27 @@ import re
 from os import PathLike
 from typing import Any
 
-from routing.tables import layers
-
 TEXT_TABLES = (".csv", ".tsv", ".txt", ".tab")
 WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods")
-_WITH_LAYERS = "|".join(map(re.escape, (".gpkg", ".zip", *WORKBOOKS)))
+JSON = (".geojson", ".json")
+PARQUET = (".parquet", ".geoparquet")
+WITH_LAYERS = (".gpkg", ".zip", ".kml", ".kmz", ".gpx", ".gml", ".sqlite")
+GIS_FILES = (*JSON, *PARQUET, *WITH_LAYERS, ".shp", ".fgb", ".geojsonl", ".geojsons", ".geojsonseq")
+_COMPRESSED = (".gz", ".bz2", ".xz")
+_WITH_LAYERS = "|".join(map(re.escape, (*WITH_LAYERS, *WORKBOOKS)))
+
+
+def kind_of(path: str | PathLike[str]) -> str:
+    """The suffix that tells what a file holds, under that of any compression."""
+    name, suffix = os.path.splitext(os.fspath(path).lower())
+    return os.path.splitext(name)[1] if suffix in _COMPRESSED else suffix
 
 
 def is_point_file(value: Any) -> bool:
     """As against a street's name."""
-    suffixes = TEXT_TABLES + WORKBOOKS + layers.SUFFIXES
+    kinds = TEXT_TABLES + WORKBOOKS + GIS_FILES
     return isinstance(value, PathLike) or (
-        isinstance(value, str) and value.lower().endswith(suffixes)
+        isinstance(value, str) and "." in value and kind_of(value) in kinds
     )
 
 

@@ -1,6 +1,7 @@
 """Points and polygons from the files that analysts have."""
 
 import re
+import zipfile
 from collections.abc import Sequence
 from os import PathLike
 from pathlib import Path
@@ -11,12 +12,14 @@ import numpy as np
 import pandas as pd
 import shapely
 
+from routing.support import checks
 from routing.support.errors import BadFile, BadInput
-from routing.support.files import existing_file
+from routing.support.files import content_of, existing_file, unpacking
 from routing.support.notices import notify
 from routing.tables import cells, layers
 from routing.tables.columns import column_named, columns_like, is_latitude, one_end, point_columns
-from routing.tables.file_names import TEXT_TABLES, WORKBOOKS
+from routing.tables.coordinates import typed_point
+from routing.tables.file_names import GIS_FILES, TEXT_TABLES, WITH_LAYERS, WORKBOOKS, kind_of
 from routing.tables.point_tables import (
     read_text_table,
     read_workbook,
@@ -35,64 +38,102 @@ def read_points(
     encoding: str | None = None,
     end: str | None = None,
 ) -> gpd.GeoDataFrame:
-    """Read CSV, Excel, GeoJSON, GeoPackage, Shapefile or Parquet. A bad point keeps its row.
+    """Read a table, a workbook or a GIS file. A bad point keeps its row.
 
     The index is `id_column` (of several, the first that the file has), else a column such as `id`
-    or `name`, else the row's number from 0. `crs` is for coordinates that are not degrees and name
-    none. `layer` picks a layer or sheet. `encoding`, such as "cp1251", is for text that is not in
-    Unicode or Windows-1252.
-    In a table of trips, `end` ("from" or "to") picks the pair of coordinates.
+    or `name`, else the row's number from 0. `crs` is for coordinates that name none. `layer` picks
+    a layer or sheet. `encoding`, such as "cp1251", is for text that is not in Unicode or
+    Windows-1252. In a table of trips, `end` ("from" or "to") picks the pair of coordinates.
     """
-    path = existing_file(source)
-    table = _read_table(path, layer, crs, encoding)
-    return _as_points(
-        table if end is None else one_end(table, end, str(path)), path, id_column, crs
-    )
+    reader = PointReader(id_column, crs, layer, encoding)
+    points = reader.points(source, end=end)
+    reader.refuse_unused()
+    return points
 
 
-def read_trips(
-    source: str | PathLike[str],
-    *,
-    id_column: Sequence[str] | None,
-    crs: Any,
-    layer: str | None,
-    encoding: str | None,
-) -> tuple[gpd.GeoDataFrame, gpd.GeoDataFrame]:
-    """Both ends of a table of trips, as `read_points` gives them."""
-    path = existing_file(source)
-    table = _read_table(path, layer, crs, encoding)
-    origins, destinations = (one_end(table, end, str(path)) for end in ("from", "to"))
-    destinations = destinations[point_columns(destinations.columns, str(path))]
-    origins = _as_points(origins, path, id_column, crs)
-    return origins, with_geometry(destinations, crs, str(path)).set_axis(origins.index)
+class PointReader:
+    """Reads files under one set of options, each of which must serve at least one of them."""
 
+    def __init__(
+        self,
+        id_column: str | Sequence[str] | None,
+        crs: Any,
+        layer: str | None,
+        encoding: str | None,
+    ) -> None:
+        self._id_column, self._crs, self._layer, self._encoding = id_column, crs, layer, encoding
+        self._used: set[str] = set()
 
-def _read_table(path: Path, layer: str | None, crs: Any, encoding: str | None) -> pd.DataFrame:
-    suffix = path.suffix.lower()
-    if suffix in layers.SUFFIXES:
-        table = layers.read_layer(path, layer, crs)
-    elif suffix in TEXT_TABLES + WORKBOOKS:
-        table = (
-            read_workbook(path, layer) if suffix in WORKBOOKS else read_text_table(path, encoding)
-        )
-    else:
-        raise BadFile(f"cannot tell what {path} holds; expected .csv, .xlsx or a GIS file")
-    if len(table) == 0:
-        raise BadFile(f"{path} has no rows")
-    return table
+    def points(
+        self, source: str | PathLike[str], layer: str | None = None, end: str | None = None
+    ) -> gpd.GeoDataFrame:
+        path = existing_file(source)
+        table = self._table(path, layer)
+        return self._located(table if end is None else one_end(table, end, str(path)), path)
 
+    def trips(self, source: str, layer: str | None) -> tuple[gpd.GeoDataFrame, gpd.GeoDataFrame]:
+        """Both ends of a table of trips."""
+        path = existing_file(source)
+        table = self._table(path, layer)
+        origins, goals = (one_end(table, end, str(path)) for end in ("from", "to"))
+        goals = with_geometry(goals[point_columns(goals.columns, str(path))], self._crs, str(path))
+        origins = self._located(origins, path)
+        return origins, goals.set_axis(origins.index)
 
-def _as_points(
-    table: pd.DataFrame, path: Path, id_column: str | Sequence[str] | None, crs: Any
-) -> gpd.GeoDataFrame:
-    ids = _id_column(table, id_column, path)
-    if not isinstance(table, gpd.GeoDataFrame):
-        table = with_geometry(table, crs, str(path), keep_as_text=ids)
-    if ids is None:
+    def refuse_unused(self) -> None:
+        options = {
+            "id_column": (self._id_column, "is for files of points"),
+            "crs": (self._crs, "is for coordinates that name none, and the file names another"),
+            "layer": (self._layer, "is for files that have layers or sheets"),
+            "encoding": (self._encoding, "is for tables of plain text, such as CSV"),
+        }
+        for name, (value, reason) in options.items():
+            if name not in self._used:
+                checks.unused(f"{reason}; leave it out", **{name: value})
+
+    def _table(self, path: Path, layer: str | None) -> pd.DataFrame:
+        kind, content = kind_of(path), None
+        if kind in TEXT_TABLES:
+            content = content_of(path)
+        elif kind == ".zip" and not layers.zipped(path, GIS_FILES):
+            content = _only_table_in(path)
+        if content is not None:
+            self._used.add("encoding")
+            table = read_text_table(content, path, self._encoding)
+        elif kind in WORKBOOKS + GIS_FILES:
+            if layer is None and (kind in WORKBOOKS + WITH_LAYERS or self._layer == path.stem):
+                self._used.add("layer")
+                layer = self._layer
+            table = (read_workbook if kind in WORKBOOKS else layers.read_layer)(path, layer)
+        else:
+            raise BadFile(f"cannot tell what {path} holds; expected .csv, .xlsx or a GIS file")
+        if len(table) == 0:
+            raise BadFile(f"{path} has no rows")
         return table
-    if (repeated := table[ids][table[ids].duplicated()]).size:
-        notify(f"{path}: {ids} {repeated.iloc[0]!r} is on several rows, and so will be in results.")
-    return table.set_index(ids)
+
+    def _located(self, table: pd.DataFrame, path: Path) -> gpd.GeoDataFrame:
+        self._used.add("id_column")
+        ids = _id_column(table, self._id_column, path)
+        has_shapes = isinstance(table, gpd.GeoDataFrame)
+        if has_shapes:
+            table = layers.with_crs(table, self._crs, str(path))
+        else:
+            table = with_geometry(table, self._crs, str(path), keep_as_text=ids)
+        if self._crs is not None and (layers.is_in(table, self._crs) or not has_shapes):
+            self._used.add("crs")
+        if ids is None:
+            return table
+        if repeated := table[ids][table[ids].duplicated()].tolist():
+            notify(f"{path}: {ids} {repeated[0]!r} is on several rows, and so will be in results.")
+        return table.set_index(ids)
+
+
+def _only_table_in(path: Path) -> bytes:
+    names = layers.zipped(path, (".csv", ".tsv")) or layers.zipped(path, TEXT_TABLES)
+    if len(names) != 1:
+        raise BadFile(f"{path} must hold a GIS file or one table, but holds {names or 'neither'}")
+    with unpacking(path), zipfile.ZipFile(path) as archive:
+        return archive.read(names[0])
 
 
 def _id_column(table: pd.DataFrame, wanted: str | Sequence[str] | None, path: Path) -> Any:
@@ -102,12 +143,15 @@ def _id_column(table: pd.DataFrame, wanted: str | Sequence[str] | None, path: Pa
         return column_named(table, next(present, names[0]), str(path))
     for pattern in _ID_NAMES:
         for column in table.columns:
-            if re.fullmatch(pattern, str(column), re.IGNORECASE) and (
-                pattern == "id" or table[column].is_unique
+            if (
+                re.fullmatch(pattern, str(column), re.IGNORECASE)
+                and table[column].notna().any()
+                and (pattern == "id" or table[column].is_unique)
             ):
                 return column
     if isinstance(table, gpd.GeoDataFrame) or not isinstance(table.index, pd.RangeIndex):
         return None
+    table = table.loc[:, [not isinstance(cell, list | dict) for cell in table.iloc[0]]]
     others = table.columns.drop(point_columns(table.columns, str(path)))
     words = (
         c
@@ -130,13 +174,16 @@ def with_geometry(
     geometry = np.full(len(table), None, object)
     if len(columns) == 1:
         geometry = shapely.from_wkt(texts[0].to_numpy(object), on_invalid="ignore")
-        pairs = texts[0].str.extract(r"^[(\[]?([^,]+),([^,)\]]+)[)\]]?$").fillna("")
-        texts = [pairs[0].str.strip(), pairs[1].str.strip()]
-    y, x = map(cells.degrees, texts)
+        y, x = np.full((2, len(table)), np.nan)
+        for row in np.flatnonzero(shapely.is_missing(geometry)):
+            y[row], x[row] = typed_point(texts[0].iloc[row]) or (np.nan, np.nan)
+    else:
+        y, x = map(cells.degrees, texts)
     readable = np.isfinite(x) & np.isfinite(y)
     geometry[readable] = shapely.points(x[readable], y[readable])
-    if is_latitude(columns[0]) and not (np.abs(y) > 360).any():
-        crs = None  # One `crs` may be given for several files, and this one is in degrees.
+    in_degrees = is_latitude(columns[0]) and not (np.abs(y) > 360).any()
+    if in_degrees and crs is not None and not layers.as_crs(crs).is_geographic:
+        crs = None  # Degrees are in no projection. It is for files that have x and y.
 
     table = table.drop(columns=[*columns, "geometry"], errors="ignore")
     for column in table.columns:

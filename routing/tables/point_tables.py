@@ -4,52 +4,49 @@ import csv
 import io
 import re
 from collections.abc import Iterable, Iterator
-from itertools import chain, count, islice
+from itertools import chain, islice
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import pandas as pd
+from bs4 import UnicodeDammit
 
 from routing.support.errors import BadFile, BadInput
 from routing.support.notices import notify
 from routing.tables.cells import degrees
-from routing.tables.columns import coordinate_columns
+from routing.tables.columns import columns_like, coordinate_columns, distinct
 from routing.tables.layers import CHOOSE_LAYER
 
 Rows = list[list[str]]
 
 _SEPARATORS = ",;\t|"
-_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 _HEADER_WITHIN = 50  # Rows.
 _BLANK = "[-=_*`\u2013\u2014]*"  # Or a rule drawn across the table.
 _UNIT = r"\W*(°|(decimal )?deg(rees?)?|dd|m|metres|meters|ft|feet)( ?[NE])?\W*"
 _TOTAL = r"(grand )?(totals?|sum|summe|gesamt):?"
 
 
-def _text_of(path: Path, encoding: str | None) -> str:
+def _text_of(content: bytes, path: Path, encoding: str | None) -> str:
     if encoding is not None:
         try:
-            return path.read_bytes().decode(encoding).removeprefix("\ufeff")
+            return content.decode(encoding).removeprefix("\ufeff")
         except (LookupError, TypeError):
             raise BadInput(f"encoding must be such as cp1251 or big5, not {encoding!r}") from None
         except UnicodeError:
             raise BadFile(f"{path} is not text in {encoding}") from None
-    import charset_normalizer
-
-    readings = charset_normalizer.from_path(path, cp_isolation=_ENCODINGS, threshold=10)
-    # Almost any bytes pass for Windows-1252, and the library may rank that above sound UTF-8.
-    text = min(readings, key=lambda reading: reading.encoding == "cp1252", default=None)
-    if text is None or str(text)[:40].count("\0") > 10:
+    reading = UnicodeDammit(content, user_encodings=["utf-8", "windows-1252"])
+    text = reading.unicode_markup or ""
+    if "\0" in text[:100]:
         raise BadFile(f"{path} is not text in UTF-8, UTF-16 or Windows-1252; set encoding")
-    if text.encoding == "cp1252" and not text.raw.isascii():
-        notify(f"Reading {path} as Western European text. If names look wrong, set encoding.")
-    return str(text)
+    if not str(reading.original_encoding).startswith("utf"):
+        notify(f"Reading {path} as {reading.original_encoding}. If names look wrong, set encoding.")
+    return text
 
 
-def read_text_table(path: Path, encoding: str | None) -> pd.DataFrame:
+def read_text_table(content: bytes, path: Path, encoding: str | None) -> pd.DataFrame:
     """Every cell is text."""
-    text = _text_of(path, encoding)
+    text = _text_of(content, path, encoding)
 
     def rows(separator: str) -> Iterator[list[str]]:
         lines = io.StringIO(text, newline="")
@@ -80,7 +77,9 @@ def read_workbook(path: Path, sheet: str | None) -> pd.DataFrame:
 
     try:
         book = CalamineWorkbook.from_path(path)
-        names = book.sheet_names if sheet is None or len(book.sheet_names) == 1 else [sheet]
+        names = book.sheet_names if sheet is None else columns_like(book.sheet_names, sheet)
+        if not names:
+            raise BadInput(f"{path} has no sheet {sheet!r}; it has {book.sheet_names}")
         opened = {name: book.get_sheet_by_name(name, load_merged_cells=False) for name in names}
         sheets = {name: each.to_python(skip_empty_area=False) for name, each in opened.items()}
     except (CalamineError, OSError) as error:
@@ -142,16 +141,8 @@ def _under_header(
     columns = [at for at in range(width) if header[at] or (table[at] != "").any()]
     # A quote in front kept text from being taken for a formula.
     unquoted = {at: table[at].str.replace(r"^'([=+\-@])", r"\1", regex=True) for at in columns}
-    names = _distinct([header[at] or "unnamed" for at in columns])
+    names = distinct([header[at] or "unnamed" for at in columns])
     return pd.DataFrame(unquoted).set_axis(names, axis=1).reset_index(drop=True)
-
-
-def _distinct(names: list[str]) -> list[str]:
-    distinct: list[str] = []
-    for name in names:
-        spellings = chain([name], (f"{name}.{repeat}" for repeat in count(1)))
-        distinct.append(next(spelling for spelling in spellings if spelling not in distinct))
-    return distinct
 
 
 def _without_units_and_total(table: pd.DataFrame, path: Path) -> pd.DataFrame:

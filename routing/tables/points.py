@@ -1,20 +1,23 @@
-"""The many ways in which users give a point, reduced to coordinates or a name."""
+"""The many ways in which users give points, reduced to coordinates or names."""
 
-import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from collections.abc import Set as AbstractSet
 from numbers import Real
 from typing import Any, NamedTuple
 
 import numpy as np
 import shapely
 
-from routing.support.arrays import Array, Floats
+from routing.support.arrays import Floats
 from routing.support.errors import BadInput
+from routing.tables.columns import coordinate_columns, point_columns
+from routing.tables.coordinates import typed_angle, typed_point
 from routing.tables.file_names import is_point_file
 
-_DEGREES = r"\s*([-+\u2212]?\d+(?:\.\d*)?)°?\s*"
-_COORDINATES = re.compile(rf"\s*[(\[]?{_DEGREES}[,; ]{_DEGREES}[)\]]?\s*")
-_NUMBER, _SEQUENCE = (float, Real), (tuple, list, np.ndarray)
+Point = tuple[float, float] | str  # A latitude and longitude, or a name.
+
+_NUMBER = (float, Real)
+_MISSING = (np.nan, np.nan)
 
 
 class Points(NamedTuple):
@@ -25,24 +28,119 @@ class Points(NamedTuple):
     names: dict[int, str]
     labels: Any = None  # The caller's index, if there was one.
     shapes: Any = None  # The caller's geometries in degrees, if there were any.
+    table: Any = None  # The caller's table, whose columns other arguments may name.
+
+    @classmethod
+    def of(cls, points: Sequence[Point]) -> "Points":
+        names = {at: point for at, point in enumerate(points) if isinstance(point, str)}
+        pairs = [_MISSING if at in names else point for at, point in enumerate(points)]
+        lat, lon = np.array(pairs, float).reshape(-1, 2).T.copy()
+        return cls(lat, lon, names)
+
+    def each(self) -> list[Point]:
+        pairs = zip(self.lat.tolist(), self.lon.tolist(), strict=True)
+        return [self.names.get(at, pair) for at, pair in enumerate(pairs)]
 
 
 def as_points(points: Any, argument: str) -> Points:
     """One point or many: pairs, names, Shapely geometries, a table, or a file of one."""
-    points = as_table_if_file(points)
-    if hasattr(points, "to_crs") or hasattr(points, "columns"):
+    if is_point_file(points):
+        from routing.tables.point_files import read_points
+
+        points = read_points(points)
+    if _is_table(points):
         return _from_table(points, argument)
-    if is_one_point(points):
+    if _is_one(points):
         points = [points]
+    if isinstance(points, AbstractSet):
+        raise BadInput(f"{argument} is a set, which has no order; give a list")
     if not np.iterable(points):
         raise _not_a_point(points, argument)
     labels = getattr(points, "index", None) if hasattr(points, "iloc") else None
-    if isinstance(points, dict):
-        labels, points = list(points), list(points.values())
+    if isinstance(points, Mapping):
+        labels, points = list(points), points.values()
     items = points if isinstance(points, np.ndarray | list | tuple) else list(points)
-    if (table := _as_table(items)) is not None:
-        return Points(table[:, 0].copy(), table[:, 1].copy(), {}, labels)
-    return from_each(items, [argument] * len(items))._replace(labels=labels, shapes=_shapes(items))
+    if (pairs := _plain_pairs(items)) is not None:
+        return Points(pairs[:, 0].copy(), pairs[:, 1].copy(), {}, labels)
+    each = Points.of([one_point(item, argument) for item in items])
+    return each._replace(labels=labels, shapes=_shapes(items))
+
+
+def one_point(item: Any, argument: str) -> Point:
+    if _is_pair(item):
+        return item[0], item[1]
+    if item is None or (isinstance(item, float) and np.isnan(item)):
+        return _MISSING
+    if isinstance(item, shapely.Geometry):
+        _refuse_several_in_one([item], argument)
+        inside = shapely.point_on_surface(item)
+        return _MISSING if inside.is_empty else (inside.y, inside.x)
+    if (point := _point_of_row(item, argument)) is not None:
+        return point
+    if isinstance(item, str) and not is_point_file(item):
+        return typed_point(item) or item
+    if not (_is_table(item) or is_point_file(item) or isinstance(item, list | Mapping)):
+        raise _not_a_point(item, argument)
+    several = as_points(item, argument).each()
+    if len(several) != 1:
+        raise BadInput(f"{argument} must be one point, but has {len(several):,}")
+    return several[0]
+
+
+def _not_a_point(item: Any, argument: str) -> BadInput:
+    return BadInput(f"{argument} must be (lat, lon), a geometry or a street name, not {item!r:.80}")
+
+
+def _is_table(item: Any) -> bool:
+    return hasattr(type(item), "to_crs") or hasattr(type(item), "columns")
+
+
+def _is_one(item: Any) -> bool:
+    is_plain = _is_pair(item) or isinstance(item, str | shapely.Geometry)
+    return is_plain or _point_of_row(item, "a point") is not None
+
+
+def _is_pair(item: Any) -> bool:
+    if not isinstance(item, tuple | list | np.ndarray) or getattr(item, "ndim", 1) != 1:
+        return False
+    if len(item) != 2 or (hasattr(item, "_fields") and coordinate_columns(list(item._fields))):
+        return False
+    return isinstance(item[0], _NUMBER) and isinstance(item[1], _NUMBER)
+
+
+def _point_of_row(item: Any, argument: str) -> Point | None:
+    """A Series, mapping or named tuple whose headings say where it is. None for anything else."""
+    if _is_table(item) or not any(hasattr(item, name) for name in ("items", "_asdict")):
+        return None
+    row = item._asdict() if hasattr(item, "_asdict") else item
+    headings = [heading for heading in row.keys() if isinstance(heading, str)]  # noqa: SIM118
+    if "geometry" in headings and isinstance(row["geometry"], shapely.Geometry | None):
+        return one_point(row["geometry"], argument)
+    # Points may themselves be labelled "x" and "y", or "lat".
+    cells = {name: row[name] for found in coordinate_columns(headings) for name in found}
+    if not cells or not all(map(_may_be_a_coordinate, cells.values())):
+        return None
+    values = [cells[heading] for heading in point_columns(cells, argument)]
+    if len(values) == 1:
+        return one_point(values[0], argument)
+    lat, lon = (typed_angle(value)[0] if isinstance(value, str) else value for value in values)  # type: ignore[index]
+    return lat, lon
+
+
+def _may_be_a_coordinate(value: Any) -> bool:
+    return isinstance(value, _NUMBER) or (isinstance(value, str) and typed_angle(value) is not None)
+
+
+def _plain_pairs(items: Any) -> Floats | None:
+    """The quick way, for pairs of numbers."""
+    if isinstance(items, list | tuple) and not set(map(type, items)) <= {tuple, list, np.ndarray}:
+        return None
+    if len(items) and not _is_pair(items[0]):
+        return None
+    try:
+        return np.array(items, float).reshape(len(items), 2)
+    except (TypeError, ValueError):
+        return None
 
 
 def _shapes(items: Any) -> Any:
@@ -54,100 +152,24 @@ def _shapes(items: Any) -> Any:
     return from_shapely(list(items), crs=4326)
 
 
-def _as_table(items: Any) -> Floats | None:
-    """The quick way, for pairs of numbers."""
-    if len(items) and not _is_pair(items[0]):
-        return None
-    try:
-        return np.array(items, float).reshape(len(items), 2)
-    except (TypeError, ValueError):
-        return None
-
-
-def from_each(items: Sequence[Any] | Array, arguments: Sequence[str]) -> Points:
-    lat = np.empty(len(items))
-    lon = np.empty(len(items))
-    names = {}
-    for position, item in enumerate(items):
-        point = _one_point(item, arguments[position])
-        if isinstance(point, str):
-            names[position], point = point, (np.nan, np.nan)
-        lat[position], lon[position] = point
-    return Points(lat, lon, names)
-
-
-def _is_pair(item: Any) -> bool:
-    if not isinstance(item, _SEQUENCE) or getattr(item, "ndim", 1) != 1:
-        return False
-    return len(item) == 2 and isinstance(item[0], _NUMBER) and isinstance(item[1], _NUMBER)
-
-
-def is_one_point(item: Any) -> bool:
-    return _is_pair(item) or isinstance(item, str | shapely.Geometry) or _is_row(item)
-
-
-def _is_row(item: Any) -> bool:
-    """Of a table of points."""
-    if not hasattr(item, "iloc") or item.ndim != 1:
-        return False
-    from routing.tables.columns import coordinate_columns
-
-    numeric = [heading for heading, value in item.items() if isinstance(value, _NUMBER)]
-    return "geometry" in item.index or len(coordinate_columns(numeric)) == 2
-
-
-def typed_coordinates(text: str) -> tuple[float, float] | None:
-    if typed := _COORDINATES.fullmatch(text):
-        lat, lon = (float(number.replace("\u2212", "-")) for number in typed.groups())
-        return lat, lon
-    return None
-
-
-def _one_point(item: Any, argument: str) -> tuple[float, float] | str:
-    if _is_pair(item):
-        return item[0], item[1]
-    if isinstance(item, str):
-        return typed_coordinates(item) or item
-    if item is None or (isinstance(item, float) and np.isnan(item)):
-        return np.nan, np.nan
-    if isinstance(item, shapely.Geometry):
-        inside = shapely.point_on_surface(item)
-        return (np.nan, np.nan) if inside.is_empty else (inside.y, inside.x)
-    if hasattr(item, "to_crs") or hasattr(item, "columns"):
-        if len(item) != 1:
-            raise BadInput(f"{argument} must be one point, but has {len(item):,} rows")
-        table = as_points(item, argument)
-        return table.lat[0], table.lon[0]
-    if _is_row(item):
-        return _one_point(
-            item["geometry"] if "geometry" in item.index else item.to_frame().T, argument
-        )
-    raise _not_a_point(item, argument)
-
-
-def _not_a_point(item: Any, argument: str) -> BadInput:
-    return BadInput(f"{argument} must be (lat, lon), a geometry or a street name, not {item!r:.80}")
-
-
-def as_table_if_file(points: Any) -> Any:
-    if not is_point_file(points):
-        return points
-    from routing.tables.point_files import read_points
-
-    return read_points(points)
+def _refuse_several_in_one(shapes: Any, argument: str) -> None:
+    is_many = shapely.get_type_id(shapes) == shapely.GeometryType.MULTIPOINT
+    if (is_many & (shapely.get_num_geometries(shapes) > 1)).any():
+        raise BadInput(f"{argument} has a MultiPoint, which is no one place; give its points")
 
 
 def _from_table(table: Any, argument: str) -> Points:
-    from routing.tables.columns import point_columns
     from routing.tables.layers import with_crs
     from routing.tables.point_files import with_geometry
 
+    located = table
     if not hasattr(table, "to_crs"):
-        table = with_geometry(table[point_columns(table.columns, argument)], None, argument)
-    geometry = shapes = with_crs(table.geometry, None, argument).to_crs(4326)
+        located = with_geometry(table[point_columns(table.columns, argument)], None, argument)
+    geometry = shapes = with_crs(located.geometry, None, argument).to_crs(4326)
     if not (shapely.get_type_id(shapes.array) <= 0).all():
+        _refuse_several_in_one(shapes.array, argument)
         geometry = shapes.representative_point()
     lat, lon = np.full(len(geometry), np.nan), np.full(len(geometry), np.nan)
     xy, row = shapely.get_coordinates(geometry.array, return_index=True)
     lon[row], lat[row] = xy.T
-    return Points(lat, lon, {}, table.index, shapes.array)
+    return Points(lat, lon, {}, table.index, shapes.array, table)

@@ -7,12 +7,15 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import pandas as pd
 import pyarrow as pa
 import shapely
 
 from routing.support.errors import BadFile, BadInput
 from routing.support.files import replacing
+from routing.support.notices import notify
+from routing.tables.columns import columns_like, distinct
 from routing.tables.csv_files import as_cells, write_csv
 from routing.tables.provenance import with_points
 
@@ -35,7 +38,7 @@ def write_table(table: Any, path: str | PathLike[str]) -> None:
         if suffix == ".csv":
             draft.write_bytes(as_csv(table))
         elif suffix == ".parquet":
-            _flat(table).to_parquet(draft, index=False)
+            _with_one_type_each(_flat(table)).to_parquet(draft, index=False)
         else:
             _write_layer(_flat(table), draft, Path(path).expanduser())
 
@@ -57,11 +60,27 @@ def _flat(table: Any) -> Any:
         table = table.set_axis(
             [" ".join(map(str, parts)).strip() for parts in table.columns], axis=1
         )
-    if table.index.names == [None]:
-        table = table.rename_axis("row" if "id" in table.columns else "id")
-    table = table.reset_index(drop=table.index.name in table.columns).rename(columns=str)
+    table = table.rename(columns=str)
+    names = [name or "id" for name in table.index.names]
+    if table.index.names == [None] and columns_like(table.columns, "id"):
+        names = ["row"]
+    is_a_column = (
+        len(names) == 1 and names[0] in table and table.index.equals(pd.Index(table[names[0]]))
+    )
+    if is_a_column:
+        table = table.reset_index(drop=True)
+    else:
+        names = distinct([*map(str, names), *table.columns])
+        table = _renamed(table, names[table.index.nlevels :])
+        table = table.rename_axis(names[: table.index.nlevels]).reset_index()
     table.attrs = {}
     return table
+
+
+def _renamed(table: Any, names: list[str]) -> Any:
+    if changed := [f"{old} as {new}" for old, new in zip(table, names, strict=True) if old != new]:
+        notify(f"Names of columns must differ, so writing {', '.join(changed)}.")
+    return table.set_axis(names, axis=1)
 
 
 def _without_shapes(table: Any) -> pd.DataFrame:
@@ -73,8 +92,29 @@ def _without_shapes(table: Any) -> pd.DataFrame:
     if len(shapes) and shapes.isna().all():
         return table
     if (shapely.get_type_id(shapes.array) <= shapely.GeometryType.POINT).all():
-        return table.assign(lat=shapes.y, lon=shapes.x)
-    return table.assign(wkt=shapes.to_wkt(rounding_precision=7))
+        added = {"lat": shapes.y, "lon": shapes.x}
+    else:
+        added = {"wkt": shapes.to_wkt(rounding_precision=7)}
+    for name, values in added.items():
+        if name in table and not _same(table[name], values):
+            table = _renamed(table, distinct([name, *table.columns])[1:])
+    return table.assign(**added)
+
+
+def _same(one: pd.Series, other: pd.Series) -> bool:
+    if pd.api.types.is_numeric_dtype(one) and pd.api.types.is_numeric_dtype(other):
+        return bool(np.allclose(one.astype(float), other, rtol=0, atol=1e-7, equal_nan=True))
+    return bool(one.equals(other))
+
+
+def _with_one_type_each(table: Any) -> Any:
+    mixed = [
+        name
+        for name in table
+        if pd.api.types.infer_dtype(table[name]).startswith("mixed-integer")
+        and table[name].dtype == object
+    ]
+    return table.astype(dict.fromkeys(mixed, "str"))
 
 
 def _write_layer(table: Any, draft: Path, path: Path) -> None:
@@ -83,7 +123,13 @@ def _write_layer(table: Any, draft: Path, path: Path) -> None:
     driver = _DRIVERS[path.suffix.lower()]
     if driver == "GeoJSON":  # JSON has no infinity.
         table = table.replace(float("inf"), float("nan"))
-    options = {"RFC7946": "YES"} if driver == "GeoJSON" else {}
+    options = {"RFC7946": "YES"}
+    if driver == "GPKG":  # SQLite ignores case, and GDAL adds two columns.
+        shapes = table.geometry
+        table = pd.DataFrame(table.drop(columns=shapes.name))
+        *names, fid, geom = distinct([*table.columns, "fid", "geom"], str.casefold)
+        table = shapes.to_frame(geom).join(_renamed(table, names))
+        options = {"FID": fid, "GEOMETRY_NAME": geom}
     if driver == "GPKG" and path.is_file() and path.stat().st_size:  # Its other layers stay.
         shutil.copyfile(path, draft)
     try:

@@ -2,19 +2,24 @@
 
 from collections.abc import Iterator
 from itertools import pairwise
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
+from routing.profiles.way_classes import CARRIERS
+from routing.streets.costing import Costing
 from routing.streets.network import Network
+from routing.streets.snapping import Places
 from routing.support import wording
-from routing.support.arrays import Floats, Ints
+from routing.support.arrays import Ints
 from routing.support.sphere import bearing, wrap
-from routing.trips.stretches import Stretches
+from routing.trips.legs import Legs
+from routing.trips.lines import Lines
 
 _COMPASS = ("north", "northeast", "east", "southeast", "south", "southwest", "west", "northwest")
 _FAST_ROADS = ("motorway", "trunk")
 _STRAIGHT, _SLIGHT, _SHARP = 20, 45, 135  # Degrees.
+_WORTH_A_STEP = 50.0  # Metres off the street.
 
 
 class Step(NamedTuple):
@@ -42,34 +47,68 @@ class _Maneuver(NamedTuple):
 
 
 def directions(
-    net: Network,
-    stretches: Stretches,
-    line: Floats,
-    starts: Ints,
-    length: Floats,
-    time: Floats,
+    net: Network, costing: Costing, stops: Places, legs: Legs, line: Lines
 ) -> list[Step]:
-    """`starts`, `length` and `time` are per stretch."""
-    guide = _Guide(net, stretches.edge)
-    maneuvers = list[_Maneuver]()
-    for leg, (first, end) in enumerate(pairwise(stretches.first.tolist())):
+    guide, steps = _Guide(net, legs.stretches.edge), list[Step]()
+    length, time = (legs.amounts(rates)[0] for rates in (costing.length, costing.time))
+    points = np.column_stack([stops.point_lat, stops.point_lon]).tolist()
+    feet = np.column_stack([stops.lat, stops.lon]).tolist()
+
+    def step(maneuver: _Maneuver, at: Any, metres: float, seconds: float) -> Step:
+        return Step(*maneuver[1:], float(metres), float(seconds), at[0], float(wrap(at[1])))
+
+    def off_street(words: str, kind: str, start: Any, end: Any, metres: float) -> Step:
+        compass = _compass(start, end)
+        maneuver = _Maneuver(0, f"Head {compass} {words}", kind, compass)
+        return step(maneuver, start, metres, metres * costing.time.per_approach)
+
+    for leg, (first, end) in enumerate(pairwise(legs.stretches.first.tolist())):
+        is_last = leg == len(legs.cost) - 1
+        goal = "the destination" if is_last else f"stop {leg + 1}"
+        here, there = points[leg : leg + 2]
         if first < end:
-            (lon, lat), (next_lon, next_lat) = line[starts[first] : starts[first] + 2]
-            maneuvers += guide.leg(first, end, float(bearing(lat, lon, next_lat, next_lon)))
-        last = leg == len(stretches.first) - 2
-        words = "Arrive at the destination" if last else f"Arrive at stop {leg + 1}"
-        maneuvers.append(_Maneuver(end, words, "arrive" if last else "via"))
-    ends = [maneuver.stretch for maneuver in maneuvers[1:]] + [len(stretches.edge)]
-    return [
-        Step(
-            *maneuver[1:],
-            length=float(length[maneuver.stretch : end].sum()),
-            time=float(time[maneuver.stretch : end].sum()),
-            lat=float(line[starts[maneuver.stretch], 1]),
-            lon=float(wrap(line[starts[maneuver.stretch], 0])),
-        )
-        for maneuver, end in zip(maneuvers, ends, strict=True)
-    ]
+            start = line.spans[first, 0]
+            found = list(guide.leg(first, end, _compass(*line.points[start : start + 2, ::-1])))
+            on_street = [
+                step(
+                    maneuver,
+                    line.points[line.spans[maneuver.stretch, 0], ::-1].tolist(),
+                    length[maneuver.stretch : until].sum(),
+                    time[maneuver.stretch : until].sum(),
+                )
+                for maneuver, until in zip(
+                    found, [*(m.stretch for m in found[1:]), end], strict=True
+                )
+            ]
+            street = f"to {guide.names[first] or 'the street'}"
+            to_street = off_street(street, "depart", here, feet[leg], stops.approach[leg])
+            leaving = f"off the street to {goal}"
+            to_goal = off_street(leaving, "continue", feet[leg + 1], there, stops.approach[leg + 1])
+            steps += _with_approaches(to_street, on_street, to_goal)
+        elif legs.approach[leg] > 0:
+            steps.append(off_street(f"to {goal}", "depart", here, there, legs.approach[leg]))
+        arrival = _Maneuver(end, f"Arrive at {goal}", "arrive" if is_last else "via")
+        steps.append(step(arrival, there, 0, 0))
+    return steps
+
+
+def _with_approaches(to_street: Step, steps: list[Step], to_goal: Step) -> list[Step]:
+    """A short way to or from the street is not worth a step, and counts in the one beside it."""
+    if to_street.length < _WORTH_A_STEP:
+        steps = [_longer(steps[0], to_street), *steps[1:]]
+    else:
+        steps = [to_street, steps[0]._replace(maneuver="continue"), *steps[1:]]
+    if to_goal.length < _WORTH_A_STEP:
+        return [*steps[:-1], _longer(steps[-1], to_goal)]
+    return [*steps, to_goal]
+
+
+def _longer(step: Step, by: Step) -> Step:
+    return step._replace(length=step.length + by.length, time=step.time + by.time)
+
+
+def _compass(start: Any, end: Any) -> str:
+    return _COMPASS[round(float(bearing(*start, *end)) / 45) % 8]
 
 
 class _Guide:
@@ -83,10 +122,10 @@ class _Guide:
         ]
         self.highway = streets.highway[street]
         # Walkers go either way round, so for them a roundabout is only a street.
-        self.circling = streets.roundabout[street] & (net.mode != "walk")
+        self.circling = streets.roundabout[street] & net.about.traveller.is_vehicle
 
-    def leg(self, first: int, end: int, heading: float) -> Iterator[_Maneuver]:
-        compass, name = _COMPASS[round(heading / 45) % 8], self.names[first]
+    def leg(self, first: int, end: int, compass: str) -> Iterator[_Maneuver]:
+        name = self.names[first]
         yield _Maneuver(first, f"Head {compass}{_with('on', name)}", "depart", compass, name)
         stretch = first + 1
         while stretch < end:
@@ -127,10 +166,11 @@ class _Guide:
 
         if layout.is_u_turn(before, after)[0]:
             return say(f"Make a U-turn{_with('on', name)}", "u-turn")
-        if now == "ferry" != was:
-            return say(f"Take the ferry ({name})" if name else "Take the ferry", "ferry")
-        if was == "ferry" != now:
-            return say(f"Leave the ferry{_with('onto', name)}", "continue")
+        if now in CARRIERS and was != now:
+            words = f"Take the {now.replace('_', ' ')}"
+            return say(f"{words} ({name})" if name else words, "ferry")
+        if was in CARRIERS and was != now:
+            return say(f"Leave the {was.replace('_', ' ')}{_with('onto', name)}", "continue")
 
         angle = layout.turn_angle(before, after)[0]
         at_junction = layout.degree[layout.tail[after[0]]] > 2

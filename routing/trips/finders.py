@@ -1,22 +1,23 @@
 """The two ways of finding paths between linked places: a search, and the index."""
 
-from typing import NamedTuple, Protocol
+from collections.abc import Sequence
+from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 
-from routing.search.algorithms import ALGORITHMS, Method
+from routing.search.algorithms import ALGORITHMS, Method, check_options
 from routing.search.ends import Paths
 from routing.search.engine import Found
-from routing.search.heuristics import Heuristic, tabulate
+from routing.search.heuristics import Heuristic, estimates_for
 from routing.search.kernels import Ends
 from routing.streets.costing import Costing
 from routing.streets.links import Links
-from routing.streets.network import Network
+from routing.streets.same_street import direct_trips
 from routing.streets.snapping import Places
 from routing.support import checks
 from routing.support.arrays import Floats, offsets
 from routing.support.sphere import unit_vectors
-from routing.trips.stretches import Legs, cost_of_going_straight
+from routing.trips.legs import Legs
 
 INDEX = "index"
 FINDERS = (*ALGORITHMS, INDEX)
@@ -27,8 +28,23 @@ class Finder(Protocol):
     algorithm: str
     bound: float
 
-    def legs(self, departures: Links, arrivals: Links, goals: Places) -> Legs:
-        """From each place to the one in the same position."""
+    def paths(self, departures: Links, arrivals: Links, limits: Floats) -> Paths:
+        """From each place to the one in the same position. Only what is below its limit matters."""
+
+
+def find_legs(finder: Finder, departures: Links, arrivals: Links) -> Legs:
+    direct = direct_pairs(finder.costing, departures, arrivals)
+    paths = finder.paths(departures, arrivals, direct["cost"])
+    return Legs.join(finder.costing, departures, arrivals, paths, direct)
+
+
+def legs_between(finder: Finder, starts: Places, goals: Places) -> Legs:
+    return find_legs(finder, finder.costing.departures(starts), finder.costing.arrivals(goals))
+
+
+def direct_pairs(costing: Costing, departures: Links, arrivals: Links) -> Any:
+    pair = np.arange(len(departures.first) - 1)
+    return direct_trips(costing.topology.layout, costing.rates, departures, arrivals, pair, pair)
 
 
 class Query(NamedTuple):
@@ -44,9 +60,8 @@ class IndexFinder:
     def __init__(self, costing: Costing) -> None:
         self.costing = costing
 
-    def legs(self, departures: Links, arrivals: Links, goals: Places) -> Legs:
-        paths = self.costing.metric.paths(departures.terminals, arrivals.terminals)
-        return Legs.join(self.costing, departures, arrivals, paths)
+    def paths(self, departures: Links, arrivals: Links, limits: Floats) -> Paths:
+        return self.costing.metric.paths(departures.on_street, arrivals.on_street)
 
 
 class SearchFinder:
@@ -54,9 +69,9 @@ class SearchFinder:
         self.costing, self.method = costing, method
         self.algorithm, self.bound = method.algorithm, method.bound
 
-    def query(self, departures: Links, arrivals: Links, goals: Places, pair: int) -> Query:
+    def query(self, departures: Links, arrivals: Links, limit: float, pair: int) -> Query:
         sources, targets = _open_ends(departures, pair), _open_ends(arrivals, pair)
-        limit = cost_of_going_straight(self.costing, departures, arrivals, pair)
+        goals = arrivals.places
         return Query(sources, targets, unit_vectors(goals.lat[pair], goals.lon[pair]), limit)
 
     def search(self, query: Query, detailed: bool = False) -> Found:
@@ -65,13 +80,13 @@ class SearchFinder:
             graph, sources, targets, goal=goal, limit=limit, detailed=detailed
         )
 
-    def legs(self, departures: Links, arrivals: Links, goals: Places) -> Legs:
-        count = len(goals.street)
+    def paths(self, departures: Links, arrivals: Links, limits: Floats) -> Paths:
+        count = len(limits)
         cost = np.full(count, np.inf)
         rows = np.full((count, 2), -1)
         arcs = []
         for pair in range(count):
-            found = self.search(self.query(departures, arrivals, goals, pair))
+            found = self.search(self.query(departures, arrivals, limits[pair], pair))
             arcs.append(found.arcs)
             if found.source >= 0:
                 start = _cheapest(departures, pair, found.source)
@@ -80,13 +95,11 @@ class SearchFinder:
                 between = self.costing.move_weight[found.arcs].sum()
                 cost[pair] = departures.cost[start] + between + arrivals.cost[stop]
         first = offsets(np.array([len(each) for each in arcs]))
-        return Legs.join(
-            self.costing, departures, arrivals, Paths(cost, rows, first, np.concatenate(arcs))
-        )
+        return Paths(cost, rows, first, np.concatenate(arcs))
 
 
 def _open_ends(links: Links, place: int) -> Ends:
-    _, vertex, cost = links.terminals.part(slice(place, place + 1))
+    _, vertex, cost = links.on_street.part(slice(place, place + 1))
     return Ends(vertex[cost < np.inf], cost[cost < np.inf])
 
 
@@ -95,20 +108,24 @@ def _cheapest(links: Links, place: int, vertex: int) -> int:
     return min((row for row in rows if links.vertex[row] == vertex), key=links.cost.__getitem__)
 
 
-def finder_for(
-    net: Network,
+def finders_for(
     costing: Costing,
-    algorithm: str | None,
+    algorithms: Sequence[str | None],
     heuristic: Heuristic | None,
-    inflation: float,
-) -> IndexFinder | SearchFinder:
-    """Without an algorithm: the index if it is ready, else A*. A heuristic is per junction."""
-    if algorithm is None:
-        algorithm = INDEX if costing.has_index and heuristic is None else "astar"
-    checks.one_of(algorithm, "algorithm", FINDERS)
-    if algorithm == INDEX:
-        return IndexFinder(costing)
+    inflation: float | None,
+) -> dict[str, Finder]:
+    """No algorithm means the index if it is ready, and else A*. A heuristic is per junction."""
+    usual = INDEX if costing.has_index and heuristic is None else "astar"
+    names = [checks.one_of(usual if n is None else n, "algorithm", FINDERS) for n in algorithms]
+    estimates = None
+    if heuristic is not None or inflation is not None:
+        check_options(names, heuristic, inflation)
     if heuristic is not None:
-        junctions = range(len(net.layout.junctions.lat))
-        heuristic = tabulate(heuristic, junctions, "junction")[net.moves.junction]
-    return SearchFinder(costing, Method(algorithm, heuristic, inflation))
+        junctions = range(len(costing.topology.layout.junctions.lat))
+        estimates = estimates_for(heuristic, junctions, "junction")[costing.moves.junction]
+    return {
+        name: IndexFinder(costing)
+        if name == INDEX
+        else SearchFinder(costing, Method.of(name, estimates, inflation))
+        for name in names
+    }

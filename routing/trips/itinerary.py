@@ -10,69 +10,68 @@ import numpy as np
 from routing.streets.costing import Costing
 from routing.streets.links import LINK, Links, link_costs
 from routing.streets.snapping import Places
-from routing.trips.finders import Finder
-from routing.trips.stretches import Stretches
+from routing.trips.finders import Finder, direct_pairs, find_legs, legs_between
+from routing.trips.legs import Legs
 
 # Earlier legs count for this much more, so that of equal trips the one that stops first wins.
 _EAGERNESS = 1 + 1e-10
-_NO_LEG = Stretches(np.zeros(2, np.int64), np.zeros(0, np.int64), *np.zeros((3, 0)))
 
 
 class _Way(NamedTuple):
     cost: float
-    legs: tuple[Stretches, ...]
-    arrival: Any = None  # The link by which it came to its last stop.
+    legs: tuple[Legs, ...]
+    arrival: Any = None  # The link by which it came to its last stop, unless it starts afresh.
 
 
-def travel(finder: Finder, stops: Places) -> Stretches | int:
+def travel(finder: Finder, stops: Places) -> Legs | int:
     """A leg from each stop to the next, or the number of the first that cannot be reached."""
-    costing, last = finder.costing, len(stops.street) - 1
-    here, ways = stops.take(slice(0, 1)), [_Way(0.0, ())]
+    last, ways = len(stops.street) - 1, [_Way(0.0, ())]
+    if last == 1:
+        legs = legs_between(finder, stops.take(slice(0, 1)), stops.take(slice(1, 2)))
+        return legs if legs.cost[0] < np.inf else 1
     for stop in range(1, last + 1):
-        there = stops.take(slice(stop, stop + 1))
-        if last > 1 and _same_place(here, there):
-            ways = [way._replace(legs=(*way.legs, _NO_LEG)) for way in ways]
-            continue
-        departures, before = _departures(costing, here, ways)
-        arrivals = costing.arrivals(there)
-        goals = there
-        if stop < last and costing.moves.remembers_direction:
-            departures, arrivals = _a_pair_per_state(departures, arrivals)
-            goals = there.take(np.zeros(len(arrivals.first) - 1, int))
-        legs = finder.legs(departures, arrivals, goals)
-        if last == 1:
-            return legs.stretches if legs.cost[0] < np.inf else stop
-        ways = [
-            _Way(
-                cost,
-                (*before[start % len(before)].legs, legs.stretches.leg(pair)),
-                arrivals.detail[end],
-            )
-            for pair, (cost, (start, end)) in enumerate(zip(legs.cost, legs.rows, strict=True))
-            if cost < np.inf
-        ]
-        if not ways:
+        here, there = stops.take(slice(stop - 1, stop)), stops.take(slice(stop, stop + 1))
+        if not (ways := _carried_on(finder, ways, here, there, goes_on=stop < last)):
             return stop
-        here = there
-    return Stretches.chain(min(ways, key=lambda way: way.cost).legs)
+    return Legs.chain(_cheapest(ways).legs)
 
 
-def _same_place(one: Places, other: Places) -> bool:
-    if one.junction[0] >= 0:
-        return bool(one.junction[0] == other.junction[0])
-    return bool(one.street[0] == other.street[0] and one.fraction[0] == other.fraction[0])
+def _cheapest(ways: list[_Way]) -> _Way:
+    return min(ways, key=lambda way: way.cost)
 
 
-def _departures(costing: Costing, here: Places, ways: list[_Way]) -> tuple[Links, list[_Way]]:
-    """The links by which to go on, and the way that each continues."""
-    if ways[0].arrival is None or not costing.moves.remembers_direction:
-        links = costing.departures(here)
-        return links, ways * len(links.vertex)
+def _carried_on(
+    finder: Finder, ways: list[_Way], here: Places, there: Places, goes_on: bool
+) -> list[_Way]:
+    costing = finder.costing
+    departures, arrivals = costing.departures(here), costing.arrivals(there)
+    is_same_spot = (here.lat[0], here.lon[0]) == (there.lat[0], there.lon[0])
+    if direct_pairs(costing, departures, arrivals)["cost"][0] == 0:
+        leg = find_legs(finder, departures, arrivals)
+        if is_same_spot or leg.is_straight[0]:
+            # Who has not moved still faces the same way, unlike one who has left the street.
+            kept = ways if is_same_spot else [_cheapest(ways)._replace(arrival=None)]
+            return [way._replace(legs=(*way.legs, leg)) for way in kept]
+    before = ways * len(departures.vertex)
+    if ways[0].arrival is not None and costing.moves.remembers_direction:
+        departures, before = _going_on(costing, here, ways), ways
+    if goes_on and costing.moves.remembers_direction:
+        departures, arrivals = _a_pair_per_state(departures, arrivals)
+    legs = find_legs(finder, departures, arrivals)
+    return [
+        _Way(cost, (*before[start % len(before)].legs, legs.single(leg)), arrivals.detail[end])
+        for leg, (cost, (start, end)) in enumerate(zip(legs.cost, legs.links, strict=True))
+        if cost < np.inf
+    ]
+
+
+def _going_on(costing: Costing, here: Places, ways: list[_Way]) -> Links:
+    """A link for each way, by which it goes on as it came."""
     detail = np.array([way.arrival for way in ways], LINK)
     detail["delay"] = 0
-    detail["sunk"] = [way.cost * _EAGERNESS for way in ways]
-    cost = detail["sunk"] + link_costs(detail, costing.edge_weight, 0.0, False)
-    return Links(np.array([0, len(ways)]), detail["onward"].copy(), cost, detail), ways
+    detail["earlier"] = [way.cost * _EAGERNESS for way in ways]
+    cost = detail["earlier"] + link_costs(detail, costing.rates.per_edge, 0.0, False)
+    return Links(np.array([0, len(ways)]), detail["onward"].copy(), cost, detail, here, False)
 
 
 def _a_pair_per_state(departures: Links, arrivals: Links) -> tuple[Links, Links]:

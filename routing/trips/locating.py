@@ -7,13 +7,15 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
+from routing.sources.area import covers
 from routing.streets.network import Network, checked_network
 from routing.streets.snapping import MAX_DISTANCE, Places
-from routing.support import wording
-from routing.support.errors import OffNetwork
+from routing.support import checks, wording
+from routing.support.arrays import Bools, Floats
+from routing.support.errors import BadInput, OffNetwork
 from routing.support.notices import notify
 from routing.support.sphere import wrap
-from routing.tables.points import Points, as_points, from_each
+from routing.tables.points import Point, Points, as_points
 from routing.tables.provenance import tagged
 
 if TYPE_CHECKING:
@@ -21,13 +23,15 @@ if TYPE_CHECKING:
 
 _EXAMPLES = 3
 _SUGGESTIONS = 5  # Only so many misses in a batch get a list of similar names.
-JUNCTIONS = object()  # Given for many points, it stands for every junction.
+JUNCTIONS = "junctions"  # Given for many points, it stands for every junction.
+_ON_THE_STREET = 1.0  # Metres. A street may bulge out of the area that it was clipped to.
 
 
 class Snapping(NamedTuple):
     snap_to: str = "street"
     max_distance: float = MAX_DISTANCE
     threads: int | None = 1
+    approach: bool = True
 
 
 class Located(NamedTuple):
@@ -37,7 +41,18 @@ class Located(NamedTuple):
 
     @property
     def labels(self) -> Any:
-        return self.given.labels
+        """The index of a result."""
+        import pandas as pd
+
+        labels = self.given.labels
+        if labels is None:
+            return pd.RangeIndex(len(self.given.lat))
+        return labels if isinstance(labels, pd.Index) else pd.Index(labels)
+
+    @property
+    def own_labels(self) -> Any:
+        """For `support.labels`: the caller's, or else only how many points there are."""
+        return len(self.given.lat) if self.given.labels is None else self.labels
 
     def geometry(self) -> Any:
         """For results: what the caller gave, and for a name its place."""
@@ -54,8 +69,31 @@ class Located(NamedTuple):
 
 
 def _place(net: Network, points: Points, snapping: Snapping) -> Located:
-    snapper, lat, lon = checked_network(net).snapper, points.lat, points.lon
-    places = snapper.snap(lat, lon, *snapping)
+    located = _find(checked_network(net), points, snapping)
+    if checks.flag(snapping.approach, "approach"):
+        return located
+    return located._replace(places=located.places.on_street())
+
+
+def _snap(net: Network, lat: Floats, lon: Floats, snapping: Snapping) -> Places:
+    if snapping.threads is not None:
+        checks.whole_number(snapping.threads, "threads", 1)
+    places = net.snapper.snap(lat, lon, *snapping[:3])
+    if net.about.area is not None:  # Beyond it, the nearest street is most likely missing.
+        places.lose(_is_outside(net, lat, lon) & (places.distance > _ON_THE_STREET))
+    return places
+
+
+def _is_outside(net: Network, lat: Floats, lon: Floats) -> Bools:
+    area = net.about.area
+    return (
+        np.zeros(len(lat), bool) if area is None else ~covers(area, lat, wrap(lon.clip(-360, 360)))
+    )
+
+
+def _find(net: Network, points: Points, snapping: Snapping) -> Located:
+    lat, lon = points.lat, points.lon
+    places = _snap(net, lat, lon, snapping)
     problems: dict[int, str] = {}
     if len(lat) == 0 or places.street.min() >= 0:
         return Located(places, problems, points)
@@ -71,9 +109,11 @@ def _place(net: Network, points: Points, snapping: Snapping) -> Located:
                 column[position] = value[0]
 
     lost = np.flatnonzero(places.street < 0)
-    fits_swapped = snapper.snap(lon[lost], lat[lost], *snapping).street >= 0
-    for position, swapped in zip(lost.tolist(), fits_swapped, strict=True):
-        problem = _problem(lat[position], lon[position], places.distance[position], snapping)
+    fits_swapped = _snap(net, lon[lost], lat[lost], snapping).street >= 0
+    is_outside = _is_outside(net, lat[lost], lon[lost])
+    for position, swapped, outside in zip(lost.tolist(), fits_swapped, is_outside, strict=True):
+        metres = places.distance[position]
+        problem = _problem(lat[position], lon[position], metres, outside, snapping)
         problems.setdefault(
             position, f"{problem}; swap latitude and longitude" if swapped else problem
         )
@@ -85,14 +125,16 @@ def _place_by_name(net: Network, name: str, suggest: bool) -> Places | OffNetwor
         lat, lon = net.topology.gazetteer.find(name, suggest)
     except OffNetwork as miss:
         return miss
-    return net.snapper.snap(np.array([lat]), np.array([lon]), "nearest", MAX_DISTANCE)
+    return net.snapper.snap(np.array([lat]), np.array([lon]), "nearest", MAX_DISTANCE).on_street()
 
 
-def _problem(lat: float, lon: float, metres: float, snapping: Snapping) -> str:
+def _problem(lat: float, lon: float, metres: float, outside: bool, snapping: Snapping) -> str:
     if np.isnan(lat) or np.isnan(lon):
         return "the coordinates are missing"
     if np.isnan(metres):
         return f"({lat:.10g}, {lon:.10g}) is not a latitude and longitude in degrees"
+    if outside:
+        return f"({lat:.10g}, {lon:.10g}) is outside the area that the network was clipped to"
     return (
         f"({lat:.10g}, {lon:.10g}) is {wording.distance(metres)} from the nearest street, "
         f"beyond max_distance ({wording.distance(snapping.max_distance)})"
@@ -100,10 +142,10 @@ def _problem(lat: float, lon: float, metres: float, snapping: Snapping) -> str:
 
 
 def locate_stops(
-    net: Network, stops: Sequence[Any], roles: Sequence[str], snapping: Snapping
+    net: Network, stops: Sequence[Point], roles: Sequence[str], snapping: Snapping
 ) -> Places:
     """Points that must all be on the network."""
-    located = _place(net, from_each(stops, roles), snapping)
+    located = _place(net, Points.of(stops), snapping)
     for position, problem in located.problems.items():
         raise OffNetwork(f"{roles[position]}: {problem}")
     return located.places
@@ -113,15 +155,14 @@ def locate(
     net: Network, points: Any, argument: str, snapping: Snapping, needs_one: bool = False
 ) -> Located:
     """Many points, of which one that fails must not sink the rest. Failures are summed up."""
-    import pandas as pd
-
-    if points is JUNCTIONS:
-        return _every_junction(checked_network(net))
+    if is_every_junction(points):
+        # Nothing is snapped, but the options must still make sense.
+        _place(net, Points.of([]), snapping)
+        return _every_junction(net)
+    if points is None:
+        raise BadInput(f"{argument} is None; give points, or {JUNCTIONS!r} for every junction")
     located = _place(net, as_points(points, argument), snapping)
-    count = len(located.places.street)
-    labels = located.labels
-    labels = pd.RangeIndex(count) if labels is None else labels
-    labels = labels if isinstance(labels, pd.Index) else pd.Index(labels)
+    count, labels = len(located.places.street), located.labels
     if needs_one:
         _require_one(located, argument)
     if problems := located.problems:
@@ -131,13 +172,24 @@ def locate(
         more = f"\n  and {rest:,} more; `snap` gives every reason" if rest else ""
         plural = argument.removesuffix("s") + "s"
         notify(f"{len(problems):,} of {count:,} {plural} could not be placed:{examples}{more}")
-    return located._replace(given=located.given._replace(labels=labels))
+    return located
+
+
+def locate_origins(net: Network, origins: Any, snapping: Snapping) -> Located:
+    """Origins of None are every junction too."""
+    return locate(net, JUNCTIONS if origins is None else origins, "origins", snapping)
+
+
+def is_every_junction(points: Any) -> bool:
+    return isinstance(points, str) and points.lower() == JUNCTIONS
 
 
 def require_a_place(net: Network, points: Any, argument: str, snapping: Snapping) -> None:
     """Refuse points of which none is on the network."""
+    if is_every_junction(points):
+        return
     given = as_points(points, argument)
-    first_few = net.snapper.snap(given.lat[:100], given.lon[:100], *snapping)
+    first_few = _snap(net, given.lat[:100], given.lon[:100], snapping)
     if not (first_few.street >= 0).any():
         _require_one(_place(net, given, snapping), argument)
 
@@ -155,7 +207,8 @@ def junction_places(net: Network) -> Places:
     for end, junction in enumerate((streets.start, streets.end)):
         street[junction] = np.arange(len(junction))
         fraction[junction] = end
-    return Places(street, fraction, np.arange(len(lat)), lat, lon, np.zeros(len(lat)))
+    none = np.zeros(len(lat))
+    return Places(street, fraction, np.arange(len(lat)), lat, lon, none, none, lat, lon)
 
 
 def _every_junction(net: Network) -> Located:
@@ -180,7 +233,8 @@ def snap(
 
     from routing.streets.frames import point_geometry, text_column
 
-    places, problems, given = locate(net, points, "points", Snapping(snap_to, max_distance))
+    located = locate(net, points, "points", Snapping(snap_to, max_distance))
+    places, problems, _ = located
     layout, lost = net.layout, places.street < 0
     forward, backward = layout.street_edges[places.street].T
     reason = np.full(len(lost), -1)
@@ -197,7 +251,7 @@ def snap(
         "problem": text_column(np.array(list(problems.values()), object), reason),
     }
     table = GeoDataFrame(
-        columns, index=given.labels, geometry=point_geometry(places.lat, places.lon)
+        columns, index=located.labels, geometry=point_geometry(places.lat, places.lon)
     )
     return tagged(
         table,

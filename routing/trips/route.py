@@ -11,19 +11,21 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import shapely
 
-from routing.search.algorithms import INFLATION
 from routing.search.heuristics import Heuristic
-from routing.streets.network import Network, Weight
+from routing.streets.costing import Costing
+from routing.streets.network import Network
 from routing.streets.snapping import MAX_DISTANCE, Places
-from routing.support.arrays import Floats, Ints, ranges
+from routing.streets.weights import Rates, WeightLike
 from routing.support.errors import BadInput, NoRoute
 from routing.support.files import write_text
 from routing.support.sphere import wrap
-from routing.tables.points import is_one_point
+from routing.tables.points import as_points, one_point
 from routing.trips import export
 from routing.trips.directions import Step, directions
-from routing.trips.finders import Finder, finder_for
+from routing.trips.finders import Finder, finders_for
 from routing.trips.itinerary import travel
+from routing.trips.legs import Legs
+from routing.trips.lines import Lines, leg_lines
 from routing.trips.locating import Snapping, locate_stops
 
 if TYPE_CHECKING:
@@ -31,28 +33,29 @@ if TYPE_CHECKING:
 
 
 class Route:
-    """Times are seconds and lengths metres, counted between the snapped points."""
+    """Times are seconds and lengths metres, from point to point.
 
-    def __init__(self, net: Network, finder: Finder, stops: Places) -> None:
-        stretches = travel(finder, stops)
-        costing = finder.costing
-        if isinstance(stretches, int):
-            raise _no_route(net, stops, stretches)
-        self.network, self.weight, self.algorithm = net, costing.name, finder.algorithm
-        self.bound = finder.bound  # The cost is at most this many times the least.
-        self.places, self._stretches = stops, stretches
-        self._lengths, self.length = self._sum(net.column("length"), 0.0)
-        self._times, self.time = self._sum(net.column("time"), 1.0)
-        by_time = self._times, self.time
-        self._costs, self.cost = (
-            by_time
-            if costing.column == "time"
-            else self._sum(costing.edge_weight, costing.delay_factor)
-        )
+    `approach` is the metres of `length` that lie off the streets.
+    """
 
-    def _sum(self, per_edge: Floats, delay_factor: float) -> tuple[Floats, float]:
-        each, per_leg = self._stretches.amounts(per_edge, delay_factor)
-        return each, sum(per_leg.tolist())
+    def __init__(
+        self,
+        net: Network,
+        costing: Costing,
+        stops: Places,
+        legs: Legs,
+        algorithm: str,
+        bound: float,
+    ) -> None:
+        self.network, self.weight, self.algorithm = net, costing.name, algorithm
+        self.bound = bound  # The cost is at most this many times the least.
+        self.places, self._costing, self._legs = stops, costing, legs
+        self.length, self.time = self._total(costing.length), self._total(costing.time)
+        self.cost = self.time if costing.is_travel_time else self._total(costing.rates)
+        self.approach = sum(legs.approach.tolist())
+
+    def _total(self, rates: Rates) -> float:
+        return float(sum(self._legs.amounts(rates)[1].tolist()))
 
     def __repr__(self) -> str:
         return f"<Route: {self.length:,.0f} m, {self.time:,.0f} s>"
@@ -68,54 +71,41 @@ class Route:
         return self.places.distance.tolist()  # type: ignore[no-any-return]
 
     @cached_property
-    def _line(self) -> tuple[Floats, Ints]:
-        whole = np.array([0, len(self._stretches.edge)])
-        line, starts = self._stretches.lines(self.network.layout, whole)
-        if len(line) == 0:
-            line = np.array([self.stops[0][::-1]] * 2)
-        return line, starts
+    def line(self) -> Lines:
+        ends = self.places.take(slice(0, -1)), self.places.take(slice(1, None))
+        return leg_lines(self.network.layout, self._legs, *ends, joined=True)
 
     @cached_property
     def geometry(self) -> shapely.LineString:
         """Longitude and latitude. Across the antimeridian, longitudes run on past 180."""
-        return shapely.linestrings(self._line[0])
+        return shapely.linestrings(self.line.points)
 
     @cached_property
     def edges(self) -> GeoDataFrame:
         """The edges travelled, under their index in `net.edges`, cut to the part that is used.
 
-        `time` includes the `delay` of turning onto the edge, so each column adds up to the route's.
+        Each column adds up to the route's. So `time` includes the `delay` of turning onto the edge,
+        and a leg's first and last rows include their `approach`, the metres off the street.
         """
-        from geopandas import GeoDataFrame
+        from routing.trips.route_edges import route_edges
 
-        from routing.streets.frames import WGS84, edge_labels
-
-        stretches, (line, starts) = self._stretches, self._line
-        row, point = ranges(starts[:-1], np.diff(starts) + 1)
-        columns = {
-            **edge_labels(self.network.layout, stretches.edge),
-            "length": self._lengths,
-            "time": self._times,
-            "delay": stretches.delay,
-            "cost": self._costs,
-            "leg": np.repeat(np.arange(len(stretches.first) - 1), np.diff(stretches.first)),
-        }
-        lines = shapely.linestrings(line[point], indices=row) if len(row) else []
-        frame = GeoDataFrame(columns, geometry=lines, crs=WGS84)
-        return frame.set_axis(stretches.edge).rename_axis("edge")
+        return route_edges(self.network.layout, self._costing, self.places, self._legs)
 
     @property
     def nodes(self) -> GeoDataFrame:
         """The rows of `net.nodes` that the route touches, in order."""
-        stretches, layout = self._stretches, self.network.layout
-        first = self.places.junction[:1]
-        passed = layout.head[stretches.edge[stretches.end == 1]]
-        return self.network.nodes.loc[np.append(first[first >= 0], passed)]
+        stretches, layout = self._legs.stretches, self.network.layout
+        first = self.places.junction[: int(not self._legs.is_straight[0])]
+        passed = np.append(first[first >= 0], layout.head[stretches.edge[stretches.end == 1]])
+        rows = self.network.nodes.reindex(passed)
+        if "lat" not in rows or not np.array_equal(rows["lat"], layout.junctions.lat[passed]):
+            raise BadInput("rows of net.nodes were dropped or numbered afresh; do that to a copy")
+        return rows
 
     @cached_property
     def steps(self) -> list[Step]:
         """Turn-by-turn directions."""
-        return directions(self.network, self._stretches, *self._line, self._lengths, self._times)
+        return directions(self.network, self._costing, self.places, self._legs, self.line)
 
     def summary(self) -> dict[str, Any]:
         """The route in plain values, fit for JSON."""
@@ -126,6 +116,7 @@ class Route:
             "cost": self.cost,
             "time": self.time,
             "length": self.length,
+            "approach": self.approach,
             "stops": self.stops,
             "snap_distances": self.snap_distances,
             "steps": [step._asdict() for step in self.steps],
@@ -151,7 +142,14 @@ def _roles(stops: int) -> list[str]:
     return ["origin", *(f"via point {number}" for number in range(1, stops - 1)), "destination"]
 
 
-def _no_route(net: Network, stops: Places, stop: int) -> NoRoute:
+def find_route(net: Network, finder: Finder, stops: Places) -> Route:
+    legs = travel(finder, stops)
+    if isinstance(legs, int):
+        raise _no_route(net, finder.costing, stops, legs)
+    return Route(net, finder.costing, stops, legs, finder.algorithm, finder.bound)
+
+
+def _no_route(net: Network, costing: Costing, stops: Places, stop: int) -> NoRoute:
     roles = _roles(len(stops.street))
     start, end = (
         f"{roles[at]} ({stops.lat[at]:.5f}, {wrap(stops.lon[at]):.5f})" for at in (stop - 1, stop)
@@ -162,7 +160,7 @@ def _no_route(net: Network, stops: Places, stop: int) -> NoRoute:
         why = f"; the {stranded[0]} is on a street cut off from the rest"
     elif len(set(net.topology.street_island[stops.street[stop - 1 : stop + 1]])) > 1:
         why = "; no street or ferry in the network joins their two parts"
-    elif net.layout.edges.closed.any():
+    elif costing.closed.any():
         why = "; note that some streets are closed"
     return NoRoute(f"no legal {net.mode} route leads from the {start} to the {end}{why}")
 
@@ -172,11 +170,12 @@ def route(
     origin: Any,
     destination: Any,
     *,
-    via: Any = (),
-    weight: Weight = "time",
+    via: Any = None,
+    weight: WeightLike = "time",
     algorithm: str | None = None,
     heuristic: Heuristic | None = None,
-    inflation: float = INFLATION,
+    inflation: float | None = None,
+    approach: bool = True,
     snap_to: str = "street",
     max_distance: float = MAX_DISTANCE,
 ) -> Route:
@@ -184,15 +183,11 @@ def route(
 
     A point is (lat, lon), a geometry, a street name, or a crossing such as "Main St & 5th Ave".
     Without `algorithm` it uses the index if the network has one, and else A*.
+    `approach=False` leaves out the ways between the points and their streets.
     """
-    points = [origin, *_via_points(via), destination]
-    stops = locate_stops(net, points, _roles(len(points)), Snapping(snap_to, max_distance))
-    return Route(net, finder_for(net, net.costing(weight), algorithm, heuristic, inflation), stops)
-
-
-def _via_points(via: Any) -> list[Any]:
-    if hasattr(via, "to_crs") or hasattr(via, "columns"):
-        return [via.iloc[[row]] for row in range(len(via))]
-    if via is None:
-        return []
-    return [via] if is_one_point(via) or not np.iterable(via) else list(via)
+    between = [] if via is None else as_points(via, "via").each()
+    points = [one_point(origin, "origin"), *between, one_point(destination, "destination")]
+    snapping = Snapping(snap_to, max_distance, approach=approach)
+    stops = locate_stops(net, points, _roles(len(points)), snapping)
+    (finder,) = finders_for(net.costing(weight), [algorithm], heuristic, inflation).values()
+    return find_route(net, finder, stops)

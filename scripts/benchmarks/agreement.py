@@ -16,7 +16,7 @@ TRIPS = 300
 
 def our_trip(net: routing.Network, origin: Any, destination: Any) -> tuple[float, float] | None:
     try:
-        found = routing.route(net, origin, destination)
+        found = routing.route(net, origin, destination, approach=False)
     except (routing.NoRoute, routing.OffNetwork):
         return None
     return found.time, found.length

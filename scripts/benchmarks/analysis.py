@@ -75,8 +75,7 @@ def _isochrones(inputs: Inputs) -> np.ndarray:
     )
     xy, overlaps = shapely.get_coordinates(points), []
     for origin, bands in zip(origins, answers["ours"], strict=True):
-        start = routing.snap(net, origin).geometry
-        times = routing.matrix(net, start, xy[:, ::-1], snap_to="nearest").to_numpy()[0]
+        times = routing.matrix(net, origin, xy[:, ::-1]).to_numpy()[0]
         assert bands.is_valid.all()
         assert all(bands.geometry[band + 1].covers(bands.geometry[band]) for band in range(2))
         for minutes, area in zip(MINUTES, bands.geometry, strict=True):

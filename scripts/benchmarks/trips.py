@@ -39,7 +39,7 @@ def run(inputs: Inputs) -> None:
 
     def our_route(origin: Any, destination: Any) -> float:
         try:
-            found = routing.route(net, origin, destination)
+            found = routing.route(net, origin, destination, approach=False)
         except routing.NoRoute:
             return np.inf
         return found.time if found.geometry is not None else np.nan
@@ -57,7 +57,7 @@ def run(inputs: Inputs) -> None:
         "their routes": lambda ends: list(map(their_route, *ends)),
         "routes": lambda ends: list(map(our_route, *ends)),
         "their table": their_table,
-        "table": lambda ends: routing.matrix(net, *ends, threads=1),
+        "table": lambda ends: routing.matrix(net, *ends, approach=False, threads=1),
     }
     seconds, answers = in_turns(contenders, rounds)
     check_equal([np.diag(table) for table in answers["table"]], answers["routes"])

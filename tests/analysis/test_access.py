@@ -78,7 +78,7 @@ def test_every_junction_and_labels_and_columns(town, capsys):
     for value, message in (
         ("staff", "no column 'staff'"),
         ([1, -1], "-1 at 'x'"),
-        (pd.Series(["1", "many"]), "'many'"),
+        (pd.Series(["1", "many"], ["007", "x"]), "'many'"),
     ):
         with pytest.raises(routing.BadInput, match=message):
             routing.accessibility(net, None, shops, minutes=5, value=value)

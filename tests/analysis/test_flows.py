@@ -31,8 +31,9 @@ def test_flows_are_the_sum_of_the_routes(helsinki, capsys):
 def test_a_table_of_volumes_agrees_with_the_matrix(helsinki):
     points = awkward_points(helsinki)
     volume = pd.DataFrame(np.random.default_rng(0).integers(3, size=(len(points),) * 2))
-    found = routing.flows(helsinki, points, points, volume=volume[::-1])
-    lengths = routing.matrix(helsinki, points, report="length").replace(np.inf, 0)
+    points = dict(enumerate(points))
+    found = routing.flows(helsinki, points, points, volume=volume[::-1], approach=False)
+    lengths = routing.matrix(helsinki, points, report="length", approach=False).replace(np.inf, 0)
     assert found["mean_flow"] @ found["length"] == pytest.approx((lengths * volume).sum(axis=None))
 
 

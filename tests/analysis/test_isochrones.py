@@ -69,20 +69,21 @@ def test_bands_agree_with_the_matrix(mode, minutes, direction):
     points = shapely.line_interpolate_point(
         np.asarray(lines.array), random.random(3000), normalized=True
     )
-    ends = (routing.snap(net, places).geometry, list(points))[:: 1 if direction == "from" else -1]
-    times = (
-        routing.matrix(net, *ends, snap_to="nearest").min(axis=int(direction == "to")).to_numpy()
-    )
+    side, towards = slice(None, None, 1 if direction == "from" else -1), int(direction == "to")
+    anywhere = shapely.points(shapely.get_coordinates(points) + random.normal(0, 1e-4, (3000, 2)))
+    times = routing.matrix(net, *(places, list(anywhere))[side]).min(axis=towards)
+    ends = (routing.snap(net, places).geometry, list(points))[side]
+    on_street = routing.matrix(net, *ends, snap_to="nearest").min(axis=towards)
     areas, streets = (
-        routing.isochrones(net, places, minutes=minutes, direction=direction, shape=shape)
-        for shape in ("area", "streets")
+        routing.isochrones(net, places, minutes=minutes, direction=direction, **options)
+        for options in ({}, {"shape": "streets", "approach": False})
     )
     assert areas.is_valid.all()
     assert areas.geometry[1].covers(areas.geometry[0])
     for limit, area, reached in zip(minutes, areas.geometry, streets.geometry, strict=True):
-        in_reach, inside = times <= 60 * limit, shapely.covers(area, points)
+        in_reach, inside = times <= 60 * limit, shapely.covers(area, anywhere)
         assert (in_reach & inside).sum() / (in_reach | inside).sum() > 0.93
-        assert (shapely.dwithin(reached, points, 1e-9) != in_reach).sum() <= 2
+        assert (shapely.dwithin(reached, points, 1e-9) != (on_street <= 60 * limit)).sum() <= 2
 
 
 @pytest.mark.parametrize(
@@ -106,3 +107,30 @@ def test_bad_requests_are_refused(helsinki, options, message):
 def test_nothing_is_reached_from_a_closed_street(helsinki):
     shut = routing.scenario(helsinki, close=shapely.box(24.9, 60.1, 25, 60.2))
     assert routing.isochrones(shut, (60.169, 24.945), minutes=[1, 2]).is_empty.all()
+
+
+def test_no_point_is_in_a_later_band_than_its_streets(la_serena):
+    start, random = (-29.9027, -71.2519), np.random.default_rng(0)
+    bands = routing.isochrones(la_serena, start, minutes=[5, 15, 60]).geometry
+    points = start + random.uniform(-0.02, 0.02, (30_000, 2))
+    times = routing.matrix(la_serena, start, points).iloc[0]
+    early = points[times < 200]
+    inside = np.array([shapely.contains_xy(band, *early[:, ::-1].T) for band in bands])
+    assert 1000 < inside[0].sum() < len(early)
+    # A few lie within a cell of a street that is reached much later.
+    assert (inside[0] != inside[2]).mean() < 0.002
+
+
+def test_the_way_to_the_street_counts_at_both_ends(town):
+    t = town("A...................B", "AB")
+    net, home = t.load(mode="walk"), t.point(500, 200)
+    near, far = routing.isochrones(net, home, metres=[150, 400]).geometry
+    assert [holds(near, p) for p in (home, t.point(500, 60), t.point(500, 0))] == [
+        True,
+        True,
+        False,
+    ]
+    places = [t.point(690, 0), t.point(715, 0), t.point(640, -50), t.point(670, -50)]
+    assert [holds(far, place) for place in places] == [True, False, True, False]
+    lines = routing.isochrones(net, home, metres=400, shape="streets", approach=False)
+    assert metres(lines) == pytest.approx([800], abs=0.5)

@@ -129,3 +129,22 @@ def test_only_the_first_run_says_that_it_is_compiling(tmp_path):
     code = "import routing as r; r.find_path(r.Graph.from_arcs([0], [1], [1]), 0, 1)"
     first, second = (python(code, NUMBA_CACHE_DIR=str(tmp_path)).stderr for _ in range(2))
     assert (first.count("Compiling"), second) == (1, "")
+
+
+@pytest.mark.parametrize(
+    ("line", "message"),
+    [
+        ("route helsinki --from Kaivokatu --from Bulevardi --to Mikonkatu", "only once"),
+        ("route helsinki --from Kaivokatu --to Mikonkatu --inflation 2", "weighted-astar"),
+        ("route helsinki --from Kaivokatu --to Mikonkatu --tiles OpenStreetMap", "for a page"),
+        (
+            "route helsinki --from Kaivokatu --to Mikonkatu --speed path=5 --speed path=9",
+            "twice",
+        ),
+        ("nearest helsinki Kaivokatu Mikonkatu --layer homes", "layer"),
+        ("flows helsinki --max-distance 5", "betweenness"),
+    ],
+)
+def test_no_option_is_ignored(run, line, message):
+    status, _, said = run(line)
+    assert (status > 0, message in said) == (True, True), said

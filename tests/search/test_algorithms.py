@@ -182,7 +182,7 @@ def test_searches_leave_nothing_behind_even_across_threads(la_serena):
         ({"algorithm": "greedy"}, "needs a heuristic"),
         ({"heuristic": [0]}, "a value per vertex"),
         ({"heuristic": [0, np.nan]}, "NaN"),
-        ({"heuristic": {0: 1}}, "no value for vertex 1"),
+        ({"heuristic": {0: 1}}, "no value for the vertex 1"),
         ({"inflation": 0.5}, "inflation"),
     ],
 )

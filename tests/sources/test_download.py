@@ -1,5 +1,6 @@
 import socket
 
+import numpy as np
 import osmnx as ox
 import pytest
 import shapely
@@ -116,6 +117,10 @@ def test_it_waits_for_a_slot_between_queries(testville, server):
         ((200, {"elements": [{"type": "way", "id": 1, "nodes": [1, 2]}]}), "lack their nodes"),
         ((200, {"version": 1}), "no map data"),
         ((406, "<html>" + "x" * 5000), "HTTP 406"),
+        (
+            (200, "<?xml?><p><strong>Error</strong>: runtime error: open64: 2 No &amp; </p>"),
+            "2 No &$",
+        ),
     ],
 )
 def test_a_bad_reply_is_an_error_and_is_not_cached(testville, server, reply, message):
@@ -158,3 +163,27 @@ def test_a_bad_area_is_refused_before_any_request(server, where):
     with pytest.raises(routing.BadInput):
         routing.download(**where)
     assert server.agents == []
+
+
+def test_a_repeated_query_means_busy(testville, server):
+    server.scripted = [(200, "<p>runtime error: Dispatcher_Client::duplicate_query</p>")]
+    assert len(routing.download(bbox=BBOX).edges) > 0
+    assert 30 in server.pauses
+
+
+def test_the_time_out_in_a_query_is_whole(testville, server, monkeypatch):
+    monkeypatch.setattr(ox.settings, "requests_timeout", 20.5)
+    routing.download(bbox=BBOX)
+    assert server.queries[0].startswith("[out:json][timeout:21];")
+
+
+@pytest.mark.parametrize(
+    "box", [(7.2, 49.405, 10.2, 49.7), (10, 69, 14, 69.05), (-75, -41, -72, -40.6)]
+)
+def test_the_tiles_of_a_wide_area_cover_it(server, box):
+    lat, lon = (np.linspace(box[at] + 1e-5, box[at + 2] - 1e-5, 9) for at in (1, 0))
+    spots = [{"lat": y, "lon": x} for y in lat for x in lon]
+    server.elements = [
+        {"type": "node", "id": n, "tags": {"shop": "yes"}, **at} for n, at in enumerate(spots)
+    ]
+    assert len(routing.places(bbox=box, tags="shop")) == len(spots)

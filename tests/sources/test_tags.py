@@ -3,7 +3,6 @@ import math
 import pytest
 
 import routing
-from routing.sources.traffic_side import keeps_left_at
 from tests.drawn import at_the_limit
 
 DETOUR = """
@@ -201,7 +200,7 @@ def test_bad_profiles_are_refused(changes):
         routing.profile("drive", **changes)
 
 
-def test_the_side_of_the_road_by_location():
+def test_the_side_of_the_road_by_location(town):
     left = {
         "Dublin": (53.3, -6.3),
         "Mumbai": (19.1, 72.9),
@@ -209,7 +208,13 @@ def test_the_side_of_the_road_by_location():
         "Nairobi": (-1.3, 36.8),
     }
     left |= {"Bangkok": (13.7, 100.5), "Singapore": (1.3, 103.8), "Sapporo": (43.1, 141.3)}
+    left |= {"Ndola": (-12.96, 28.63), "St Helena": (-15.93, -5.72), "Chatham": (-43.95, -176.56)}
+    left |= {"Nong Khai": (17.87, 102.74), "Macau": (22.19, 113.54)}
     right = {
+        "Hanoi": (21.03, 105.85),
+        "Vinh": (18.67, 105.68),
+        "Vientiane": (17.97, 102.6),
+        "Gibraltar": (36.14, -5.35),
         "Calais": (50.95, 1.85),
         "Busan": (35.2, 129.1),
         "Taipei": (25, 121.5),
@@ -221,4 +226,8 @@ def test_the_side_of_the_road_by_location():
         "Kabul": (34.5, 69.2),
         "Havana": (23.1, -82.4),
     }
-    assert {city for city, place in (left | right).items() if keeps_left_at(*place)} == set(left)
+    sides = {
+        city: town("A.B", "AB", corner=place).load().info()["traffic_side"]
+        for city, place in (left | right).items()
+    }
+    assert sides == dict.fromkeys(left, "left") | dict.fromkeys(right, "right")

@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 
 import routing
 from routing.streets import container
+from routing.streets.migrations import migrated
 
 # A file of each format version, as the release that brought it in wrote it. Never write one anew.
 VERSION_1 = Path(__file__).parents[1] / "data" / "version-1.routing"
@@ -64,7 +65,7 @@ def test_a_newer_file_says_to_upgrade(tmp_path, monkeypatch):
 @settings(max_examples=300)
 @given(st.data())
 def test_nonsense_under_a_good_checksum_is_refused_or_harmless(tmp_path_factory, data):
-    header, arrays = container.read(VERSION_1)
+    header, arrays = migrated(*container.read(VERSION_1))
     name = data.draw(st.sampled_from(sorted(name for name in arrays if len(arrays[name]))))
     array, value = arrays[name], data.draw(st.sampled_from([-1, 0, 1, 3, 10**9, None]))
     if value is None:

@@ -18,7 +18,7 @@ def test_a_long_street_wins_over_a_nearer_junction(town):
     t = town("A...................B\n\n..........D\n..........C", "AB BC CD", step=50)
     point = t.point(500, -5)
     assert routing.snap(t.load(), [point])["distance"][0] == pytest.approx(5, abs=0.05)
-    assert routing.route(t.load(), point, t["A"]).length == pytest.approx(500, abs=0.1)
+    assert routing.route(t.load(), point, t["A"]).length == pytest.approx(505, abs=0.1)
 
 
 def test_nearness_is_in_metres_not_degrees(town):
@@ -72,7 +72,8 @@ def test_a_far_point_is_refused_with_its_distance(town):
     with pytest.raises(routing.OffNetwork, match=r"destination.* 6\.00 km") as refusal:
         routing.route(t.load(), t["A"], t.point(0, 6000))
     assert "swap" not in str(refusal.value)
-    assert routing.route(t.load(), t["A"], t.point(0, 6000), max_distance=7000).length == 0
+    allowed = routing.route(t.load(), t["A"], t.point(0, 6000), max_distance=7000)
+    assert allowed.length == allowed.approach == pytest.approx(6000, abs=0.1)
 
 
 @pytest.mark.parametrize("corner", [(50, 7), (35.6, 139.7)])

@@ -122,7 +122,7 @@ def test_broken_relations_are_counted_and_skipped(town):
     broken = [
         restriction("no_left_turn", "AB", "B", "absent"),
         restriction("no_left_turn", "AB", "D", "BC"),
-        restriction("no_pirouette", "AB", "B", "BC"),
+        restriction("pirouette", "AB", "B", "BC"),
         (whole[0], whole[1][:2]),
     ]
     t = town(CORNER, CORNER_WAYS, relations=broken)

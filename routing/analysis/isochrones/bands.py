@@ -7,25 +7,24 @@ import shapely
 from geopandas import GeoDataFrame
 from geopandas.array import GeometryArray
 
-from routing.analysis.inputs import budgets
+from routing.analysis.arguments import limits_of
 from routing.analysis.isochrones.outlines import outlines
 from routing.analysis.isochrones.reach import Reach, reach
 from routing.streets.frames import WGS84
 from routing.streets.layout import Layout
-from routing.streets.network import Network, Weight, checked_network
+from routing.streets.network import Network
 from routing.streets.snapping import MAX_DISTANCE
+from routing.streets.weights import WeightLike
 from routing.support import checks, wording
 from routing.support.arrays import run_starts
 from routing.support.errors import BadInput
 from routing.support.notices import notify
 from routing.tables.provenance import tagged
+from routing.trips.legs import Stretches
+from routing.trips.lines import street_lines
 from routing.trips.locating import Snapping, locate
-from routing.trips.stretches import Stretches
 
 MAX_BANDS = 60
-# Metres. A small band has a finer grid, and on that a narrower margin.
-_LEAST_MARGIN = 60.0
-_MARGINS = {"walk": 60.0, "bike": 100.0, "drive": 150.0}
 
 
 def isochrones(
@@ -37,7 +36,8 @@ def isochrones(
     direction: str = "from",
     shape: str = "area",
     margin: float | None = None,
-    weight: Weight | None = None,
+    weight: WeightLike | None = None,
+    approach: bool = True,
     snap_to: str = "street",
     max_distance: float = MAX_DISTANCE,
 ) -> GeoDataFrame:
@@ -47,17 +47,18 @@ def isochrones(
     "streets" for exactly the lines that are reached. Without a limit it is 5, 10 and 15 minutes.
     """
     minutes = (5, 10, 15) if minutes is None and metres is None else minutes
-    given, unit, limits, weight = budgets(minutes, metres, weight)
-    costing = checked_network(net).costing(weight)
-    margins = (_LEAST_MARGIN, _MARGINS.get(net.mode, 100.0))
-    if margin is not None:
-        margin = checks.number(margin, "margin", "metres", 1, 10_000)
-        margins = (margin, margin)
+    given, unit, limits, costing = limits_of(net, minutes, metres, weight)
+    if shape == "streets":
+        checks.unused("is for shape 'area', not 'streets'", margin=margin)
+    margin = net.about.traveller.isochrone_margin if margin is None else margin
+    margin = checks.number(margin, "margin", "metres", 1, 10_000)
     checks.one_of(direction, "direction", ("from", "to"))
     checks.one_of(shape, "shape", ("area", "streets"))
     if len(limits) > MAX_BANDS:
         raise BadInput(f"{unit} has {len(limits):,} limits, and at most {MAX_BANDS} are allowed")
-    places = locate(net, origin, "origin", Snapping(snap_to, max_distance), needs_one=True).places
+    snapping = Snapping(snap_to, max_distance, approach=approach)
+    places = locate(net, origin, "origin", snapping, needs_one=True).places
+    places = places.take(places.street >= 0)
 
     reached = reach(costing, places, float(limits[-1]), backward=direction == "to")
     if not (reached.slope < np.inf).any():
@@ -65,15 +66,16 @@ def isochrones(
         shapes = [shapely.MultiPolygon() if shape == "area" else shapely.MultiLineString()]
         shapes *= len(limits)
     elif shape == "area":
-        shapes = outlines(net.topology.layout, reached, places, limits, margins)
+        shunned, per_approach = net.snapper.shunned[snap_to], costing.rates.per_approach * approach
+        shapes = outlines(net.layout, shunned, reached, places, limits, margin, per_approach)
     else:
         shapes = [_streets(net.layout, reached, limit) for limit in limits]
     geometry = np.empty(len(shapes), object)
     geometry[:] = shapes
-    if places.lon[places.street >= 0].min() >= 180 and shapely.bounds(shapes[-1])[0] >= 180:
+    if places.lon.min() >= 180 and shapely.bounds(shapes[-1])[0] >= 180:
         geometry = shapely.transform(geometry, lambda xy: xy - np.array([360, 0]))
     table = GeoDataFrame({unit: given}, geometry=GeometryArray(geometry, crs=WGS84))
-    count = np.count_nonzero(places.street >= 0)
+    count = len(places.street)
     the_one = "the start" if direction == "from" else "the goal"
     whence = the_one if count == 1 else f"any of {count:,} places"
     title = f"Within {wording.limits(given, unit)} of {whence}"
@@ -101,6 +103,6 @@ def _streets(layout: Layout, reached: Reach, limit: float) -> Any:
     edge = np.where(along, forward, backward)
     begin, end = np.where(along, begin, 1 - end), np.where(along, end, 1 - begin)
     each = np.arange(len(edge) + 1)
-    points, ends = Stretches(each, edge, begin, end, begin).lines(layout, each)
-    offsets = (np.append(0, ends[1:] + 1), np.array([0, len(edge)]))
+    first, points, *_ = street_lines(layout, Stretches(each, edge, begin, end, begin))
+    offsets = (first, np.array([0, len(edge)]))
     return shapely.from_ragged_array(shapely.GeometryType.MULTILINESTRING, points, offsets)[0]

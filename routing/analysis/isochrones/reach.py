@@ -38,35 +38,40 @@ class Reach(NamedTuple):
 
 
 def reach(costing: Costing, places: Places, limit: float, backward: bool) -> Reach:
-    moves, weight = costing.moves, costing.edge_weight
+    moves, weight = costing.moves, costing.rates.per_edge
     links = costing.arrivals(places) if backward else costing.departures(places)
     graph = costing.graph.reverse if backward else costing.graph
-    with searched(graph, BY_COST, Ends(links.vertex, links.cost), limit=limit) as (space, _):
+    with searched(graph, BY_COST, Ends(links.vertex, costing.whole_costs(links)), limit=limit) as (
+        space,
+        _,
+    ):
         if backward:
             cost = space.cost[moves.after_start]
         else:
             cost = _entry_costs(
                 moves[:4],
                 costing.topology.first_move,
-                costing.delay_factor,
+                costing.rates.per_delay,
                 space.cost,
                 expansions(space),
                 len(weight),
             )
-    own = links.detail[(links.detail["edge"] >= 0) & (links.cost == np.inf if backward else True)]
+    is_own = (links.detail["edge"] >= 0) & (links.cost == np.inf if backward else True)
+    own = links.detail[is_own]
+    to_street = (places.approach * costing.rates.per_approach).repeat(np.diff(links.first))[is_own]
     edge = np.append(np.arange(len(weight)), own["edge"])
     at = np.append(np.full(len(weight), float(backward)), own["at"])
-    return Reach(edge, at, np.append(cost, np.zeros(len(own))), weight[edge], backward)
+    return Reach(edge, at, np.append(cost, to_street), weight[edge], backward)
 
 
 @kernel
 def _entry_costs(
-    moves: Any, first_move: Ints, delay_factor: float, cost: Floats, expanded: Ints, edges: int
+    moves: Any, first_move: Ints, per_delay: float, cost: Floats, expanded: Ints, edges: int
 ) -> Floats:
     """The cost of having turned onto each edge."""
     _, _, edge, delay = moves
     entry = np.full(edges, np.inf)
     for vertex in expanded:
         for move in range(first_move[vertex], first_move[vertex + 1]):
-            entry[edge[move]] = min(entry[edge[move]], cost[vertex] + delay_factor * delay[move])
+            entry[edge[move]] = min(entry[edge[move]], cost[vertex] + per_delay * delay[move])
     return entry

@@ -197,11 +197,15 @@ function linkMaps() {
   }
 }
 
-function drawRoute(line, colour = "#22e4ff") {
+/** `offStreet` numbers the points that are come to off the street. Those parts are dotted. */
+function drawRoute({ line, offStreet }, colour = "#22e4ff") {
   const style = { interactive: false, smoothFactor: 0.5 };
+  const streets = [0, ...offStreet].map((start, at) => line.slice(start, offStreet[at]));
+  const gaps = offStreet.map((point) => line.slice(point - 1, point + 1));
   return L.layerGroup([
     L.polyline(line, { ...style, color: "#04121c", weight: 7, opacity: 0.85 }),
-    L.polyline(line, { ...style, color: colour, weight: 3.2, className: "route" }),
+    L.polyline(streets, { ...style, color: colour, weight: 3.2, className: "route" }),
+    L.polyline(gaps, { ...style, color: colour, weight: 3.2, dashArray: "0.1 7", className: "approach" }),
   ]);
 }
 

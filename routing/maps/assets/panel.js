@@ -17,8 +17,8 @@ class Panel {
     this.steps = search.steps;
     this.streetSheet = new Sheet(map, "explored", 230, (sheet) => this.paintStreets(sheet, 0));
     this.frontierSheet = new Sheet(map, "frontier", 240, (sheet) => this.paintFrontier(sheet));
-    drawPin(map, search.route[0], "start", "Start");
-    drawPin(map, search.route.at(-1), "goal", "Goal");
+    drawPin(map, search.route.line[0], "start", "Start");
+    drawPin(map, search.route.line.at(-1), "goal", "Goal");
   }
 
   /** Going forward paints only the streets that are new. */

@@ -7,6 +7,7 @@ class ThemePanel {
   constructor(map, panel, arrays) {
     Object.assign(this, { map, panel, arrays });
     this.lines = new Streets(arrays.lines);
+    this.approaches = new Streets(arrays.approaches);
     this.byClass = Object.fromEntries(["areas", "lines", "points"].map((kind) => {
       const lists = panel.colours.map(() => []);
       arrays[kind].feature.forEach((feature, chain) => lists[arrays.class[feature]].push(chain));
@@ -45,7 +46,11 @@ class ThemePanel {
       this.lines.stroke(sheet, this.byClass.lines[rank], colours[rank], 1.8 * width, width);
       this.dots(sheet, points, this.byClass.points[rank], colours[rank]);
     });
-    if (!isBeneath) this.dots(sheet, marks, marks.x.keys(), MARK, true);
+    if (isBeneath) return;
+    sheet.context.setLineDash([1.5, 4]);
+    this.approaches.stroke(sheet, marks.x.keys(), MARK, 0.8, 1.2);
+    sheet.context.setLineDash([]);
+    this.dots(sheet, marks, marks.x.keys(), MARK, true);
   }
 
   /** The more dots there are, and the further out the view, the smaller they are. A ring shows what it lies on. */

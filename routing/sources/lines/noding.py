@@ -1,5 +1,7 @@
 """Makes lines that were drawn to meet share a point."""
 
+from typing import NamedTuple
+
 import numpy as np
 import shapely
 from scipy.spatial import KDTree
@@ -8,11 +10,19 @@ from routing.search.components import free_graph, islands
 from routing.support.arrays import Array, Floats, Ints, run_starts
 
 
-def node_lines(lines: Array, tolerance: float) -> tuple[Ints, Ints, Floats]:
-    """For each point in order, its line and its node; and each node's x and y. Units are metres.
+class Noded(NamedTuple):
+    """An item for each point of each line, in order, but for `xy`, which has one for each node."""
 
-    Lines meet where they share a point, and where one ends within `tolerance` of another. Lines
-    that merely cross do not: one is a bridge.
+    line: Ints
+    node: Ints
+    given: Floats  # The point's position among those given, or between two of them.
+    xy: Floats
+
+
+def node_lines(lines: Array, tolerance: float) -> Noded:
+    """Lines meet where they share a point, and where one ends within `tolerance` of another.
+
+    Lines that merely cross do not: one is a bridge. Units are metres.
     """
     xy, line = shapely.get_coordinates(lines, return_index=True)
     is_end = run_starts(line) | np.roll(run_starts(line), -1)
@@ -33,6 +43,7 @@ def node_lines(lines: Array, tolerance: float) -> tuple[Ints, Ints, Floats]:
     end, touched = end[~already], touched[~already]
     share = shapely.line_locate_point(segments[touched], points[end], normalized=True)
     between = segment[touched] + np.nan_to_num(share).clip(0.001, 0.999)
-    order = np.argsort(np.append(np.arange(len(xy)), between), kind="stable")
+    given = np.append(np.arange(len(xy)), between)
+    order = np.argsort(given, kind="stable")
     line, node = np.append(line, line[segment[touched]]), np.append(node, ends[end])
-    return line[order], node[order], node_xy
+    return Noded(line[order], node[order], given[order], node_xy)

@@ -1,7 +1,7 @@
 """Raw OpenStreetMap data, in the one form that files and downloads share."""
 
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from routing.profiles.tag_values import Tags
 from routing.support.arrays import Floats, Ints
@@ -20,7 +20,7 @@ class Relation(NamedTuple):
 
 @dataclass
 class Extract:
-    """Objects come in any order, and may come twice."""
+    """Objects come in any order."""
 
     node_id: Ints
     node_lat: Floats
@@ -30,6 +30,7 @@ class Extract:
     way_size: Ints
     way_nodes: Ints  # The node ids of all ways, end to end.
     way_tags: list[Tags]
-    relations: dict[int, Relation] = field(default_factory=dict)
-    clipped: bool = False  # Nodes were left out on purpose.
+    restrictions: list[Relation] = field(default_factory=list)
+    squares: list[Relation] = field(default_factory=list)  # Multipolygons that are ways.
+    area: Any = None  # Nodes outside it were left out on purpose.
     way_columns: dict[str, Floats] = field(default_factory=dict)  # To become columns of the edges.

@@ -4,7 +4,9 @@ Left alone, OSMnx builds on partial replies, retries for ever in silence, and re
 `socket.getaddrinfo` for the whole process.
 """
 
+import html
 import json
+import math
 import re
 import socket
 import threading
@@ -29,6 +31,7 @@ Result = TypeVar("Result")
 
 ATTEMPTS = 3
 _BUSY = (429, 502, 503, 504)
+_BUSY_WORDS = ("duplicate_query", "rate_limited", "too busy")
 _PAUSE, _LONGEST_PAUSE = 30, 120  # Overpass asks for at least 30 s after a refusal.
 _CONNECT_SECONDS = 8
 _OFFLINE_HINT = "Without a network, use an OSM file or a sample: la-serena or helsinki."
@@ -39,11 +42,20 @@ class _Busy(Exception):
     def __init__(self, response: requests.Response) -> None:
         asked = response.headers.get("Retry-After", "")
         self.pause = min(max(int(asked) if asked.isdigit() else 0, _PAUSE), _LONGEST_PAUSE)
-        super().__init__(f"{_host(response.url)} is busy (HTTP {response.status_code})")
+        reason = _complaint(response) or f"HTTP {response.status_code}"
+        super().__init__(f"{_host(response.url)} is busy ({reason})")
 
 
 def _host(url: str) -> str:
     return urlparse(url).hostname or url
+
+
+def _complaint(response: requests.Response) -> str:
+    """Overpass sends some errors as a page, even with status 200."""
+    if not response.content[:100].lstrip().startswith(b"<"):
+        return ""
+    found = re.search(r"(?:runtime|parse|static) error:([^<]*)", response.text)
+    return " ".join(html.unescape(found[1]).split())[:300] if found else ""
 
 
 def _has_every_node(elements: list[Any]) -> bool:
@@ -56,7 +68,11 @@ def _has_every_node(elements: list[Any]) -> bool:
 
 class Session:
     def __init__(self) -> None:
-        self._query_settings = _overpass._make_overpass_settings()
+        memory = ox.settings.overpass_memory
+        self._query_settings = ox.settings.overpass_settings.format(
+            timeout=math.ceil(ox.settings.requests_timeout),  # Overpass takes whole numbers only.
+            maxsize="" if memory is None else f"[maxsize:{int(memory)}]",
+        )
         self._minds_slots = ox.settings.overpass_rate_limit
         self._users_request_options = ox.settings.requests_kwargs
         self._used_a_slot = False
@@ -72,7 +88,6 @@ class Session:
             "requests_kwargs": self._users_request_options
             | {"hooks": hooks | {"response": checks}},
             "requests_timeout": (min(_CONNECT_SECONDS, now.requests_timeout), now.requests_timeout),
-            "overpass_settings": self._query_settings,  # Or that pair would be pasted into queries.
             "overpass_rate_limit": False,  # OSMnx would poll without end; see `_wait_for_slot`.
         }
         if now.cache_folder == "./cache":
@@ -121,10 +136,12 @@ class Session:
         host = _host(response.url)
         if response.is_redirect:
             return
-        if response.status_code in _BUSY:
+        complaint = _complaint(response)
+        if response.status_code in _BUSY or any(words in complaint for words in _BUSY_WORDS):
             raise _Busy(response)
-        if not response.ok:
-            raise DownloadError(f"{host} refused: HTTP {response.status_code} {response.reason}")
+        if complaint or not response.ok:
+            reason = complaint or f"HTTP {response.status_code} {response.reason}"
+            raise DownloadError(f"{host} refused: {reason}")
         try:
             reply = response.json()
         except ValueError:

@@ -1,5 +1,6 @@
 """Finds a place and downloads its streets, through OSMnx."""
 
+import json
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
@@ -7,22 +8,24 @@ from typing import Any
 import numpy as np
 import osmnx as ox
 import shapely
-from osmnx import _nominatim, _overpass
-from osmnx._errors import InsufficientResponseError
+from osmnx import _nominatim
 from shapely.geometry.base import BaseGeometry
 
+from routing.profiles.profile import Profile
+from routing.profiles.way_classes import CARRIERS, OTHER_WAYS
 from routing.sources import area as areas
 from routing.sources.assembly import Recipe
-from routing.sources.osm.extract import Extract, Member, Relation
+from routing.sources.osm.elements import MALFORMED, as_text
+from routing.sources.osm.extract import Extract
+from routing.sources.osm.opl import Text
 from routing.sources.osm.osmnx_session import Session, osmnx_session
+from routing.sources.osm.reading import read_streets
 from routing.support.errors import BadInput, DownloadError
 from routing.support.notices import notify
 
 MAX_SQUARE_KM = 25_000
 _OUTLINE_DEGREES = 0.002  # A query's outline is this coarse, and larger by as much.
-
-# What comes of reading a reply of the wrong shape.
-_MALFORMED = (KeyError, IndexError, TypeError, ValueError, AttributeError, OverflowError)
+_LONGEST_SIDE_DEGREES = 0.1
 
 
 @contextmanager
@@ -67,7 +70,7 @@ def _find_place(session: Session, place: str, radius: float | None) -> tuple[Bas
         name = str(match.get("display_name", place))
         point = (float(match["lat"]), float(match["lon"]))
         outline = shapely.geometry.shape(outlined[0]["geojson"]) if outlined else None
-    except _MALFORMED as error:
+    except MALFORMED as error:
         raise DownloadError(f"the geocoder's reply is malformed ({error!r})") from None
     if radius is None and outline is None:
         raise BadInput(
@@ -78,8 +81,8 @@ def _find_place(session: Session, place: str, radius: float | None) -> tuple[Bas
     return areas.from_polygon(outline) if radius is None else areas.around(point, radius), name
 
 
-def query_outlines(area: BaseGeometry) -> list[str]:
-    """Overpass `poly` filters that cover an area, each no larger than OSMnx's settings allow."""
+def _tiles(area: BaseGeometry) -> list[str]:
+    """Overpass filters that cover an area, each no larger than OSMnx's settings allow."""
     # Parts that lie far apart, such as a city's remote islands, are asked for one by one.
     parts = shapely.get_parts(area)
     parts = parts[shapely.area(parts) > 0]
@@ -89,70 +92,71 @@ def query_outlines(area: BaseGeometry) -> list[str]:
         near = shapely.union_all(parts[shapely.intersects(parts, cluster)])
         outline = near.buffer(2 * _OUTLINE_DEGREES, quad_segs=2).simplify(_OUTLINE_DEGREES)
         on_the_map = outline.intersection(shapely.box(-179.999999, -90, 179.999999, 90))
-        outlines += _overpass._make_overpass_polygon_coord_strs(on_the_map)
-    return [f"(poly:'{outline}')" for outline in outlines]
+        outlines += _cut_up(on_the_map)
+    # Overpass may take a side for a great circle, from which a long one would bow away.
+    rings = (outline.exterior.segmentize(_LONGEST_SIDE_DEGREES).coords for outline in outlines)
+    corners = (" ".join(f"{lat:.6f} {lon:.6f}" for lon, lat in ring) for ring in rings)
+    return [f"(poly:'{each}')" for each in corners]
+
+
+def _cut_up(outline: BaseGeometry) -> list[Any]:
+    """In degrees. OSMnx would cut in a projection, and lose what lies along a long side."""
+    hull = outline if outline.geom_type == "Polygon" else outline.convex_hull
+    if areas.square_km(hull) * 1e6 <= ox.settings.max_query_area_size:
+        return [hull] if hull.area else []
+    west, south, east, north = outline.bounds
+    if (east - west) * np.cos(np.radians(south + north) / 2) > north - south:
+        halves = (west, south, (west + east) / 2, north), ((west + east) / 2, south, east, north)
+    else:
+        halves = (west, south, east, (south + north) / 2), (west, (south + north) / 2, east, north)
+    return [tile for half in halves for tile in _cut_up(outline.intersection(shapely.box(*half)))]
+
+
+def _selectors(profile: Profile) -> list[str]:
+    """Overpass filters for all the ways that a profile may use."""
+    values = {"highway": sorted(c for c in profile.classes if c.replace("_", "").isalnum())}
+    for (key, value), kind in OTHER_WAYS.items():
+        if kind in CARRIERS or kind in profile.classes:
+            values.setdefault(key, []).append(value)
+    return [f'["{key}"~"^({"|".join(words)})$"]' for key, words in values.items()]
 
 
 def download_extract(session: Session, area: BaseGeometry, recipe: Recipe) -> Extract:
     """Raw replies, because OSMnx's graphs drop relations and rewrite one-way tags."""
-    profile = recipe.profile
-    classes = {*profile.speeds, *profile.speeds_if_permitted, *profile.push_on}
-    words = "|".join(sorted(name for name in classes if name.replace("_", "").isalnum()))
-    elements: list[dict[str, Any]] = []
-    for outline in query_outlines(area):
-        roads, ferries = f'way["highway"~"^({words})$"]{outline}', f'way["route"="ferry"]{outline}'
-        elements += session.overpass(f"({roads};>;{ferries};>;);out;", "streets")
+    profile, elements = recipe.profile, list[Any]()
+    for tile in _tiles(area):
+        ways = [f"way{selector}{tile};" for selector in _selectors(profile)]
+        squares = [
+            f'rel["type"="multipolygon"]{selector}{tile};' for selector in _selectors(profile)
+        ]
+        elements += session.overpass(f"({'>;'.join(ways + squares)}>;);out;", "streets")
         if recipe.turns and profile.is_vehicle:
-            query = f'({roads};{ferries};);rel(bw)["type"~"^restriction"];out;'
+            query = f'({"".join(ways)});rel(bw)["type"~"^restriction"];out;'
             elements += session.overpass(query, "turn restrictions")
+    return read_streets(_as_text(elements), area, profile)
+
+
+def download_tagged(session: Session, area: BaseGeometry, wanted: dict[str, Any]) -> Text:
+    """What has any of the tags, with the nodes and ways that give it a shape."""
+    tags = [
+        f"[{_quoted(key)}]" if value is None else f"[{_quoted(key)}={_quoted(value)}]"
+        for key, values in wanted.items()
+        for value in ([None] if values is True else values)
+    ]
+    elements = list[Any]()
+    for tile in _tiles(area):
+        kinds = ("node", "way", "relation")
+        asked = "".join(f"({kind}{tag}{tile};(._;>;););" for tag in tags for kind in kinds)
+        elements += session.overpass(f"({asked});out;", "places")
+    return _as_text(elements)
+
+
+def _as_text(elements: list[Any]) -> Text:
     try:
-        return _extract(elements, area)
-    except _MALFORMED as error:
+        return as_text(elements)
+    except MALFORMED as error:
         raise DownloadError(f"the Overpass reply is malformed ({error!r})") from None
 
 
-def download_features(session: Session, area: BaseGeometry, tags: dict[str, Any]) -> Any:
-    """A GeoDataFrame, with an index like "node/123"."""
-    from geopandas import GeoDataFrame
-
-    def request() -> Any:
-        return ox.features_from_polygon(area, tags)
-
-    try:
-        found = session.ask(request, "places", ox.settings.overpass_url)
-    except InsufficientResponseError:  # Nothing has those tags.
-        return GeoDataFrame(geometry=[], crs=4326)
-    except _MALFORMED as error:
-        raise DownloadError(f"the Overpass reply is malformed ({error!r})") from None
-    return found.set_axis([f"{kind}/{osmid}" for kind, osmid in found.index])
-
-
-def _extract(elements: list[dict[str, Any]], area: BaseGeometry) -> Extract:
-    nodes, ways, relations = (
-        [element for element in elements if element["type"] == kind]
-        for kind in ("node", "way", "relation")
-    )
-    node_id = np.array([node["id"] for node in nodes], np.int64)
-    lat, lon = (np.array([node[key] for node in nodes], float) for key in ("lat", "lon"))
-    inside = areas.covers(area, lat, lon)
-    kept = set(node_id[inside].tolist())
-    ways = [way for way in ways if not kept.isdisjoint(way["nodes"])]
-    return Extract(
-        node_id=node_id[inside],
-        node_lat=lat[inside],
-        node_lon=lon[inside],
-        node_tags={node["id"]: node["tags"] for node in nodes if node.get("tags")},
-        way_id=np.array([way["id"] for way in ways], np.int64),
-        way_size=np.array([len(way["nodes"]) for way in ways], np.int64),
-        way_nodes=np.array([node for way in ways for node in way["nodes"]], np.int64),
-        way_tags=[way.get("tags", {}) for way in ways],
-        relations={
-            relation["id"]: Relation(
-                relation["tags"],
-                [Member(m["type"][0], m["ref"], m["role"]) for m in relation.get("members", [])],
-            )
-            for relation in relations
-            if relation.get("tags", {}).get("type", "").startswith("restriction")
-        },
-        clipped=True,
-    )
+def _quoted(text: str) -> str:
+    return json.dumps(text, ensure_ascii=False)

@@ -1,21 +1,23 @@
 """Facilities from OpenStreetMap, by tag."""
 
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from contextlib import suppress
 from functools import cache, partial
+from itertools import chain
 from os import PathLike
-from pathlib import Path
 from typing import Any
 
 import geopandas as gpd
 import numpy as np
-import osmium
 import pandas as pd
 import shapely
 
+from routing.profiles.tag_values import Tags
 from routing.sources import area as areas
 from routing.sources.loading import load
-from routing.sources.osm.reading import osm_input, read_locations, reading
+from routing.sources.osm.files import is_osm_file, osm_text
+from routing.sources.osm.opl import Text
+from routing.sources.osm.reading import read_nodes, read_relations, read_ways
 from routing.sources.samples import file_or_sample, is_local
 from routing.streets.network import Network
 from routing.support.arrays import positions_in
@@ -24,6 +26,25 @@ from routing.support.notices import notify
 from routing.tables.provenance import tagged
 
 Wanted = dict[str, bool | list[str]]
+
+# The keys that make a closed way an area, but for some values; and those that do only with some.
+_AREAS_UNLESS = {
+    **dict.fromkeys(
+        ("amenity", "area:highway", "boundary", "building", "building:part", "craft", "golf"), ()
+    ),
+    **dict.fromkeys(("healthcare", "historic", "indoor", "landuse", "leisure", "military"), ()),
+    **dict.fromkeys(("office", "place", "public_transport", "ruins", "shop", "tourism"), ()),
+    "aeroway": ("taxiway",),
+    "man_made": ("cutline", "embankment", "pipeline"),
+    "natural": ("arete", "cliff", "coastline", "ridge", "tree_row"),
+}
+_AREAS_ONLY_IF = {
+    "barrier": ("city_wall", "ditch", "hedge", "retaining_wall", "spikes"),
+    "highway": ("elevator", "escape", "rest_area", "services"),
+    "power": ("generator", "plant", "substation", "transformer"),
+    "railway": ("platform", "roundhouse", "station", "turntable"),
+    "waterway": ("boatyard", "dam", "dock", "riverbank"),
+}
 
 
 def places(
@@ -44,14 +65,21 @@ def places(
     if source is not None and is_local(source):
         if point is not None or radius is not None:
             raise BadInput("point and radius are for downloads; clip a file with bbox or polygon")
-        found = _from_file(file_or_sample(source), wanted)
-        area = areas.from_options(bbox, polygon)
-        found = found if area is None else found[found.intersects(area)]
+        path, area = file_or_sample(source), areas.from_options(bbox, polygon)
+        if not is_osm_file(path):
+            raise BadFile(f"{path} is not an OSM file, so it has no tagged places")
+        with osm_text(path) as text:
+            found = _tagged_in(text, wanted)
+        if area is None and (lost := found.geometry.isna().sum()):
+            notify(f"{lost:,} places lie outside {path.name}, and have no geometry.")
     else:
-        from routing.sources.osm.overpass import download_features, requested_area
+        from routing.sources.osm.overpass import download_tagged, requested_area
 
         with requested_area(source, point, radius, bbox, polygon) as (session, area, _):
-            found = download_features(session, area, wanted)
+            found = _tagged_in(download_tagged(session, area, wanted), wanted)
+    if area is not None:
+        found = found[found.intersects(area)]
+        found = found.loc[:, found.notna().any() | (found.columns == "geometry")]
     first = list(dict.fromkeys(["name", *wanted]))
     others = sorted(set(found.columns) - {*first, "geometry"})
     found = found.reindex(columns=[*first, *others, "geometry"]).rename_axis("id").sort_index()
@@ -76,7 +104,9 @@ def _wanted(tags: Any) -> Wanted:
         for text in [tags] if isinstance(tags, str) else tags:
             key, _, value = (part.strip() for part in str(text).partition("="))
             known = wanted.get(key, [])
-            wanted[key] = known is True or value in ("", "*") or [*known, *value.split(",")]
+            wanted[key] = (
+                known is True or value in ("", "*") or [*known, *map(str.strip, value.split(","))]
+            )
     if not wanted or not all(_is_tag(key, values) for key, values in wanted.items()):
         raise BadInput(
             f"tags must be like {{'amenity': 'clinic'}} or 'amenity=clinic', not {tags!r}"
@@ -90,55 +120,63 @@ def _is_tag(key: Any, values: Any) -> bool:
     return isinstance(key, str) and key != "" and (values is True or are_words)
 
 
-def _matching(path: Path, wanted: Wanted) -> Iterator[Any]:
-    for item in osmium.FileProcessor(osm_input(path)).with_filter(osmium.filter.KeyFilter(*wanted)):  # type: ignore[arg-type]
-        for key, values in wanted.items():
-            if key in item.tags and (values is True or item.tags[key] in values):  # type: ignore[operator]
-                yield item
-                break
+def _tagged_in(text: Text, wanted: Wanted) -> gpd.GeoDataFrame:
+    def is_wanted(tags: Tags) -> bool:
+        return any(k in tags and (v is True or tags[k] in v) for k, v in wanted.items())  # type: ignore[operator]
 
+    marks = [f"{key}=" for key in wanted]
+    ids, lat, lon, node_tags = read_nodes(text, None, marks)
+    order = np.argsort(ids, kind="stable")
+    ids, xy = ids[order], np.column_stack([lon, lat])[order]
+    relations = {
+        osmid: relation
+        for osmid, relation in read_relations(text, marks).items()
+        if is_wanted(relation.tags) and relation.tags.get("type") in ("multipolygon", "boundary")
+    }
+    outlines = {
+        osmid: sorted({member.ref for member in relation.members if member.kind == "w"})
+        for osmid, relation in relations.items()
+    }
+    way_id, sizes, nodes, way_tags = read_ways(text, marks, [*chain(*outlines.values())], None)
+    chains = dict(
+        zip(way_id.tolist(), np.split(positions_in(ids, nodes), np.cumsum(sizes)), strict=False)
+    )
 
-def _from_file(path: Path, wanted: Wanted) -> gpd.GeoDataFrame:
-    if osm_input(path) is None:
-        raise BadFile(f"{path} is not an OSM file, so it has no tagged places")
-    rows: dict[str, dict[str, str]] = {}
-    chains: dict[str, list[list[int]]] = {}  # Of node ids.
-    outlines: dict[int, list[str]] = {}  # The relations that each way is part of.
-    with reading(path):
-        for item in _matching(path, wanted):
-            if item.is_relation():
-                if item.tags.get("type") not in ("multipolygon", "boundary"):
-                    continue
-                name = f"relation/{item.id}"
-                chains[name] = []
-                for way in {member.ref for member in item.members if member.type == "w"}:
-                    outlines.setdefault(way, []).append(name)
-            else:
-                name = f"{'way' if item.is_way() else 'node'}/{item.id}"
-                chains[name] = [[node.ref for node in item.nodes] if item.is_way() else [item.id]]
-            rows[name] = dict(item.tags)
-        for way in osmium.FileProcessor(osm_input(path), osmium.osm.WAY) if outlines else ():  # type: ignore[arg-type]
-            for name in outlines.pop(way.id, ()):
-                chains[name].append([node.ref for node in way.nodes])  # type: ignore[union-attr]
-    ids, xy = read_locations(path)
-    shapes = [
-        _shape([positions_in(ids, np.array(chain, np.int64)) for chain in chains[name]], xy)
-        for name in rows
-    ]
-    if lost := shapes.count(None):
-        notify(f"{lost:,} places lie outside {path.name}, and have no geometry.")
-    table = pd.DataFrame(list(rows.values()), index=pd.Index(list(rows), dtype="str"))
+    found: dict[str, tuple[Tags, Any]] = {}
+    spots = shapely.points(xy[positions_in(ids, np.fromiter(node_tags, np.int64))])
+    for (osmid, tags), spot in zip(node_tags.items(), spots, strict=True):
+        if is_wanted(tags):
+            found[f"node/{osmid}"] = tags, spot
+    for osmid, tags in zip(way_id.tolist(), way_tags, strict=True):
+        if is_wanted(tags):
+            found[f"way/{osmid}"] = tags, _shape([chains[osmid]], xy, _encloses(tags))
+    for osmid, relation in relations.items():
+        present = [chains[way] for way in outlines[osmid] if way in chains]
+        found[f"relation/{osmid}"] = relation.tags, _shape(present, xy, encloses=True)
+    table = pd.DataFrame([tags for tags, _ in found.values()], pd.Index(list(found), dtype="str"))
+    shapes = [shape for _, shape in found.values()]
     return gpd.GeoDataFrame(
         table.drop(columns="geometry", errors="ignore"), geometry=shapes, crs=4326
     )
 
 
-def _shape(chains: list[Any], xy: Any) -> Any:
+def _encloses(tags: Tags) -> bool:
+    """Whether a closed way is an area. A roundabout or a fence is only a line that closes."""
+    if "area" in tags:
+        return tags["area"] != "no"
+    return any(
+        value in _AREAS_ONLY_IF.get(key, ()) or value not in _AREAS_UNLESS.get(key, [value])
+        for key, value in tags.items()
+    )
+
+
+def _shape(chains: list[Any], xy: Any, encloses: bool) -> Any:
     """The area that the chains enclose, or else as much of them as the file has."""
-    present = [xy[chain[chain >= 0]] for chain in chains if (chain >= 0).any()]
+    present = [xy[nodes[nodes >= 0]] for nodes in chains if (nodes >= 0).any()]
     lines = [shapely.LineString(points) for points in present if len(points) > 1]
     if not lines:
         return shapely.Point(present[0][0]) if present else None
     outline = shapely.MultiLineString(lines)
-    area = shapely.build_area(outline)
-    return shapely.line_merge(outline) if area.is_empty else shapely.make_valid(area)
+    if encloses and not (area := shapely.build_area(outline)).is_empty:
+        return shapely.make_valid(area)
+    return lines[0] if len(lines) == 1 else shapely.line_merge(outline)

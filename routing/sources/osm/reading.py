@@ -1,132 +1,78 @@
-"""Reads the streets of an OSM file, with pyosmium."""
+"""Picks the streets out of OSM data, whether it came from a file or a download."""
 
-import ctypes
-from collections.abc import Iterator
-from contextlib import contextmanager
-from pathlib import Path
-from tempfile import TemporaryDirectory, gettempdir
+from collections.abc import Sequence
 
 import numpy as np
-import osmium
 from shapely.geometry.base import BaseGeometry
 
-from routing.profiles.node_rules import NODE_MARKS
+from routing.profiles.node_rules import node_marks
+from routing.profiles.profile import Profile
 from routing.profiles.tag_values import Tags
+from routing.profiles.way_classes import OTHER_WAYS, way_class
 from routing.sources.area import covers
-from routing.sources.osm import opl
 from routing.sources.osm.extract import Extract, Relation
+from routing.sources.osm.opl import Text
 from routing.support.arrays import Floats, Ints, positions_in
-from routing.support.errors import BadFile
 
-FORMATS = {
-    ".pbf": "pbf",
-    ".osm": "osm",
-    ".xml": "osm",
-    ".osm.gz": "osm.gz",
-    ".xml.gz": "osm.gz",
-    ".osm.bz2": "osm.bz2",
-    ".xml.bz2": "osm.bz2",
-    ".opl": "opl",
-}
+_WAY_MARKS = ("highway=", *(f"{key}={value}" for key, value in OTHER_WAYS))
 _NO_IDS: Ints = np.zeros(0, np.int64)
 
 
-def osm_input(path: Path) -> osmium.io.File | None:
-    """None for a file whose name is not that of an OSM file."""
-    kinds = (kind for suffix, kind in FORMATS.items() if path.name.lower().endswith(suffix))
-    # An absolute path, because osmium would fetch a name that starts with "http:".
-    return next((osmium.io.File(str(path.absolute()), kind) for kind in kinds), None)
-
-
-def read_osm(path: Path, area: BaseGeometry | None) -> Extract:
+def read_streets(text: Text, area: BaseGeometry | None, profile: Profile) -> Extract:
     """We match ways with their nodes ourselves, so that negative ids and unsorted files work."""
-    with _as_text(path) as text:
-        nodes = _read_nodes(text, area)
-        ways = _read_ways(text, None if area is None else np.sort(nodes[0]))
-        relations: dict[int, Relation] = {}
-        for block in opl.blocks(text, "r"):
-            relations |= block.relations(block.mentioning(block.lines("r"), ("type=restriction",)))
-    return Extract(*nodes, *ways, relations, clipped=area is not None)
+    restrictions = list(read_relations(text, ["type=restriction"]).values())
+    squares = [
+        relation
+        for relation in read_relations(text, _WAY_MARKS).values()
+        if relation.tags.get("type") == "multipolygon" and way_class(relation.tags)
+    ]
+    outlines = [m.ref for square in squares for m in square.members if m.kind == "w"]
+    nodes = read_nodes(text, area, node_marks(profile))
+    ways = read_ways(text, _WAY_MARKS, outlines, None if area is None else np.sort(nodes[0]))
+    return Extract(*nodes, *ways, restrictions, squares, area)
 
 
-def read_locations(path: Path) -> tuple[Ints, Floats]:
-    """Every node's id, in order, and its longitude and latitude."""
-    with _as_text(path) as text:
-        ids, lat, lon, _ = _read_nodes(text, None)
-    order = np.argsort(ids, kind="stable")
-    return ids[order], np.column_stack([lon, lat])[order]
+def read_relations(text: Text, marks: Sequence[str]) -> dict[int, Relation]:
+    found: dict[int, Relation] = {}
+    for relations in text.objects("r"):
+        wanted = relations.take(relations.are_tagged(marks))
+        found.update(zip(wanted.ids().tolist(), wanted.relations(), strict=True))
+    return dict(sorted(found.items()))
 
 
-@contextmanager
-def reading(path: Path) -> Iterator[None]:
-    try:
-        yield
-    except (RuntimeError, ValueError, IndexError, osmium.InvalidLocationError) as error:
-        if "Write failed" in str(error):
-            raise BadFile(f"no room in {gettempdir()} to unpack {path}: {error}") from None
-        raise BadFile(f"cannot read {path} as OpenStreetMap data: {error}") from None
-
-
-@contextmanager
-def _as_text(path: Path) -> Iterator[Path]:
-    """A temporary copy in OPL, less the ways that are no streets."""
-    streets = osmium.filter.KeyFilter("highway", "route")
-    streets.enable_for(osmium.osm.WAY)
-    with TemporaryDirectory(prefix="routing-", ignore_cleanup_errors=True) as folder:
-        text = Path(folder) / "streets.opl"
-        with (
-            reading(path),
-            osmium.io.Reader(osm_input(path)) as reader,  # type: ignore[arg-type]
-            _writing(text) as writer,
-        ):
-            osmium.apply(reader, streets, writer)
-        yield text
-
-
-@contextmanager
-def _writing(text: Path) -> Iterator[osmium.SimpleWriter]:
-    writer = osmium.SimpleWriter(osmium.io.File(str(text), opl.FORMAT))
-    try:
-        yield writer
-        writer.close()
-    except BaseException:
-        try:
-            writer.close()
-        except RuntimeError:
-            # A writer that cannot be closed, as on a full disk, aborts the process if it is freed.
-            ctypes.pythonapi.Py_IncRef(ctypes.py_object(writer))
-        raise
-
-
-def _read_nodes(
-    text: Path, area: BaseGeometry | None
+def read_nodes(
+    text: Text, area: BaseGeometry | None, marks: Sequence[str]
 ) -> tuple[Ints, Floats, Floats, dict[int, Tags]]:
+    """The ids and locations of all in the area, and the tags of those that have a mark."""
     ids, lats, lons = [_NO_IDS], [np.zeros(0)], [np.zeros(0)]
     tags: dict[int, Tags] = {}
-    for block in opl.blocks(text, "n"):
-        nodes = block.lines("n")
-        lat, lon = block.locations(nodes)
+    for nodes in text.objects("n"):
+        lat, lon = nodes.locations()
         keep = (abs(lat) <= 90) & (abs(lon) <= 180) if area is None else covers(area, lat, lon)
-        ids.append(block.ids(nodes[keep]))
+        ids.append(nodes.ids()[keep])
         lats.append(lat[keep])
         lons.append(lon[keep])
-        marked = block.mentioning(nodes[keep], NODE_MARKS)
-        tags.update(zip(block.ids(marked).tolist(), block.tags(marked), strict=True))
+        marked = nodes.take(keep & nodes.are_tagged(marks))
+        tags.update(zip(marked.ids().tolist(), marked.tags(), strict=True))
     return np.concatenate(ids), np.concatenate(lats), np.concatenate(lons), tags
 
 
-def _read_ways(text: Path, touching: Ints | None) -> tuple[Ints, Ints, Ints, list[Tags]]:
-    """All ways, or those that have one of the sorted node ids `touching`."""
+def read_ways(
+    text: Text, marks: Sequence[str], also: Sequence[int], touching: Ints | None
+) -> tuple[Ints, Ints, Ints, list[Tags]]:
+    """Those with a mark or an id in `also`. `touching` has sorted nodes, of which they need one."""
     ids, sizes, nodes = [_NO_IDS], [_NO_IDS], [_NO_IDS]
     tags: list[Tags] = []
-    for block in opl.blocks(text, "w"):
-        ways = block.lines("w")
-        size, node = block.way_nodes(ways)
+    wanted = np.unique(np.array(also, np.int64))
+    for ways in text.objects("w"):
+        ways = ways.take(ways.are_tagged(marks) | (positions_in(wanted, ways.ids()) >= 0))
+        size, node = ways.way_nodes()
         if touching is not None:
-            ways = np.unique(np.repeat(ways, size)[positions_in(touching, node) >= 0])
-            size, node = block.way_nodes(ways)
-        ids.append(block.ids(ways))
+            way = np.arange(len(size)).repeat(size)
+            ways = ways.take(np.unique(way[positions_in(touching, node) >= 0]))
+            size, node = ways.way_nodes()
+        ids.append(ways.ids())
         sizes.append(size)
         nodes.append(node)
-        tags += block.tags(ways)
+        tags += ways.tags()
     return np.concatenate(ids), np.concatenate(sizes), np.concatenate(nodes), tags

@@ -1,5 +1,6 @@
 """Turns OpenStreetMap's restriction relations into sequences of edges that may not be driven."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator
 from itertools import product
@@ -17,11 +18,7 @@ Path = tuple[int, ...]  # Edges, one after another.
 _OBEYED, _BROKEN, _IRRELEVANT = "restrictions", "restrictions_broken", "restrictions_not_for_mode"
 
 # The degrees to the right that each word stands for. It settles only what the members leave open.
-_TURNS = {"left_turn": (-179, -20), "right_turn": (20, 179), "straight_on": (-45, 45)}
-_VALUES = {
-    *(f"{prefix}_{turn}" for prefix in ("no", "only") for turn in (*_TURNS, "u_turn")),
-    *("no_entry", "no_exit"),
-}
+_TURNS = {"left": (-179, -20), "right": (20, 179), "straight": (-45, 45)}
 _MOST_STEPS = 10_000  # In tracing one relation's via ways; tangles beyond that are broken.
 
 
@@ -32,9 +29,9 @@ def banned_sequences(
     reader = _Reader(extract, layout)
     bans: set[Path] = set()
     counts = Counter({_OBEYED: 0, _BROKEN: 0, _IRRELEVANT: 0})
-    for relation in extract.relations.values():
+    for relation in extract.restrictions:
         ways = (member.ref for member in relation.members if member.kind == "w")
-        if extract.clipped and reader.ways_in_source.isdisjoint(ways):
+        if extract.area and reader.ways_in_source.isdisjoint(ways):
             continue
         outcome, found = reader.read(relation, _value_for(profile, relation.tags))
         counts[outcome] += 1
@@ -53,7 +50,8 @@ def _value_for(profile: Profile, tags: Tags) -> str | None:
     value = own or tags.get("restriction")
     if value is None:
         return None if any(key.startswith("restriction:") for key in tags) else ""
-    return None if value.endswith("_on_red") or value == "none" else value.strip().lower()
+    value = re.sub(r"[-\s]+", "_", value.strip().lower())
+    return None if value.endswith("_on_red") or value == "none" else value
 
 
 class _Reader:
@@ -76,7 +74,7 @@ class _Reader:
             for wanted in (("w", "from"), ("n", "via"), ("w", "via"), ("w", "to"))
         )
         well_formed = (
-            value in _VALUES
+            value.startswith(("no_", "only_"))
             and (len(sources) == 1 or value == "no_entry")
             and (len(targets) == 1 or value == "no_exit")
             and len(via_nodes) + bool(via_ways) == 1
@@ -124,10 +122,10 @@ class _Reader:
         if len(paths) < 2:
             return paths
         before, after = (np.array([path[end] for path in paths]) for end in (0, -1))
-        turn = value.partition("_")[2]
+        turn = value.split("_")[1]
         angle = self.layout.turn_angle(before, after)
         back = self.layout.is_u_turn(before, after)
-        if turn == "u_turn":
+        if turn in ("u", "uturn"):
             fits = back if back.any() else np.abs(angle) > 120
         else:
             least, most = _TURNS.get(turn, (-180, 180))

@@ -1,37 +1,47 @@
 """The arguments that several analyses share."""
 
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 
-from routing.streets.network import Network, Weight
+from routing.streets.costing import Costing
+from routing.streets.network import Network, checked_network
+from routing.streets.weights import WeightLike
 from routing.support.arrays import Floats, as_floats
 from routing.support.errors import BadInput
+from routing.support.labels import in_order
 from routing.support.notices import notify
 from routing.tables.cells import unclear_marks
 from routing.tables.columns import column_named
-from routing.trips.locating import JUNCTIONS, Located, Snapping, locate
+from routing.trips.locating import Located
 
 
-def budgets(minutes: Any, metres: Any, weight: Weight | None) -> tuple[Floats, str, Floats, Weight]:
-    """The limits as given, their unit, the limits as costs, and the weight that they are in."""
+class Limits(NamedTuple):
+    given: Floats  # Rising.
+    unit: str  # "minutes" or "metres"
+    costs: Floats
+    costing: Costing
+
+
+def limits_of(net: Network, minutes: Any, metres: Any, weight: WeightLike | None) -> Limits:
     if (minutes is None) == (metres is None):
         raise BadInput("give either minutes or metres")
     unit, given = ("minutes", minutes) if metres is None else ("metres", metres)
     limits = np.unique(as_floats(given, unit))
-    if len(limits) == 0 or not ((limits > 0) & (limits < np.inf)).all():
+    if isinstance(given, bool) or len(limits) == 0 or not ((limits > 0) & (limits < np.inf)).all():
         raise BadInput(f"{unit} must be above 0 and finite, not {given!r}")
-    natural, other = ("time", "length") if unit == "minutes" else ("length", "time")
-    if isinstance(weight, str) and weight == other:
-        raise BadInput(f"weight {weight!r} is not in {unit}")
-    costs = limits * 60 if unit == "minutes" else limits
-    return limits, unit, costs, natural if weight is None else weight
-
-
-def locate_origins(net: Network, origins: Any, snapping: Snapping) -> Located:
-    """None stands for every junction."""
-    return locate(net, JUNCTIONS if origins is None else origins, "origins", snapping)
+    usual, needed, factor = ("time", "seconds", 60) if metres is None else ("length", "metres", 1)
+    costing = checked_network(net).costing(usual if weight is None else weight)
+    if costing.unit is None:
+        values = "values" if costing.name == "weight" else repr(costing.name)
+        raise BadInput(
+            f"a limit in {unit} needs a weight in {needed}. If this one is, say so: "
+            f"weight=routing.Weight({values}, unit={needed!r}), or in a command --unit {needed}"
+        )
+    if costing.unit != needed:
+        raise BadInput(f"weight {costing.name!r} is in {costing.unit}, not in {unit}")
+    return Limits(limits, unit, limits * factor, costing)
 
 
 def _worst(cells: pd.Series) -> str:
@@ -42,15 +52,14 @@ def _worst(cells: pd.Series) -> str:
     return f"{cells.iloc[0]!r} at {cells.index[0]!r}, with an unclear decimal mark; write 1234.50"
 
 
-def amounts(table: Any, given: Any, labels: pd.Index, argument: str, where: str) -> Floats:
-    """An amount per point: one for all, one each, or the name of a column of `table`."""
+def amounts(points: Located, given: Any, argument: str, where: str) -> Floats:
+    """An amount per point: one for all, one each, or the name of a column of their table."""
+    table, labels = points.given.table, points.labels
     if isinstance(given, str):
         column = column_named(table, given, where)
         argument, given = f"the column {given!r}", table[column]
-    if isinstance(given, pd.Series):
-        matches = given.index.is_unique and labels.isin(given.index).all()
-        if matches and not given.index.equals(labels):
-            given = given.reindex(labels)
+    given = in_order(given, points.own_labels, argument, "point")
+    if isinstance(given, pd.Series) and given.dtype.kind not in "mM":
         numbers = pd.to_numeric(given, errors="coerce")
         if len(unread := given[numbers.isna() & given.notna()]):
             raise BadInput(f"{argument} has {_worst(unread)}")

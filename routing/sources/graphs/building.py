@@ -5,6 +5,8 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
+from dataclasses import replace
+from itertools import chain
 from numbers import Integral
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -16,11 +18,19 @@ import pyproj
 import shapely
 
 from routing.profiles.node_rules import node_rule
-from routing.profiles.way_rules import way_rules
+from routing.profiles.profile import Profile
+from routing.profiles.tag_values import Tags
+from routing.profiles.way_rules import WayRule, way_keys, way_rules
 from routing.search.graph import checked_weights
 from routing.sources import area as areas
 from routing.sources.assembly import Recipe, edges_of, seconds, streets_of
-from routing.sources.graph_attributes import NOT_TAGS, edge_tags, numeric_columns, parsed, way_id
+from routing.sources.graphs.attributes import (
+    NOT_TAGS,
+    numeric_columns,
+    parsed,
+    possible_tags,
+    way_ids,
+)
 from routing.sources.splitting import number_junctions
 from routing.streets.layout import Layout, Shapes
 from routing.streets.network import About, Network
@@ -28,7 +38,7 @@ from routing.support.arrays import Array, Floats, offsets
 from routing.support.errors import BadFile, BadInput
 from routing.support.sphere import unwrap
 
-_NOT_WEIGHTS = (*NOT_TAGS, "length", "name", "ref", "id", "key", "u", "v", "from", "to")
+_NOT_WEIGHTS = (*NOT_TAGS, "length", "name", "ref", "id", "key", "u", "v", "from", "to", "edge")
 
 
 class _Street(NamedTuple):
@@ -48,8 +58,13 @@ def read_graphml(path: Path) -> nx.MultiDiGraph:
     return graph
 
 
-def graph_network(graph: Any, recipe: Recipe, name: str, area: Any = None) -> Network:
-    """The graph's own edges and directions stand; the profile says which serve, and how fast."""
+def graph_network(
+    graph: Any, recipe: Recipe, name: str, area: Any = None, is_own: bool = False
+) -> Network:
+    """The graph's own edges and directions stand; the profile says which serve, and how fast.
+
+    If it `is_own`, made of `net.edges` for this mode, the profile has had its say already.
+    """
     if not isinstance(graph, nx.Graph):
         raise BadInput(f"expected a NetworkX graph, not {type(graph).__name__}")
     profile = recipe.profile
@@ -58,14 +73,18 @@ def graph_network(graph: Any, recipe: Recipe, name: str, area: Any = None) -> Ne
     lon, lat = to_degrees(*xy.T)
     inside = np.ones(len(xy), bool) if area is None else areas.covers(area, lat, lon)
     streets = [street for street in _paired_edges(graph, xy) if inside[list(street.ends)].all()]
+    if not streets:
+        raise recipe.no_streets(name)
     data = [
-        edge if edge is not None or profile.is_vehicle else street.data[0]
+        edge if edge is not None or profile.is_vehicle or is_own else street.data[0]
         for street in streets
         for edge in street.data
     ]
-    tags = [{} if edge is None else edge_tags(edge) for edge in data]
-    rule = way_rules(profile, tags)
+    starts = np.repeat([street.ends[0] for street in streets], 2).astype(int)
+    tags, rule = _rules(profile, data, lat[starts], lon[starts])
     is_open = np.asarray(rule.forward_speed).reshape(-1, 2) > 0
+    if is_own:
+        is_open = np.array([edge is not None for edge in data], bool).reshape(-1, 2)
     kept = np.flatnonzero(is_open.any(axis=1))
     if len(kept) == 0:
         raise recipe.no_streets(name)
@@ -86,25 +105,54 @@ def graph_network(graph: Any, recipe: Recipe, name: str, area: Any = None) -> Ne
     length = _filled(numbers.get("length"), shapes.metres[:, None], "length")
     time = seconds(length, per_street(rule.forward_speed))
     guessed = per_street(rule.forward_guessed)
-    if profile.mode == "drive":
+    if profile.is_motorised:
         # The speeds that OSMnx adds are a car's, whatever the network is for.
         if "speed_kph" in numbers:
             time = np.where(numbers["speed_kph"] > 0, seconds(length, numbers["speed_kph"]), time)
         time = _filled(numbers.get("travel_time"), time, "travel_time")
+    dislike, local = per_street(rule.dislike), per_street(rule.forward_local)
+    if is_own:
+        time, preferred = (
+            np.nan_to_num(numbers[key], nan=np.inf, posinf=np.inf) for key in ("time", "preferred")
+        )
+        dislike = np.divide(preferred, time, out=dislike, where=(time > 0) & (time < np.inf))
+        local, guessed = numbers["destination_only"] > 0, numbers["speed_guessed"] > 0
     edges = edges_of(
         ends,
         is_open[kept],
         length=length,
         time=time,
-        dislike=per_street(rule.dislike),
+        dislike=dislike,
         wait=np.nan_to_num(wait, posinf=0)[end_nodes[:, ::-1]],
-        destination_only=per_street(rule.forward_local) | gated[end_nodes].any(axis=1)[:, None],
+        destination_only=local | gated[end_nodes].any(axis=1)[:, None],
         speed_guessed=guessed,
         extra={column: values for column, values in numbers.items() if column not in _NOT_WEIGHTS},
     )
-    osmid = np.array([way_id(edge) for edge in data], np.int64)
-    layout = Layout(junctions, shapes, streets_of(ends, osmid, tags, 2 * kept, rule), edges)
-    return recipe.network(layout, About(name, profile.mode, from_osm=bool(osmid.any())))
+    ways = [way_ids(edge) for edge in data]
+    osmid = np.array([ids[0] for ids in ways], np.int64)
+    merged = [(street, way) for street, edge in enumerate(2 * kept) for way in ways[edge][1:]]
+    merged_street, merged_osmid = np.array(merged, np.int64).reshape(-1, 2).T.copy()
+    table = streets_of(ends, osmid, tags, 2 * kept, rule)
+    table = replace(table, merged_street=merged_street, merged_osmid=merged_osmid)
+    about = About(name, recipe.traveller, bool(osmid.any()), area=area)
+    return recipe.network(Layout(junctions, shapes, table, edges), about)
+
+
+def _rules(
+    profile: Profile, data: list[Any], lat: Floats, lon: Floats
+) -> tuple[list[Tags], WayRule]:
+    """Each edge's tags and rule. A merged edge is as slow and as closed as any of its parts."""
+    keys = way_keys(profile)
+    parts: list[list[Tags]] = [[{}] if edge is None else possible_tags(edge, keys) for edge in data]
+    sizes = np.array(list(map(len, parts)), np.int64)
+    tags, first = list(chain.from_iterable(parts)), offsets(sizes)[:-1]
+    rule = way_rules(profile, tags, lat.repeat(sizes), lon.repeat(sizes))
+    slowest = np.lexsort((np.asarray(rule.forward_speed), np.arange(len(sizes)).repeat(sizes)))[
+        first
+    ]
+    of_any = WayRule(*(np.maximum.reduceat(column, first) for column in rule))  # type: ignore[arg-type]
+    speed = np.asarray(rule.forward_speed)[slowest]
+    return [tags[part] for part in slowest], of_any._replace(forward_speed=speed)  # type: ignore[arg-type]
 
 
 def _node_coordinates(graph: Any, name: str) -> Floats:

@@ -1,0 +1,102 @@
+"""The country that a point is in, by way of its time zone."""
+
+from functools import cache
+from importlib.resources import files
+
+KEEP_LEFT = [
+    "AG",
+    "AI",
+    "AU",
+    "BB",
+    "BD",
+    "BM",
+    "BN",
+    "BS",
+    "BT",
+    "BW",
+    "CC",
+    "CK",
+    "CX",
+    "CY",
+    "DM",
+    "FJ",
+    "FK",
+    "GB",
+    "GD",
+    "GG",
+    "GS",
+    "GY",
+    "HK",
+    "ID",
+    "IE",
+    "IM",
+    "IN",
+    "JE",
+    "JM",
+    "JP",
+    "KE",
+    "KI",
+    "KN",
+    "KY",
+    "LC",
+    "LK",
+    "LS",
+    "MO",
+    "MS",
+    "MT",
+    "MU",
+    "MV",
+    "MW",
+    "MY",
+    "MZ",
+    "NA",
+    "NF",
+    "NP",
+    "NR",
+    "NU",
+    "NZ",
+    "PG",
+    "PK",
+    "PN",
+    "SB",
+    "SC",
+    "SG",
+    "SH",
+    "SR",
+    "SZ",
+    "TC",
+    "TH",
+    "TK",
+    "TL",
+    "TO",
+    "TT",
+    "TV",
+    "TZ",
+    "UG",
+    "VC",
+    "VG",
+    "VI",
+    "WS",
+    "ZA",
+    "ZM",
+    "ZW",
+]
+
+
+def country_at(lat: float, lon: float) -> str:
+    """Its two-letter code, or nothing on the high seas."""
+    import tzfpy
+
+    if not (abs(lat) <= 90 and abs(lon) <= 180):
+        return ""
+    zone = tzfpy.get_tz(lon, lat)
+    if zone == "Asia/Bangkok" and lat + lon > 122.75:  # The zone has a part beyond Laos.
+        return "VN"
+    return _countries_of_zones().get(zone, "")
+
+
+@cache
+def _countries_of_zones() -> dict[str, str]:
+    lines = (files("tzdata") / "zoneinfo" / "zone.tab").read_text(encoding="utf-8").splitlines()
+    rows = (line.split("\t") for line in lines if not line.startswith("#"))
+    return {row[2]: row[0] for row in rows}

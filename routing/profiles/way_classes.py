@@ -1,0 +1,34 @@
+"""What kind of way a set of tags describes. Mostly that is its `highway` tag."""
+
+from routing.profiles.tag_values import Tags
+
+# Boats and trains that carry the traveller.
+CARRIERS = ("ferry", "shuttle_train")
+
+# The class that each tag gives a way that has no `highway`.
+OTHER_WAYS = {
+    **{("route", kind): kind for kind in CARRIERS},
+    **{("man_made", kind): kind for kind in ("pier", "quay", "breakwater", "groyne", "dyke")},
+    ("railway", "platform"): "platform",
+    ("public_transport", "platform"): "platform",
+    ("leisure", "slipway"): "slipway",
+    ("leisure", "track"): "sports_track",
+}
+CLASS_KEYS = ("highway", *dict.fromkeys(key for key, _ in OTHER_WAYS))
+
+_AREAS_IF_CLOSED = ("pier", "platform", "quay", "breakwater")
+
+
+def way_class(tags: Tags) -> str:
+    """Empty for what nobody travels on."""
+    if tags.get("route") in CARRIERS:
+        return tags["route"]
+    if "highway" in tags:
+        return tags["highway"]
+    kinds = (kind for (key, value), kind in OTHER_WAYS.items() if tags.get(key) == value)
+    return next(kinds, "")
+
+
+def is_area(tags: Tags) -> bool:
+    """Whether a closed way is a surface to cross, as against a ring to go round."""
+    return tags["area"] == "yes" if "area" in tags else way_class(tags) in _AREAS_IF_CLOSED

@@ -1,0 +1,1 @@
+"""NetworkX graphs, and the tables of edges that they are saved as."""

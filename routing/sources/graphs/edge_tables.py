@@ -1,0 +1,50 @@
+"""Layers whose rows are a graph's edges, as `net.edges` and OSMnx's are, and not whole streets."""
+
+from typing import Any
+
+import networkx as nx
+import pandas as pd
+import shapely
+
+from routing.support.errors import BadInput
+
+_OWN_COLUMNS = {"mode", "time", "preferred", "destination_only", "speed_guessed"}
+
+
+def is_edge_table(layer: Any) -> bool:
+    columns = {*layer.columns, *layer.index.names}
+    return {"u", "v", "osmid"} <= columns and bool((layer.geom_type == "LineString").all())
+
+
+def own_mode(layer: Any) -> str | None:
+    """The mode of the network whose `edges` these are, if they are."""
+    if not (is_edge_table(layer) and set(layer.columns) >= _OWN_COLUMNS):
+        return None
+    if len(modes := layer["mode"].unique()) != 1:
+        raise BadInput(f"the edges are those of several modes: {list(modes)}")
+    return str(modes[0])
+
+
+def as_graph(layer: Any) -> nx.MultiDiGraph:
+    """Each row leads along its line. OSMnx may have saved a two-way street as one row."""
+    layer = layer.reset_index(drop="u" in layer.columns)
+    is_undirected = {"from", "to"} <= set(layer.columns)
+    tail, head = (layer[end].tolist() for end in (("from", "to") if is_undirected else ("u", "v")))
+    lines = shapely.force_2d(layer.geometry.array)
+    rows = pd.DataFrame(layer).drop(columns=layer.geometry.name).to_dict("records")
+    graph = nx.MultiDiGraph(crs=layer.crs)
+    for nodes, end in ((tail, 0), (head, -1)):
+        spots = shapely.get_coordinates(shapely.get_point(lines, end)).tolist()
+        for node, (x, y) in zip(nodes, spots, strict=True):
+            if graph.nodes.get(node, {"x": x, "y": y}) != {"x": x, "y": y}:
+                raise BadInput(
+                    f"the lines do not all run from u to v: node {node} is in two places"
+                )
+            graph.add_node(node, x=x, y=y)
+    pairs = set(zip(tail, head, strict=True))
+    for u, v, line, row in zip(tail, head, lines, rows, strict=True):
+        graph.add_edges_from([(u, v, row | {"geometry": line})])
+        is_two_way = str(row.get("oneway")).lower() in ("false", "0", "no")
+        if is_two_way and (is_undirected or (v, u) not in pairs):
+            graph.add_edges_from([(v, u, row | {"geometry": line.reverse()})])
+    return graph
