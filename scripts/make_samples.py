@@ -44,7 +44,7 @@ def la_serena(folder: Path) -> None:
     links = geopandas.read_file(database, layer="links")
     links = links[links.link_type != "centroid_connector"].sort_values("link_id")
 
-    # Links meet only at the model's nodes, so shape points get ids of their own.
+    # Connectors meet only at the model's nodes, so shape points get ids of their own.
     next_id = int(max(links.a_node.max(), links.b_node.max())) + 1
     locations, ways = {}, []
     for link in links.itertuples():

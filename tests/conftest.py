@@ -1,5 +1,6 @@
 import functools
 import os
+import pickle
 import shutil
 import threading
 import time
@@ -21,14 +22,24 @@ def town(tmp_path_factory):
     return functools.partial(Town, tmp_path_factory.mktemp("towns"))
 
 
-@pytest.fixture(scope="session")
+@functools.cache
+def _pickled(name):
+    return pickle.dumps(routing.load(name))
+
+
+def city(name):
+    """A copy of its own, so that no test finds another's index or edits."""
+    return pickle.loads(_pickled(name))
+
+
+@pytest.fixture
 def helsinki():
-    return routing.load("helsinki")
+    return city("helsinki")
 
 
-@pytest.fixture(scope="session")
+@pytest.fixture
 def la_serena():
-    return routing.load("la-serena")
+    return city("la-serena")
 
 
 @pytest.fixture(scope="session")

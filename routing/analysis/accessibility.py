@@ -63,13 +63,13 @@ def accessibility(
 
     limit = float(limits[0])
     scale = limit if kind == _LINEAR else limit * half_life / given[0]
-    trips = MatrixJob(costing, None, starts.places, goals.places, limit)
+    trips = MatrixJob(costing, None, starts.snaps, goals.snaps, limit)
     tiling = Tiling(trips, by_destination=len(goals.labels) < len(starts.labels))
     job = partial(_tile_sums, tiling, worth, kind, float(scale))
     total = np.zeros(len(starts.labels))
     for _, (rows, sums) in run_job(job, range(len(tiling)), "Accessibility", client, threads):
         total[rows] += sums
-    total[starts.places.street < 0] = np.nan
+    total[starts.snaps.street < 0] = np.nan
 
     what = value if isinstance(value, str) else "opportunities"
     return tagged(
@@ -79,7 +79,7 @@ def accessibility(
         title=f"{what[:1].upper()}{what[1:]} within {wording.limits(given, unit)}",
         column="accessibility",
         legend=f"{what} in reach" if kind == _STEP else f"{what} in reach, with {decay} decay",
-        marks=goals.places,
+        marks=goals.snaps,
         located=starts,
     )
 

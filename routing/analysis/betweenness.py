@@ -15,7 +15,7 @@ from routing.support.arrays import Floats
 from routing.support.compiled import kernel
 from routing.support.parallel import in_blocks
 from routing.tables.provenance import tagged
-from routing.trips.locating import junction_places
+from routing.trips.locating import junction_snaps
 
 _TIE = 1 + 1e-10  # Routes whose costs differ by less share a trip equally.
 _VERTICES_PER_BLOCK = 2_000_000
@@ -41,38 +41,39 @@ def betweenness(
         checks.whole_number(samples, "samples", 1)
     seed = 0 if seed is None else checks.whole_number(seed, "seed", 0)
     sources = np.sort(np.random.default_rng(seed).permutation(count)[:samples])
-    links = costing.departures(junction_places(net).take(sources))
+    connectors = costing.departures(junction_snaps(net).take(sources))
     graph = costing.graph
     moves = costing.moves
     edges = len(net.layout.tail)
 
     def work(block: slice) -> Floats:
         on_arc, on_edge = np.zeros(len(graph.kept)), np.zeros(edges)
-        for place in range(block.start, block.stop):
-            rows = slice(links.first[place], links.first[place + 1])
-            ends = Ends(links.vertex[rows], links.cost[rows])
+        for snap in range(block.start, block.stop):
+            rows = slice(connectors.first[snap], connectors.first[snap + 1])
+            ends = Ends(connectors.vertex[rows], connectors.cost[rows])
             with searched(graph, BY_COST, ends) as (space, _):
-                tree = (space.cost, expansions(space), moves.junction, count, sources[place])
-                _accumulate(graph.arcs, tree, ends, links.detail[rows], on_arc, on_edge)
+                tree = (space.cost, expansions(space), moves.junction, count, sources[snap])
+                _accumulate(graph.arcs, tree, ends, connectors.detail[rows], on_arc, on_edge)
         return np.asarray(on_edge + np.bincount(moves.edge[graph.kept], on_arc, edges))
 
     size = _VERTICES_PER_BLOCK // graph.vertices + 1
     total = sum(in_blocks(work, len(sources), size, "Betweenness", threads), np.zeros(edges))
-    table = edge_frame(net.layout, betweenness=total * (count / len(sources)))
-    legend = "best routes between junctions, both ways together"
+    table = edge_frame(
+        net.layout, costing.length.per_edge, betweenness=total * (count / len(sources))
+    )
     return tagged(
         table,
         "flows",
         net,
         title="The streets that most routes rely on",
         column="betweenness",
-        legend=legend,
+        legend="best routes between junctions",
     )
 
 
 @kernel
 def _accumulate(
-    arcs: Arcs, tree: Any, ends: Ends, links: Any, on_arc: Floats, on_edge: Floats
+    arcs: Arcs, tree: Any, ends: Ends, connectors: Any, on_arc: Floats, on_edge: Floats
 ) -> None:
     """Add the trips from one junction to every other."""
     cost, expanded, junction, junctions, source = tree
@@ -116,5 +117,5 @@ def _accumulate(
         on_arc[tight[item]] += routes[tails[item]] * onward
         owed[tails[item]] += onward
     for row in range(len(ends.vertex)):
-        if links[row].edge >= 0 and ends.cost[row] <= cost[ends.vertex[row]] * _TIE < np.inf:
-            on_edge[links[row].edge] += owed[ends.vertex[row]]
+        if connectors[row].edge >= 0 and ends.cost[row] <= cost[ends.vertex[row]] * _TIE < np.inf:
+            on_edge[connectors[row].edge] += owed[ends.vertex[row]]

@@ -52,13 +52,21 @@ def flows(
         start, goal, trips = _every_pair(volume, starts, goals)
     else:
         start, goal, leading = paired(starts, goals)
+        others = getattr((goals if leading is starts else starts).given.table, "columns", ())
+        if (
+            isinstance(volume, str)
+            and leading is goals
+            and volume in others
+            and origins is not destinations
+        ):
+            raise BadInput(f"the one origin has a column {volume!r} too; give volume as a Series")
         trips = amounts(
             leading, volume, "volume", "origins" if leading is starts else "destinations"
         )
     finder, size = batch_finder(costing, len(trips))
 
     def work(block: slice) -> tuple[slice, Legs]:
-        here, there = starts.places.take(start[block]), goals.places.take(goal[block])
+        here, there = starts.snaps.take(start[block]), goals.snaps.take(goal[block])
         return block, legs_between(finder, here, there)
 
     flow, mean_flow = np.zeros((2, len(net.layout.tail)))
@@ -69,12 +77,10 @@ def flows(
         lost += trips[block][legs.cost == np.inf].tolist()
     if lost:
         notify(f"{len(lost):,} of {len(trips):,} trips (volume {sum(lost):,g}) have no route.")
-    table = edge_frame(net.layout, flow=flow, mean_flow=mean_flow)
+    table = edge_frame(net.layout, costing.length.per_edge, flow=flow, mean_flow=mean_flow)
     table.attrs["unrouted"] = float(sum(lost))
     title = f"Where {trips.sum() - sum(lost):,.10g} trips go"
-    return tagged(
-        table, "flows", net, title=title, column="flow", legend="trips, both ways together"
-    )
+    return tagged(table, "flows", net, title=title, column="flow", legend="trips")
 
 
 @kernel

@@ -11,9 +11,9 @@ from routing.search.k_nearest import k_nearest, offer_more, sort_nearest
 from routing.streets.costing import Costing
 from routing.streets.network import Network, checked_network
 from routing.streets.same_street import Neighbours, direct_totals, direct_trips
-from routing.streets.snapping import MAX_DISTANCE, Places
+from routing.streets.snapping import MAX_DISTANCE, Snaps
 from routing.streets.weights import WeightLike
-from routing.support import checks, wording
+from routing.support import checks
 from routing.support.arrays import Floats, Ints
 from routing.support.errors import BadInput
 from routing.support.memory import check_room
@@ -50,10 +50,10 @@ def nearest(
     check_room(200 * count * k, f"a table of {count * k:,} rows", "lower k")
     by_matrix = k > _MOST_LABELS or min(count, len(goals.labels)) <= k
     cost, which = (_by_matrix if by_matrix else _by_labels)(
-        costing, starts.places, goals.places, k, threads
+        costing, starts.snaps, goals.snaps, k, threads
     )
     which[cost == np.inf] = -1
-    cost[starts.places.street < 0] = np.nan
+    cost[starts.snaps.street < 0] = np.nan
 
     origin = np.arange(count).repeat(k)
     labels = goals.labels.to_flat_index()
@@ -73,13 +73,13 @@ def nearest(
         net,
         title="The nearest facility",
         column=costing.name,
-        legend=f"{wording.quantity(costing.name)} to the nearest",
-        marks=goals.places,
+        legend=f"{costing.quantity} to the nearest",
+        marks=goals.snaps,
     )
 
 
 def _by_labels(
-    costing: Costing, origins: Places, facilities: Places, k: int, _: Any
+    costing: Costing, origins: Snaps, facilities: Snaps, k: int, _: Any
 ) -> tuple[Floats, Ints]:
     layout, kept = costing.topology.layout, _first_at_each_point(facilities, k)
     facilities = facilities.take(kept)
@@ -93,7 +93,7 @@ def _by_labels(
     return cost, kept[which]
 
 
-def _first_at_each_point(facilities: Places, most: int) -> Ints:
+def _first_at_each_point(facilities: Snaps, most: int) -> Ints:
     """Where many facilities were geocoded to one point, the rest can be nobody's nearest."""
     points = pd.DataFrame({"lat": facilities.point_lat, "lon": facilities.point_lon})
     return np.flatnonzero(
@@ -102,7 +102,7 @@ def _first_at_each_point(facilities: Places, most: int) -> Ints:
 
 
 def _by_matrix(
-    costing: Costing, origins: Places, facilities: Places, k: int, threads: int | None
+    costing: Costing, origins: Snaps, facilities: Snaps, k: int, threads: int | None
 ) -> tuple[Floats, Ints]:
     count = len(origins.street)
     known = min(k, len(facilities.street))

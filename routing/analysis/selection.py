@@ -94,7 +94,12 @@ def _by_table(net: Network, table: Any, argument: str) -> Bools:
     layout = net.layout
     labels = table if isinstance(table, pd.Index) else table.index
     is_column = isinstance(table, pd.Series) and not isinstance(table, gpd.GeoSeries)
+    if hasattr(table, "to_crs") and table.geom_type.str.contains("Polygon").any():
+        return _in_area(layout, table, argument)
+    if is_column and "u" in labels:
+        raise BadInput(f"{argument} is one row as a Series; write net.edges.loc[[{table.name}]]")
     if is_column and pd.api.types.infer_dtype(table) == "boolean":
+        layout.check_made(table, argument)
         if labels.name != "edge":
             table = net.per_edge(table, argument).set_axis(range(len(layout.tail)))
         return _numbered(layout, "edge", table.index[table.isin([True])])
@@ -106,6 +111,7 @@ def _by_table(net: Network, table: Any, argument: str) -> Bools:
             )
         if is_column:
             _refuse_mask_of_numbers(table, len(layout.tail), argument)
+        layout.check_made(table, argument)
         chosen = _numbered(layout, "edge", labels)
         _check_rows_are_ours(layout, table, argument)
         return chosen
@@ -156,7 +162,7 @@ def _by_kind(net: Network, kind: str, value: Any, argument: str) -> Bools:
         if missing := set(values) - set(layout.streets.highway):
             raise BadInput(f"no street has the highway class {missing.pop()!r}")
         return np.isin(layout.streets.highway, values)[layout.edges.street]
-    streets = [net.topology.gazetteer.streets_named(str(name)) for name in values]
+    streets = [net.topology.lookups.gazetteer.streets_named(str(name)) for name in values]
     return np.isin(layout.edges.street, np.concatenate([[], *streets]))
 
 

@@ -8,7 +8,8 @@ from typing import Annotated, Any, Literal
 import typer
 
 import routing
-from routing.cli.options import Tiles, numbers
+from routing.cli.options import Tiles, known_mode, numbers
+from routing.profiles import MODES
 from routing.sources.samples import is_local
 from routing.tables.coordinates import typed_point
 from routing.tables.file_names import file_and_layer, is_point_file, looks_like_path
@@ -36,7 +37,8 @@ class Job:
             str, typer.Argument(help="A file, la-serena, helsinki, or a place to download.")
         ],
         mode: Annotated[
-            Literal["drive", "bike", "walk"] | None, _option("Network", "Default: drive.")
+            str | None,
+            _option("Network", f"One of {', '.join(MODES)}. Default: drive.", callback=known_mode),
         ] = None,
         profile: Annotated[
             str | None, _option("Network", "A TOML file; see `routing profile`.", metavar="FILE")
@@ -108,10 +110,13 @@ class Job:
             ),
         ] = None,
         speed: Annotated[list[str] | None, _option("What if", "STREET=KMH. Repeatable.")] = None,
+        add: Annotated[
+            str | None, _option("What if", "A file of lines, for new streets.", metavar="FILE")
+        ] = None,
     ) -> None:
-        if close or speed:
+        if close or speed or add:
             speeds = _once_each(map(_street_speed, speed or []), "--speed")
-            self.net = routing.scenario(self.net, close=close, speeds=speeds)
+            self.net = routing.scenario(self.net, close=close, speeds=speeds, add=add)
 
     def add_weight(
         self,
@@ -211,9 +216,9 @@ class Job:
         return list(ends)
 
     def _require_a_place(self, points: Any, text: str) -> None:
-        from routing.trips.locating import Snapping, require_a_place
+        from routing.trips.locating import Snapping, require_one_on_network
 
-        require_a_place(self.net, points, text, Snapping(**self.snapping, threads=None))
+        require_one_on_network(self.net, points, text, Snapping(**self.snapping, threads=None))
 
     def places(self, texts: list[str]) -> Any:
         """All the points that several arguments stand for."""

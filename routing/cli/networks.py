@@ -1,7 +1,7 @@
 """Commands about networks."""
 
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any
 
 import typer
 
@@ -49,7 +49,7 @@ def _in_words(value: Any) -> str:
     return value if isinstance(value, str) else f"{value:,}"
 
 
-def profile(mode: Annotated[Literal["drive", "bike", "walk"], typer.Argument()] = "drive") -> None:
+def profile(mode: Annotated[str, typer.Argument(callback=options.known_mode)] = "drive") -> None:
     """Print a built-in profile, to copy, change and pass as --profile."""
     from routing.profiles.profile import profile_text
 

@@ -6,6 +6,7 @@ from typing import Annotated, Any
 import typer
 
 import routing
+from routing.profiles import MODES
 
 Origin = Annotated[str, typer.Option("--from", help="LAT,LON, a street, or 'A St & B St'.")]
 Destination = Annotated[str, typer.Option("--to", help="LAT,LON, a street, or 'A St & B St'.")]
@@ -18,6 +19,12 @@ AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 Inflation = Annotated[
     float | None, typer.Option(min=1, help="What weighted-astar multiplies h by. Default: 1.5.")
 ]
+
+
+def known_mode(mode: str | None) -> str | None:
+    if mode not in (None, *MODES):
+        raise typer.BadParameter(f"{mode!r} is not one of {', '.join(MODES)}")
+    return mode
 
 
 def known_algorithms(names: str | None) -> str | None:

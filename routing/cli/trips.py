@@ -85,8 +85,10 @@ def route(
     as_json: options.AsJson = False,
 ) -> None:
     """Find a route, with turn-by-turn directions."""
+    from routing.tables.points import as_points
+
     choices = {
-        "via": via,
+        "via": [stop for text in via or [] for stop in as_points(text, "via").each()],
         **job.weight,
         "algorithm": algorithm,
         "inflation": inflation,

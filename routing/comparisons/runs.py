@@ -11,7 +11,7 @@ from routing.search.algorithms import Method
 from routing.search.engine import NOT_FOUND
 from routing.search.heuristics import estimates
 from routing.streets.network import Network
-from routing.streets.snapping import Places
+from routing.streets.snapping import Snaps
 from routing.support.errors import BadInput
 from routing.trips.finders import Finder, SearchFinder, direct_pairs
 from routing.trips.route import find_route
@@ -20,19 +20,21 @@ _SAME_COST = 1e-9
 
 
 class Run:
-    def __init__(self, net: Network, finder: Finder, stops: Places, timings: int = 3) -> None:
+    def __init__(self, net: Network, finder: Finder, stops: Snaps, timings: int = 3) -> None:
         # The route comes first and is not timed: it may compile, or build landmarks or the index.
         self.route = find_route(net, finder, stops)
         self.costing = finder.costing
         self.method = finder.method if isinstance(finder, SearchFinder) else None
         here, there = stops.take(slice(0, 1)), stops.take(slice(1, 2))
-        links = self.costing.departures(here), self.costing.arrivals(there)
+        connectors = self.costing.departures(here), self.costing.arrivals(there)
         if isinstance(finder, SearchFinder):
-            self._query = finder.query(*links, direct_pairs(self.costing, *links)["cost"][0], 0)
+            self._query = finder.query(
+                *connectors, direct_pairs(self.costing, *connectors)["cost"][0], 0
+            )
             self._found = finder.search(self._query, detailed=True)
             search: Callable[[], object] = partial(finder.search, self._query)
         else:
-            ends = [side.on_street for side in links]
+            ends = [side.on_street for side in connectors]
             vertices, backward, costs = self.costing.metric.visits(*ends)
             self._found = NOT_FOUND._replace(
                 expanded=vertices, backward=backward, cost_so_far=costs
@@ -77,7 +79,7 @@ def excess(cost: float, least: float) -> float:
     return cost / least - 1 if least else float("inf")
 
 
-def least_cost(net: Network, stops: Places, runs: Iterable[Run]) -> float:
+def least_cost(net: Network, stops: Snaps, runs: Iterable[Run]) -> float:
     """The optimum, which none of the algorithms compared need have found."""
     for run in runs:
         if run.route.bound == 1 and (run.method is None or run.method.heuristic is None):

@@ -10,7 +10,7 @@ import pandas as pd
 from routing.comparisons.runs import Run, algorithm_names, least_cost
 from routing.search.algorithms import ALGORITHMS
 from routing.streets.network import Network, checked_network
-from routing.streets.snapping import MAX_DISTANCE, Places
+from routing.streets.snapping import MAX_DISTANCE, Snaps
 from routing.streets.weights import WeightLike
 from routing.support import checks
 from routing.support.errors import NoRoute
@@ -84,10 +84,10 @@ def study(
     return Study(net, costing.name, pd.DataFrame(rows), unroutable)
 
 
-def _random_pairs(net: Network, seed: int) -> Iterator[Places]:
+def _random_pairs(net: Network, seed: int) -> Iterator[Snaps]:
     shapes = net.layout.shapes
     random = np.random.default_rng(seed)
-    shunned = net.topology.stranded | net.layout.streets.secluded
+    shunned = net.topology.stranded | net.layout.streets.no_stopping
     metres = net.layout.street_metres
     streets = np.flatnonzero(~shunned) if (~shunned).sum() > 1 else np.arange(len(shunned))
     while True:

@@ -103,7 +103,7 @@ def customize(hierarchy: Hierarchy, arc_weight: Floats) -> Customized:
 
 
 @kernel
-def without_needless_links(hierarchy: Hierarchy, weight: Floats) -> Floats:
+def perfect_customization(hierarchy: Hierarchy, weight: Floats) -> Floats:
     """The weights, with inf wherever a path through higher vertices is shorter."""
     tree, first, upper_depth = hierarchy.tree, hierarchy.first, hierarchy.upper_depth
     height, needed = u64(tree.height), np.empty(len(weight))

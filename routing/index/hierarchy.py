@@ -15,7 +15,7 @@ MAX_HEIGHT = 6000
 MAX_LINKS = 2**29
 
 
-class Tree(NamedTuple):
+class EliminationTree(NamedTuple):
     """Vertices go by rank here. Ranks are in postorder, so a subtree is a run of them."""
 
     rank: Ints  # Of each vertex of the graph.
@@ -27,7 +27,7 @@ class Tree(NamedTuple):
 class Hierarchy(NamedTuple):
     """A *link* joins a vertex to a higher one. Its slots are 2 * link going up, and + 1 down."""
 
-    tree: Tree
+    tree: EliminationTree
     first: Ints
     upper_depth: Ints  # Per link, rising within each vertex's links.
     slot: Ints  # Per arc of the graph, or -1 for a loop.
@@ -45,7 +45,7 @@ def contract(vertices: int, tail: Ints, head: Ints, order: Ints | None = None) -
     first, neighbours = adjacency(vertices, tail, head)
     rank, parent, depth = _elimination_tree(first, neighbours, order.astype(np.int64))
     height = int(depth.max(initial=0)) + 1
-    tree = Tree(rank, parent, depth.astype(np.uint16), height)
+    tree = EliminationTree(rank, parent, depth.astype(np.uint16), height)
     if height <= MAX_HEIGHT:
         tail, head = rank[tail].view(np.int32), rank[head].view(np.int32)
         links = _links(tree, *adjacency(vertices, tail, head))
@@ -91,7 +91,7 @@ def _elimination_tree(first: Ints, neighbours: Ints, order: Ints) -> tuple[Ints,
 
 
 @kernel
-def _links(tree: Tree, first: Ints, neighbours: Ints) -> tuple[Ints, Ints]:
+def _links(tree: EliminationTree, first: Ints, neighbours: Ints) -> tuple[Ints, Ints]:
     """Each vertex links to its higher neighbours and its children's. Empty if too many."""
     count = len(tree.parent)
     linked = np.zeros((tree.height, tree.height // 64 + 1), np.uint64)  # A set of depths per depth.
@@ -125,7 +125,7 @@ def _links(tree: Tree, first: Ints, neighbours: Ints) -> tuple[Ints, Ints]:
 
 
 @kernel
-def _slots(tree: Tree, first: Ints, upper_depth: Ints, tail: Ints, head: Ints) -> Ints:
+def _slots(tree: EliminationTree, first: Ints, upper_depth: Ints, tail: Ints, head: Ints) -> Ints:
     slot = np.full(len(tail), -1, np.int32)
     for arc in range(len(tail)):
         lower = min(tail[arc], head[arc])

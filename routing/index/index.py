@@ -9,11 +9,11 @@ import numpy as np
 from routing.index.hierarchy import Hierarchy, contract
 from routing.index.metric import Metric
 from routing.index.unpacking import path_between
-from routing.search.ends import Terminals
 from routing.search.engine import NOT_FOUND
 from routing.search.graph import Graph, checked_graph
 from routing.search.many_to_many import tabulate
 from routing.search.paths import Path
+from routing.search.terminals import Terminals
 from routing.support.arrays import Floats
 from routing.support.errors import BadInput
 from routing.support.memory import check_room
@@ -69,8 +69,8 @@ class Index:
             ends = self._metric.everywhere
         else:
             ends = Terminals.at(graph.numbers(targets, "targets"))
-        shape = f"a matrix of {starts.places:,} x {ends.places:,}"
-        check_room(8 * starts.places * ends.places, shape, "ask for fewer sources at a time")
+        shape = f"a matrix of {starts.size:,} x {ends.size:,}"
+        check_room(8 * starts.size * ends.size, shape, "ask for fewer sources at a time")
         return tabulate(self._metric, starts, ends, threads=threads)
 
     def one_to_all(self, sources: Any, *, threads: int | None = None) -> Floats:

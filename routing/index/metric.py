@@ -4,15 +4,16 @@ from functools import cached_property
 
 import numpy as np
 
-from routing.index import customization, queries, sweeps, unpacking
+from routing.index import customization, queries, unpacking
+from routing.index import phast as phast
 from routing.index.customization import DOWN, UP, Customized, Side
-from routing.index.descent import Descent, plan_descent
 from routing.index.hierarchy import Hierarchy
 from routing.index.lanes import WIDTH
-from routing.index.queries import Climber
+from routing.index.queries import SearchGraphs
+from routing.index.target_selection import Selection, select_targets
 from routing.index.unpacking import Unpacker
-from routing.search.ends import Paths, Terminals
-from routing.search.many_to_many import Filler, Load
+from routing.search.many_to_many import BlockSolver, Carried
+from routing.search.terminals import Paths, Terminals
 from routing.support.arrays import Bools, Floats, Ints
 from routing.support.parallel import in_blocks
 
@@ -41,38 +42,40 @@ class Metric:
         return customization.customize(self.hierarchy, self._arc_weight)
 
     @cached_property
-    def climber(self) -> Climber:
+    def graphs(self) -> SearchGraphs:
         self._queries = _QUERIES_BEFORE_FINISHING
-        vars(self).pop("_rough_climber", None)
-        weight = customization.without_needless_links(self.hierarchy, self._customized.weight)
+        vars(self).pop("_basic_graphs", None)
+        weight = customization.perfect_customization(self.hierarchy, self._customized.weight)
         sides = customization.sides(self.hierarchy, weight, self._customized.piece)
-        return Climber(self.hierarchy.tree, *sides)
+        return SearchGraphs(self.hierarchy.tree, *sides)
 
     @cached_property
-    def _rough_climber(self) -> Climber:
+    def _basic_graphs(self) -> SearchGraphs:
         """For the first answers after new weights: slower, and no use for paths, but soon ready."""
         hierarchy = self.hierarchy
         weight, _ = customization.slot_weights(hierarchy, self._arc_weight, None, None)
         links = (hierarchy.first, hierarchy.upper_depth)
         no_pieces = np.zeros(0, np.int32)
-        return Climber(hierarchy.tree, *(Side(*links, weight[d::2], no_pieces) for d in (UP, DOWN)))
+        return SearchGraphs(
+            hierarchy.tree, *(Side(*links, weight[d::2], no_pieces) for d in (UP, DOWN))
+        )
 
     @cached_property
     def unpacker(self) -> Unpacker:
-        return unpacking.as_unpacker(self.climber, self._customized.shortcuts)
+        return unpacking.as_unpacker(self.graphs, self._customized.shortcuts)
 
     def costs(self, sources: Terminals, targets: Terminals, threads: int | None) -> Floats:
         """From each source to the target in the same position."""
-        self._queries += sources.places
-        climber = self.climber if self.is_finished else self._rough_climber
-        if sources.places <= _PAIRS_PER_BLOCK:
-            return queries.pair_costs(climber, (sources, targets))
+        self._queries += sources.size
+        graphs = self.graphs if self.is_finished else self._basic_graphs
+        if sources.size <= _PAIRS_PER_BLOCK:
+            return queries.pair_costs(graphs, (sources, targets))
 
         def work(block: slice) -> Floats:
-            return queries.pair_costs(climber, (sources.part(block), targets.part(block)))
+            return queries.pair_costs(graphs, (sources.part(block), targets.part(block)))
 
         return np.concatenate(
-            list(in_blocks(work, sources.places, _PAIRS_PER_BLOCK, "Pairs", threads))
+            list(in_blocks(work, sources.size, _PAIRS_PER_BLOCK, "Pairs", threads))
         )
 
     def paths(self, sources: Terminals, targets: Terminals) -> Paths:
@@ -81,7 +84,7 @@ class Metric:
 
     def visits(self, sources: Terminals, targets: Terminals) -> tuple[Ints, Bools, Floats]:
         """Each vertex that one query comes to, whether from the target, and its cost."""
-        ranks, costs = queries.visits_of_one(self.climber, (sources, targets))
+        ranks, costs = queries.visits_of_one(self.graphs, (sources, targets))
         visit, side = np.nonzero(np.inf > costs.T)
         return self.hierarchy.order[ranks[visit]], side == DOWN, costs[side, visit]
 
@@ -91,25 +94,27 @@ class Metric:
         return Terminals.at(np.arange(len(self.hierarchy.tree.rank)))
 
     @cached_property
-    def _descent_to_all(self) -> Descent:
-        return plan_descent(self.climber.tree, self.climber.down, self.everywhere)
+    def _selection_of_all(self) -> Selection:
+        return select_targets(self.graphs.tree, self.graphs.down, self.everywhere)
 
-    def filler(
-        self, sources: Terminals, targets: Terminals, load: Load | None, reverse: bool
-    ) -> tuple[Filler, int]:
-        tree, up, down = self.climber
+    def block_solver(
+        self, sources: Terminals, targets: Terminals, load: Carried | None, reverse: bool
+    ) -> tuple[BlockSolver, int]:
+        tree, up, down = self.graphs
         up, down = (down, up) if reverse else (up, down)
         to_all = not reverse and targets is vars(self).get("everywhere")
-        plan = self._descent_to_all if to_all else plan_descent(tree, down, targets)
+        plan = self._selection_of_all if to_all else select_targets(tree, down, targets)
         loads = None
         if load is not None:
             total = customization.totals(self._customized.shortcuts, load.arcs)
-            loads = sweeps.Loads(total[up.piece], total[down.piece], load.sources, load.targets)
+            loads = phast.LinkAmounts(
+                total[up.piece], total[down.piece], load.sources, load.targets
+            )
 
         def fill(block: slice, cost: Floats, carried: Floats) -> None:
             cost[plan.no_way_in] = carried[plan.no_way_in] = np.inf
-            sheets = sweeps.Sheet.of(cost), sweeps.Sheet.of(carried)
-            sweeps.sweep(tree, up, plan, sources, (block.start, block.stop), loads, *sheets)
+            sheets = phast.Sheet.of(cost), phast.Sheet.of(carried)
+            phast.sweep(tree, up, plan, sources, (block.start, block.stop), loads, *sheets)
 
-        links_per_sweep = len(plan.weight) + 4 * targets.places + 50_000
+        links_per_sweep = len(plan.weight) + 4 * targets.size + 50_000
         return fill, WIDTH * max(_LINKS_PER_BLOCK // links_per_sweep, 1)

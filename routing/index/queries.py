@@ -5,16 +5,16 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from routing.index.customization import DOWN, UP, Side
-from routing.index.hierarchy import Tree
-from routing.search.ends import Terminals
+from routing.index.hierarchy import EliminationTree
+from routing.search.terminals import Terminals
 from routing.support.arrays import Floats, Ints
 from routing.support.compiled import inlined, kernel, lean_kernel, u64
 
 NOWHERE = -1
 
 
-class Climber(NamedTuple):
-    tree: Tree
+class SearchGraphs(NamedTuple):
+    tree: EliminationTree
     up: Side
     down: Side
 
@@ -27,7 +27,7 @@ class _Scratch(NamedTuple):
 
 
 @kernel
-def new_scratch(tree: Tree, ends: tuple[Terminals, Terminals]) -> _Scratch:
+def new_scratch(tree: EliminationTree, ends: tuple[Terminals, Terminals]) -> _Scratch:
     most = 0
     for pair in range(len(ends[0].first) - 1):
         rows = ends[0].first[pair + 1] - ends[0].first[pair]
@@ -39,7 +39,9 @@ def new_scratch(tree: Tree, ends: tuple[Terminals, Terminals]) -> _Scratch:
 
 
 @inlined
-def _sort_starts(tree: Tree, ends: tuple[Terminals, Terminals], pair: int, starts: Ints) -> int:
+def _sort_starts(
+    tree: EliminationTree, ends: tuple[Terminals, Terminals], pair: int, starts: Ints
+) -> int:
     count = 0
     for direction in range(2):
         first = ends[direction].first
@@ -71,14 +73,14 @@ def _follow(side: Side, known: Floats, direction: int, rank: Any, cost: float) -
 
 @lean_kernel
 def meet(
-    climber: Climber, ends: tuple[Terminals, Terminals], pair: int, scratch: _Scratch
+    graphs: SearchGraphs, ends: tuple[Terminals, Terminals], pair: int, scratch: _Scratch
 ) -> tuple[float, int, int]:
     """The least cost, the visit at which it is found, and the number of visits.
 
     All climbs go on together, lowest rank first. In postorder a climb that passes the next start
     is at an ancestor of it, and so that start's climb will take over.
     """
-    tree, known, best, meeting, visits = climber.tree, scratch.cost, np.inf, NOWHERE, 0
+    tree, known, best, meeting, visits = graphs.tree, scratch.cost, np.inf, NOWHERE, 0
     for start in range(_sort_starts(tree, ends, pair, scratch.starts)):
         key = scratch.starts[start]
         end = u64(scratch.starts[start + 1] >> 32)
@@ -96,26 +98,26 @@ def meet(
             if ahead + behind < best:
                 best, meeting = ahead + behind, visits
             if ahead < best:
-                _follow(climber.up, known, UP, rank, ahead)
+                _follow(graphs.up, known, UP, rank, ahead)
             if behind < best:
-                _follow(climber.down, known, DOWN, rank, behind)
+                _follow(graphs.down, known, DOWN, rank, behind)
             visits += 1
             rank = u64(tree.parent[rank])
     return best, meeting, visits
 
 
 @kernel
-def pair_costs(climber: Climber, ends: tuple[Terminals, Terminals]) -> Floats:
-    scratch = new_scratch(climber.tree, ends)
+def pair_costs(graphs: SearchGraphs, ends: tuple[Terminals, Terminals]) -> Floats:
+    scratch = new_scratch(graphs.tree, ends)
     out = np.empty(len(ends[0].first) - 1)
     for pair in range(len(out)):
-        out[pair] = meet(climber, ends, pair, scratch)[0]
+        out[pair] = meet(graphs, ends, pair, scratch)[0]
     return out
 
 
 @kernel
-def visits_of_one(climber: Climber, ends: tuple[Terminals, Terminals]) -> tuple[Ints, Floats]:
+def visits_of_one(graphs: SearchGraphs, ends: tuple[Terminals, Terminals]) -> tuple[Ints, Floats]:
     """The ranks that a query comes to, and [side, visit] their costs."""
-    scratch = new_scratch(climber.tree, ends)
-    visits = meet(climber, ends, 0, scratch)[2]
+    scratch = new_scratch(graphs.tree, ends)
+    visits = meet(graphs, ends, 0, scratch)[2]
     return scratch.visited[:visits], scratch.visit_cost[:, :visits]

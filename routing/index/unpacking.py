@@ -5,25 +5,25 @@ from typing import Any, TypeAlias
 import numpy as np
 
 from routing.index.customization import UP, Side, arcs_in
-from routing.index.hierarchy import Tree
-from routing.index.queries import NOWHERE, Climber, meet, new_scratch
-from routing.search.ends import Terminals
+from routing.index.hierarchy import EliminationTree
+from routing.index.queries import NOWHERE, SearchGraphs, meet, new_scratch
+from routing.search.terminals import Terminals
 from routing.support.arrays import Floats, Ints
 from routing.support.compiled import kernel, lean_kernel, u64
 from routing.support.prefetch import prefetch
 
-# A `Climber` and the table of shortcuts, as plain tuples. Numba takes a microsecond longer to
+# A `SearchGraphs` and the table of shortcuts, as plain tuples. Numba takes a microsecond longer to
 # recognise each named tuple in a call, and a whole path takes only a few.
 Unpacker: TypeAlias = tuple[Any, ...]
 
 
-def as_unpacker(climber: Climber, shortcuts: Ints) -> Unpacker:
-    return (*map(tuple, climber), shortcuts)
+def as_unpacker(graphs: SearchGraphs, shortcuts: Ints) -> Unpacker:
+    return (*map(tuple, graphs), shortcuts)
 
 
 @lean_kernel
 def _retrace(
-    tree: Tree,
+    tree: EliminationTree,
     side: Side,
     ends: Terminals,
     pair: int,
@@ -58,13 +58,13 @@ def _retrace(
 
 @kernel
 def _pair_pieces(
-    climber: Climber, ends: tuple[Terminals, Terminals]
+    graphs: SearchGraphs, ends: tuple[Terminals, Terminals]
 ) -> tuple[Floats, Ints, Ints, Ints]:
     """Per pair: the cost, the rows of the two terminals used, and the offset of its pieces.
 
     Last come the pieces of all pairs, end to end.
     """
-    tree, count = climber.tree, len(ends[0].first) - 1
+    tree, count = graphs.tree, len(ends[0].first) - 1
     scratch = new_scratch(tree, ends)
     cost = np.empty(count)
     rows = np.full((count, 2), NOWHERE)
@@ -72,11 +72,11 @@ def _pair_pieces(
     pieces = np.empty(2 * tree.height, np.int32)
     size = 0
     for pair in range(count):
-        cost[pair], meeting, _ = meet(climber, ends, pair, scratch)
+        cost[pair], meeting, _ = meet(graphs, ends, pair, scratch)
         if size + 2 * tree.height > len(pieces):
             pieces = np.concatenate((pieces, pieces))
         for direction in range(2 * (meeting != NOWHERE)):
-            side = climber.down if direction else climber.up
+            side = graphs.down if direction else graphs.up
             costs = scratch.visit_cost[direction]
             rows[pair, direction], size = _retrace(
                 tree, side, ends[direction], pair, scratch.visited, costs, meeting, pieces, size
@@ -130,8 +130,8 @@ def _unpack(shortcuts: Ints, first: Ints, pieces: Ints) -> tuple[Ints, Ints]:
 def pair_paths(unpacker: Unpacker, sources: Any, targets: Any) -> tuple[Floats, Ints, Ints, Ints]:
     """The columns of `Paths`, from those of two `Terminals`."""
     tree, up, down, shortcuts = unpacker
-    climber = Climber(Tree(*tree), Side(*up), Side(*down))
-    cost, rows, first, pieces = _pair_pieces(climber, (Terminals(*sources), Terminals(*targets)))
+    graphs = SearchGraphs(EliminationTree(*tree), Side(*up), Side(*down))
+    cost, rows, first, pieces = _pair_pieces(graphs, (Terminals(*sources), Terminals(*targets)))
     first, arcs = _unpack(shortcuts, first, pieces)
     return cost, rows, first, arcs
 

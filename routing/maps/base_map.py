@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import shapely
 
-from routing.maps.packing import Grid, pack
+from routing.maps.packing import PageUnits, pack
 from routing.streets.layout import Layout
 from routing.streets.network import Network
 from routing.support.arrays import Array, Floats, Ints, ranges
@@ -49,7 +49,9 @@ class BaseMap:
             self._take_streets(net.layout, window)
         assert window is not None
         self.window = window
-        self.grid = Grid.over(np.append(self._lat, window[::2]), np.append(self._lon, window[1::2]))
+        self.grid = PageUnits.over(
+            np.append(self._lat, window[::2]), np.append(self._lon, window[1::2])
+        )
 
     def _take_streets(self, layout: Layout, window: Window) -> None:
         rank = np.array([_RANKS.get(kind, _MINOR) for kind in layout.streets.highway.tolist()])
@@ -73,11 +75,11 @@ class BaseMap:
         return {"end": pack(end), "x": pack(x), "y": pack(y)}
 
     def closed_streets(self, net: Network | None) -> dict[str, str] | None:
-        if net is None or not net.layout.edges.closed.any():
+        if net is None or not net.column("closed").any():
             return None
         from routing.streets.frames import edge_lines
 
-        closed = np.flatnonzero(net.layout.edges.closed)
+        closed = np.flatnonzero(net.column("closed"))
         once = np.unique(net.layout.edges.street[closed], return_index=True)[1]
         return self.chains(edge_lines(net.layout, closed[once]))
 

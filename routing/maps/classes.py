@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 import numpy as np
+import shapely
 
 from routing.maps.themes import Theme
 from routing.support import wording
@@ -68,10 +69,23 @@ def _spread_over(ramp: tuple[str, ...], count: int) -> list[str]:
 
 def change(before: Theme, after: Theme) -> tuple[Theme, Classes] | None:
     """After less before, where both have a value for the same things."""
-    if after.kind == "isochrones" or not (after.legend and before.labels.equals(after.labels)):
+    if after.kind == "isochrones" or not after.legend:
         return None
-    same = np.isclose(after.values, before.values, rtol=1e-9, atol=1e-9)
-    difference = np.subtract(after.values, before.values, out=np.zeros(len(same)), where=~same)
+    rows = np.arange(len(after.keys))
+    if not before.keys.equals(after.keys):
+        if not before.keys.is_unique:
+            return None
+        rows = before.keys.get_indexer(after.keys)
+    earlier = np.append(before.values, np.nan)[rows]
+    if after.kind not in ("routes", "flows"):  # A scenario moves these, and nothing else.
+        shapes = before.geometry[rows]
+        earlier[~shapely.equals_exact(shapes, after.geometry, 1e-7)] = np.nan
+    elif after.kind == "flows" and not (before.keys.name and after.keys.name):
+        return None
+    if np.isnan(earlier).all():
+        return None
+    same = np.isclose(after.values, earlier, rtol=1e-9, atol=1e-9)
+    difference = np.subtract(after.values, earlier, out=np.zeros(len(same)), where=~same)
     sizes = np.abs(difference[np.isfinite(difference) & ~same])
     steps = _rounded_quantiles(sizes, (0.6, 0.9))
     if len(steps) < 2:

@@ -34,7 +34,7 @@ def _mercator(lat: Floats, lon: Floats) -> tuple[Floats, Floats]:
     return _WORLD * (lon / 360 + 0.5), _WORLD * (0.5 - north / (2 * np.pi))
 
 
-class Grid(NamedTuple):
+class PageUnits(NamedTuple):
     """Whole-number coordinates in Web Mercator, fine enough for the region that a page shows."""
 
     left: float
@@ -43,7 +43,7 @@ class Grid(NamedTuple):
     metres: float  # Per unit, on the ground.
 
     @classmethod
-    def over(cls, lat: Floats, lon: Floats) -> "Grid":
+    def over(cls, lat: Floats, lon: Floats) -> "PageUnits":
         x, y = _mercator(np.array([lat.min(), lat.max()]), np.array([lon.min(), lon.max()]))
         metres_per_pixel = 2 * np.pi * EARTH_RADIUS * np.cos(np.radians(lat.mean())) / _WORLD
         unit = max(_FINEST_METRES / metres_per_pixel, max(np.ptp(x), np.ptp(y)) / _MOST_UNITS)

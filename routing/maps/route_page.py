@@ -33,7 +33,7 @@ def route_data(route: Route) -> dict[str, Any]:
 
 
 def route_page(route: Route, before: Route | None, tiles: Any) -> Page:
-    net, line, stops = route.network, route_line(route), route.places
+    net, line, stops = route.network, route_line(route), route.snaps
     corners = np.array([(step.lat, step.lon) for step in route.steps])
     earlier = np.zeros((0, 2)) if before is None else route_line(before)
     data = {

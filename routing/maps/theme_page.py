@@ -23,6 +23,8 @@ _MARKS = {"accessibility": "Opportunity", "nearest": "Facility"}
 def theme_page(after: Theme, before: Theme | None, tiles: Any) -> Page:
     if before is not None and before.kind != after.kind:
         raise BadInput(f"before must be the same kind of result ({after.kind}), not {before.kind}")
+    if before is not None and before.legend != after.legend:
+        raise BadInput(f"before shows {before.legend}, and the result {after.legend}")
     themes = [after] if before is None else [before, after]
     classes = classes_for(themes)
     headings = ["Before", "After"] if before else [after.legend.capitalize()]

@@ -1,20 +1,23 @@
 """Any result as shapes with a value each."""
 
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 import geopandas as gpd
 import numpy as np
 import pandas as pd
 import shapely
 
+from routing.streets.layout import Layout
 from routing.streets.network import Network
-from routing.streets.snapping import Places
+from routing.streets.snapping import Snaps
 from routing.support import wording
 from routing.support.arrays import Array, Floats
 from routing.support.errors import BadInput
 from routing.tables.columns import column_named
 from routing.tables.layers import with_crs
-from routing.tables.provenance import provenance, with_points
+from routing.tables.provenance import Provenance, provenance, with_points
+
+_ROWS = {"routes": "routes", "flows": "edges", "isochrones": "bands", "nearest": "rows"}
 
 
 class Theme(NamedTuple):
@@ -23,9 +26,10 @@ class Theme(NamedTuple):
     legend: str
     geometry: Array  # In degrees.
     values: Floats
-    labels: pd.Index
+    labels: pd.Index  # To show.
+    keys: pd.Index  # To match rows by.
     network: Network | None = None
-    marks: Places | None = None
+    marks: Snaps | None = None
 
 
 def theme_of(result: Any, network: Network | None, column: str | None) -> Theme:
@@ -37,46 +41,54 @@ def theme_of(result: Any, network: Network | None, column: str | None) -> Theme:
     table = with_crs(
         gpd.GeoDataFrame(geometry=result) if result.ndim == 1 else result, None, "the table"
     )
-    if note is None or column not in (None, note.column) or note.column not in table.columns:
-        kind = "layer"
-        title = f"{len(table):,} features"
-        legend = column or ""
-    else:
-        kind = str(note)
-        title = note.heading
-        legend = note.legend
-        column = note.column
-    if note == "places":
-        title = f"{len(table):,} places: {note.heading}"
     if note and network is None:
         network = note.network() if callable(note.network) else note.network
+    kind, title, legend = "layer", f"{len(table):,} features", column or ""
+    if note and note.column in table and column in (None, note.column):
+        column = legend = note.column
+        if note.made(table[column]) and _has_the_nearest(note, table):
+            kind, title, legend = str(note), note.heading, note.legend
+            if len(table) < len(note.figures):
+                title = f"{len(table):,} of {len(note.figures):,} {_ROWS.get(kind, 'points')}"
+    elif note == "places" and table.index.isin(note.figures.index).all():
+        title = f"{len(table):,} places: {note.heading}"
     if kind == "nearest":
-        table = table[table["rank"] == table["rank"].min()]
+        table = table[table["rank"] == 1]
     values = np.zeros(len(table))
     if column is not None:
         numbers = table[column_named(table, column, "the table")]
         if not pd.api.types.is_numeric_dtype(numbers):
             raise BadInput(f"column {column!r} must hold numbers")
         values = numbers.to_numpy(float, na_value=np.nan)
-    if legend.startswith("seconds"):
-        values = values / 60
-        legend = legend.replace("seconds", "minutes")
+    if kind != "layer" and legend.startswith("seconds"):
+        values, legend = values / 60, legend.replace("seconds", "minutes")
     names = table["name"].astype("str").fillna("") if "name" in table.columns else table.index
     shapes = np.asarray(table.geometry.to_crs(4326).array)
     values = np.where(shapely.is_missing(shapes) & np.isfinite(values), np.nan, values)
     marks = note.marks if note else None
-    theme = Theme(kind, title, legend, shapes, values, pd.Index(names), network, marks)
-    if network and kind == "flows":
-        return _both_ways_together(theme, network.layout.edges.street[table.index])
+    theme = Theme(kind, title, legend, shapes, values, pd.Index(names), table.index, network, marks)
+    if note and kind == "flows" and table.index.name == "edge" and table.index.is_unique:
+        return _both_ways_together(theme, cast(Network, note.network).layout)
     return theme
 
 
-def _both_ways_together(theme: Theme, street: Array) -> Theme:
-    _, first, which = np.unique(street, return_index=True, return_inverse=True)
+def _has_the_nearest(note: Provenance, table: Any) -> bool:
+    return note != "nearest" or ("rank" in table and bool((table["rank"] == 1).any()))
+
+
+def _both_ways_together(theme: Theme, layout: Layout) -> Theme:
+    """Unless a direction has been filtered out."""
+    streets, first, which = np.unique(
+        layout.edges.street[theme.keys], return_index=True, return_inverse=True
+    )
+    if np.count_nonzero(layout.street_edges[streets] >= 0) != len(which):
+        return theme._replace(legend=f"{theme.legend}, each way by itself")
     return theme._replace(
+        legend=f"{theme.legend}, both ways together",
         geometry=theme.geometry[first],
         values=np.bincount(which, theme.values),
         labels=theme.labels[first],
+        keys=pd.Index(streets, name="street"),
     )
 
 
@@ -87,7 +99,7 @@ def summary(theme: Theme) -> str:
     finite = values[placed & np.isfinite(values)]
     if theme.kind == "isochrones":
         widest = theme.geometry[values.argmax()]
-        if not widest.area:
+        if not shapely.area(widest) > 0:
             return ""
         equal_area = f"+proj=cea +lon_0={widest.bounds[0]}"
         km2 = gpd.GeoSeries([widest], crs=4326).to_crs(equal_area).area[0] / 1e6

@@ -4,10 +4,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from routing.search.many_to_many import BySearching, Load, Tabulator, tabulate
+from routing.search.many_to_many import BySearching, Carried, Tabulator, tabulate
 from routing.streets.costing import Costing
 from routing.streets.same_street import Neighbours, direct_totals, direct_trips
-from routing.streets.snapping import Places
+from routing.streets.snapping import Snaps
 from routing.support.arrays import Floats
 from routing.support.compiled import kernel
 
@@ -19,8 +19,8 @@ class MatrixJob(NamedTuple):
 
     costing: Costing
     report: Costing | None
-    origins: Places
-    destinations: Places
+    origins: Snaps
+    destinations: Snaps
     limit: float = np.inf
 
 
@@ -31,7 +31,7 @@ def cost_matrix(job: MatrixJob, threads: int | None) -> Floats:
     ends = costing.departures(origins), costing.arrivals(destinations)
     load = None
     if report is not None and report is not costing:
-        load = Load(report.move_weight, *map(report.whole_costs, ends))
+        load = Carried(report.move_weight, *map(report.whole_costs, ends))
     by_destination = len(destinations.street) < len(origins.street)
     few, many = (destinations, origins) if by_destination else (origins, destinations)
     neighbours = Neighbours(layout, many)

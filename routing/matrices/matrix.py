@@ -114,7 +114,7 @@ def _job(
         if destinations is _THE_ORIGINS
         else locate(net, destinations, "destinations", snapping)
     )
-    job = MatrixJob(costing, reported, starts.places, goals.places, limit)
+    job = MatrixJob(costing, reported, starts.snaps, goals.snaps, limit)
     return job, (starts.labels, goals.labels)
 
 

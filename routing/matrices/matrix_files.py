@@ -1,7 +1,7 @@
-"""A matrix as a file with a row per pair, made in pieces so that it can be of any size.
+"""A matrix as a file with a row per pair, made in parts so that it can be of any size.
 
-Finished pieces wait in a folder whose name holds a digest of the job. A run that was killed
-therefore resumes, and one with other inputs can never pick up its pieces.
+Finished parts wait in a folder whose name holds a digest of the job. A run that was killed
+therefore resumes, and one with other inputs can never pick up its parts.
 """
 
 import hashlib
@@ -28,9 +28,9 @@ from routing.tables.csv_files import as_cells
 from routing.tables.table_files import write_batches
 
 SUFFIXES = (".csv", ".parquet")
-_LAYOUT_VERSION = 1  # Of the pieces.
+_LAYOUT_VERSION = 1  # Of the parts.
 _ROWS_AT_ONCE = 2**21
-_BYTES_PER_ROW = 20  # In a piece and in the file together.
+_BYTES_PER_ROW = 20  # In a part and in the file together.
 Rows = tuple[Array, Array, Array]  # Origin, destination, value.
 
 
@@ -54,12 +54,12 @@ def write_matrix(
     threads: int | None,
 ) -> None:
     folder = path.with_name(f"{path.name}.{_digest(tiling)}.partial")
-    pieces = [folder / f"{number}.npz" for number in range(len(tiling))]
-    missing = [number for number, piece in enumerate(pieces) if not zipfile.is_zipfile(piece)]
-    if done := len(pieces) - len(missing):
-        notify(f"Resuming {path}: {done:,} of {len(pieces):,} blocks were done.")
-    if tiling.limit == np.inf and pieces:
-        needed = _BYTES_PER_ROW * len(labels[0]) * len(labels[1]) * len(missing) / len(pieces)
+    parts = [folder / f"{number}.npz" for number in range(len(tiling))]
+    missing = [number for number, part in enumerate(parts) if not zipfile.is_zipfile(part)]
+    if done := len(parts) - len(missing):
+        notify(f"Resuming {path}: {done:,} of {len(parts):,} blocks were done.")
+    if tiling.limit == np.inf and parts:
+        needed = _BYTES_PER_ROW * len(labels[0]) * len(labels[1]) * len(missing) / len(parts)
         if needed > (free := shutil.disk_usage(path.parent).free):
             raise BadInput(
                 f"{path} needs about {needed / 1e9:,.0f} GB, "
@@ -69,9 +69,9 @@ def write_matrix(
         folder.mkdir(exist_ok=True)
     except OSError as error:
         raise BadFile(f"cannot write {path}: {error.strerror}") from None
-    for number, piece in run_job(partial(_piece, tiling), missing, "Matrix", client, threads):
-        with replacing(pieces[number]) as draft, draft.open("wb") as file:
-            np.savez(file, **piece)  # type: ignore[arg-type]
+    for number, part in run_job(partial(_part, tiling), missing, "Matrix", client, threads):
+        with replacing(parts[number]) as draft, draft.open("wb") as file:
+            np.savez(file, **part)  # type: ignore[arg-type]
 
     for_spreadsheets = path.suffix.lower() == ".csv"
     names = [as_cells(each) if for_spreadsheets else _arrow_labels(each) for each in labels]
@@ -88,7 +88,7 @@ def write_matrix(
         )
 
     schema = as_table(np.zeros(0, np.int32), np.zeros(0, np.int32), np.zeros(0)).schema
-    write_batches((as_table(*rows) for rows in _all_rows(tiling, pieces)), schema, path)
+    write_batches((as_table(*rows) for rows in _all_rows(tiling, parts)), schema, path)
     with suppress(OSError):
         shutil.rmtree(folder)
 
@@ -100,7 +100,7 @@ def _arrow_labels(labels: pd.Index) -> Any:
 
 
 def _digest(tiling: Tiling) -> str:
-    """Of all that decides a piece's contents."""
+    """Of all that decides a part's contents."""
     digest = hashlib.sha256(repr((_LAYOUT_VERSION, tiling.size, tiling.limit)).encode())
     arrays = [
         *tiling.costing.moves,
@@ -116,7 +116,7 @@ def _digest(tiling: Tiling) -> str:
     return digest.hexdigest()[:12]
 
 
-def _piece(tiling: Tiling, number: int) -> dict[str, Array]:
+def _part(tiling: Tiling, number: int) -> dict[str, Array]:
     origins, destinations, values = tiling.tile(number)
     kept = values < np.inf if tiling.limit < np.inf else np.ones_like(values, bool)
     return {
@@ -127,26 +127,26 @@ def _piece(tiling: Tiling, number: int) -> dict[str, Array]:
     }
 
 
-def _all_rows(tiling: Tiling, pieces: list[Path]) -> Iterator[Rows]:
-    for piece in progress(pieces, "Writing"):
+def _all_rows(tiling: Tiling, parts: list[Path]) -> Iterator[Rows]:
+    for part in progress(parts, "Writing"):
         try:
-            with np.load(piece) as saved:
+            with np.load(part) as saved:
                 rows = (
                     saved["origins"].repeat(saved["counts"]),
                     saved["destinations"],
                     saved["values"],
                 )
         except (zipfile.BadZipFile, ValueError, KeyError, EOFError):
-            piece.unlink()
-            raise BadFile(f"{piece} was damaged, and is removed; run the job again") from None
+            part.unlink()
+            raise BadFile(f"{part} was damaged, and is removed; run the job again") from None
         for start in range(0, len(rows[0]), _ROWS_AT_ONCE):
             origin, destination, value = (column[start : start + _ROWS_AT_ONCE] for column in rows)
             yield origin, destination, value
     if tiling.limit < np.inf:
-        yield from _rows_without_a_place(tiling)
+        yield from _rows_off_the_network(tiling)
 
 
-def _rows_without_a_place(tiling: Tiling) -> Iterator[Rows]:
+def _rows_off_the_network(tiling: Tiling) -> Iterator[Rows]:
     """These are in no tile, but must not pass for being beyond the cutoff."""
     lost_origin = tiling.job.origins.street < 0
     lost_destination = tiling.job.destinations.street < 0

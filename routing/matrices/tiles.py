@@ -5,7 +5,7 @@ search from all of them at once finds that, so the work follows the reach and no
 """
 
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
@@ -13,11 +13,11 @@ from routing.index.lanes import WIDTH
 from routing.matrices.costs import MatrixJob, cost_matrix
 from routing.search.engine import BY_COST, expansions, searched
 from routing.search.kernels import Ends
-from routing.streets.links import Links
+from routing.streets.connectors import Connectors
 from routing.streets.same_street import Neighbours
-from routing.streets.snapping import Places
-from routing.streets.topology import without
+from routing.streets.snapping import Snaps
 from routing.support.arrays import Floats, Ints
+from routing.support.pickling import Travels
 from routing.support.sphere import curve_order
 
 _CELLS_PER_TILE = 2**23
@@ -30,8 +30,10 @@ class Tile(NamedTuple):
     values: Floats  # [origin, destination]
 
 
-class Tiling:
+class Tiling(Travels):
     """Pairs that are in no tile are beyond the limit, or have a point without a place."""
+
+    stays_behind = ("_lookup",)
 
     def __init__(self, job: MatrixJob, by_destination: bool = False) -> None:
         costing, _, origins, destinations, limit = self.job = job
@@ -48,9 +50,6 @@ class Tiling:
         if costing.topology.index_pays(min(len(self.order), len(self._whole.street))):
             costing.metric.finish()
 
-    def __getstate__(self) -> dict[str, Any]:
-        return without(vars(self), "_lookup")
-
     def __len__(self) -> int:
         return -(-len(self.order) // self.size)
 
@@ -65,29 +64,29 @@ class Tiling:
         part = self.job._replace(origins=origins, destinations=destinations)
         return Tile(rows, columns, cost_matrix(part, threads=1))
 
-    def _links(self, places: Places, is_cut: bool) -> Links:
+    def _connectors(self, snaps: Snaps, is_cut: bool) -> Connectors:
         arriving = is_cut == self._backward
-        return self.costing.arrivals(places) if arriving else self.costing.departures(places)
+        return self.costing.arrivals(snaps) if arriving else self.costing.departures(snaps)
 
     @cached_property
     def _lookup(self) -> tuple[Ints, Ints, Neighbours]:
-        """For the side that is not cut: each link's place and vertex, and the places by street."""
-        links = self._links(self._whole, is_cut=False)
-        place = np.repeat(np.arange(len(links.first) - 1), np.diff(links.first))
-        vertex = np.where(links.cost < np.inf, links.vertex, self.costing.moves.vertices)
-        return place, vertex, Neighbours(self.costing.topology.layout, self._whole)
+        """For the side that is not cut: each connector's point and vertex, and the neighbours."""
+        connectors = self._connectors(self._whole, is_cut=False)
+        snap = np.repeat(np.arange(len(connectors.first) - 1), np.diff(connectors.first))
+        vertex = np.where(connectors.cost < np.inf, connectors.vertex, self.costing.moves.vertices)
+        return snap, vertex, Neighbours(self.costing.topology.layout, self._whole)
 
     def _within_reach(self, few: Ints) -> Ints:
         """The places of the other side that some of these may reach, and perhaps a few more."""
-        place, vertex, neighbours = self._lookup
-        links = self._links(self._cut.take(few), is_cut=True)
+        snap, vertex, neighbours = self._lookup
+        connectors = self._connectors(self._cut.take(few), is_cut=True)
         graph = self.costing.graph
         reached, near = np.zeros(graph.vertices + 1, bool), np.zeros(len(self._whole.street), bool)
         graph = graph.reverse if self._backward else graph
-        ends = Ends(links.vertex, links.cost)
+        ends = Ends(connectors.vertex, connectors.cost)
         with searched(graph, BY_COST, ends, limit=self.limit * (1 + 1e-9) + 1e-9) as (space, _):
             reached[expansions(space)] = True
-        near[place[reached[vertex]]] = True
-        for _, beside in neighbours.of(links.places):
+        near[snap[reached[vertex]]] = True
+        for _, beside in neighbours.of(connectors.snaps):
             near[beside] = True
         return np.flatnonzero(near)

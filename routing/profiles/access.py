@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from enum import IntEnum
 
-from routing.profiles.tag_values import Tags
+from routing.streets.tags import Tags
 
 ON_FOOT = ("foot", "access")
 

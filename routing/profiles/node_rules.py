@@ -5,10 +5,18 @@ from typing import NamedTuple
 
 from routing.profiles.access import Access, access_for
 from routing.profiles.profile import Profile
-from routing.profiles.tag_values import DIRECTIONS, Tags, lowered
+from routing.profiles.tag_values import DIRECTIONS, lowered
+from routing.streets.tags import Tags
 
 _OPEN_GATE_SECONDS = 5.0  # A gate that is tagged as open to a mode mostly stands open.
-
+_TOO_NARROW_FOR_CARS = (
+    "stile",
+    "kissing_gate",
+    "cycle_barrier",
+    "turnstile",
+    "full-height_turnstile",
+    "horse_stile",
+)
 
 # On a node that is one of these, access tags describe that thing and not the way through it.
 _THINGS = (
@@ -38,9 +46,15 @@ class NodeRule(NamedTuple):
     local: bool
 
 
-def node_marks(profile: Profile) -> tuple[str, ...]:
-    """A node matters only if one of its tags begins so."""
-    return ("barrier=", "highway=traffic_signals", *(f"{key}=" for key in profile.access))
+def node_marks(profile: Profile) -> dict[str, list[str] | None]:
+    """A node matters only if it has one of these keys, with one of its values or with any."""
+    return {"barrier": None, "highway": ["traffic_signals"], **dict.fromkeys(profile.access)}
+
+
+def node_keys(profile: Profile) -> set[str]:
+    """Every key that a node's rule depends on."""
+    signals = ("direction", "traffic_signals:direction")
+    return {*_THINGS, *signals, *profile.access, "barrier", "bollard", "kerb", "locked"}
 
 
 def node_rule(profile: Profile, raw_tags: Tags) -> NodeRule | None:
@@ -67,6 +81,7 @@ def _barrier(profile: Profile, tags: Tags) -> tuple[float, bool]:
         wait = 0.0
     # A bollard's `access=private` says who owns it, not that cars fit past it.
     opened = access == Access.OPEN or (access is not None and key != "access")
+    opened &= not (key == "access" and profile.is_motorised and kind in _TOO_NARROW_FOR_CARS)
     if access == Access.CLOSED or (wait == inf and not opened):
         return inf, False
     if access == Access.OPEN and kind.endswith("gate"):

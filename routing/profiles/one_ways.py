@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 
 from routing.profiles.access import Access, access_for
-from routing.profiles.tag_values import DIRECTIONS, Tags
+from routing.profiles.tag_values import DIRECTIONS
+from routing.streets.tags import Tags
 
 ROUNDABOUTS = ("roundabout", "circular")
 SIDES = ("", ":left", ":right", ":both")

@@ -1,12 +1,13 @@
 """A way of travelling, as data. The built-in ones are the TOML files beside this module."""
 
+import copy
 import dataclasses
 import difflib
 import re
 import tomllib
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
-from importlib.resources import files
+from functools import cache
 from itertools import chain
 from math import inf
 from numbers import Real
@@ -14,10 +15,10 @@ from os import PathLike
 from pathlib import Path
 from typing import Any, TypeAlias
 
+from routing.profiles import MODES
 from routing.support import checks
 from routing.support.errors import BadFile, BadInput
 
-MODES = ("drive", "bike", "walk")
 AVOIDABLE = ("tolls", "ferries", "motorways", "steps")
 _KINDS_OF_ENTRY: dict[str, Any] = {
     "top_speeds": {},
@@ -63,7 +64,7 @@ class Profile:
 
     def changed(self, **changes: Any) -> "Profile":
         """A copy with these keys changed. Tables are merged, so give only what differs."""
-        current = dataclasses.asdict(self)
+        current = copy.deepcopy(vars(self))
         _refuse_unknown(changes, current, "profile key")
         merged = Profile(**_merged(current, changes, ""))
         for kind in merged.speeds.keys() - self.classes:
@@ -71,7 +72,8 @@ class Profile:
                 raise BadInput(f"speeds has {kind!r}; did you mean {meant[0]!r}?")
         _refuse_unknown(merged.delays, self.delays, "delay")
         _refuse_unknown(merged.avoid, AVOIDABLE, "thing to avoid")
-        _refuse_unknown([merged.mode], [self.mode], "mode for this profile")
+        if merged.mode != self.mode and merged.mode in MODES:
+            raise BadInput(f"this profile is for {self.mode!r}; start from {merged.mode!r} instead")
         if not merged.access:
             raise BadInput("access must name at least one key")
         for code in chain(*merged.open_in.values(), *merged.closed_in.values()):
@@ -88,17 +90,15 @@ ProfileLike: TypeAlias = Profile | str | PathLike[str]
 def profile(source: str | PathLike[str] = "drive", **changes: Any) -> Profile:
     """A built-in profile or one from a TOML file, with any `changes`.
 
-    A file names its `mode`, and takes whatever it leaves out from that built-in profile.
+    A file names its `mode`, and takes whatever it leaves out from that built-in profile. A new mode
+    takes it from the one that it is `based_on`, or gives every key.
     """
-    if source in MODES:
-        return Profile(**tomllib.loads(profile_text(str(source)))).changed(**changes)
+    if isinstance(source, str) and source in MODES:
+        return _built_in(source).changed(**changes)
     if not isinstance(source, str | PathLike):
         raise BadInput(f"profile must be a file or come from routing.profile, not {source!r:.80}")
     try:
-        written = tomllib.loads(Path(source).expanduser().read_text(encoding="utf-8-sig"))
-        mode = str(written.pop("mode", "drive")).strip().lower()
-        _refuse_unknown([mode], MODES, "mode")
-        from_file = profile(mode).changed(**written)
+        from_file = from_keys(tomllib.loads(Path(source).expanduser().read_text("utf-8-sig")))
     except OSError as error:
         raise BadFile(f"cannot read the profile {source}: {error.strerror}") from None
     except ValueError as error:
@@ -106,14 +106,40 @@ def profile(source: str | PathLike[str] = "drive", **changes: Any) -> Profile:
     return from_file.changed(**changes)
 
 
+@cache
+def _built_in(mode: str) -> Profile:
+    return Profile(**tomllib.loads(profile_text(mode)))
+
+
+def from_keys(keys: dict[str, Any]) -> Profile:
+    """From what a TOML file or a saved network has."""
+    keys = dict(keys)
+    mode = keys["mode"] = str(keys.get("mode", "drive")).strip().lower()
+    base = keys.pop("based_on", mode)
+    if base in MODES:
+        return profile(base).changed(**keys)
+    usual = profile()
+    if base != mode or (missing := vars(usual).keys() - keys.keys()):
+        _refuse_unknown([base], [*MODES, mode], "mode to be based on")
+        raise BadInput(
+            f"{mode!r} is not one of {', '.join(MODES)}. As a new mode it needs "
+            f"based_on, or else the keys {', '.join(sorted(missing))}"
+        )
+    blank: dict[str, Any] = {
+        name: {} for name, table in vars(usual).items() if isinstance(table, dict)
+    }
+    blank |= {"delays": dict.fromkeys(usual.delays, 0), "barriers": {"other": 0}}
+    return dataclasses.replace(usual, **blank).changed(**keys)
+
+
 def profile_text(mode: str) -> str:
     _refuse_unknown([mode], MODES, "mode")
-    return (files(__package__) / f"{mode}.toml").read_text(encoding="utf-8")
+    return Path(__file__).with_name(f"{mode}.toml").read_text(encoding="utf-8")
 
 
 def chosen_profile(mode: str | None, given: ProfileLike | None, avoid: Iterable[str]) -> Profile:
     """The profile that the `mode`, `profile` and `avoid` options of a loader ask for."""
-    if mode is not None:
+    if mode is not None and given is None:
         _refuse_unknown([mode], MODES, "mode")
     chosen = given if isinstance(given, Profile) else profile(given or mode or "drive")
     if mode not in (None, chosen.mode):

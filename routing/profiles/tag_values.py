@@ -1,12 +1,11 @@
 """Reads the values of OpenStreetMap's tags."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from functools import lru_cache
 from math import inf
-from typing import TypeAlias
 
-Tags: TypeAlias = Mapping[str, str]
+from routing.streets.tags import Tags
 
 DIRECTIONS = ("forward", "backward")
 MPH, KNOTS = 1.609344, 1.852

@@ -1,6 +1,6 @@
 """What kind of way a set of tags describes. Mostly that is its `highway` tag."""
 
-from routing.profiles.tag_values import Tags
+from routing.streets.tags import Tags
 
 # Boats and trains that carry the traveller.
 CARRIERS = ("ferry", "shuttle_train")
@@ -15,6 +15,10 @@ OTHER_WAYS = {
     ("leisure", "track"): "sports_track",
 }
 CLASS_KEYS = ("highway", *dict.fromkeys(key for key, _ in OTHER_WAYS))
+WAY_MARKS = {
+    key: None if key == "highway" else [value for other, value in OTHER_WAYS if other == key]
+    for key in CLASS_KEYS
+}
 
 _AREAS_IF_CLOSED = ("pier", "platform", "quay", "breakwater")
 

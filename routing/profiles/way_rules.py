@@ -1,7 +1,6 @@
 """What a profile makes of the tags on a way."""
 
 import re
-from collections.abc import Sequence
 from math import inf, prod
 from typing import NamedTuple
 
@@ -12,8 +11,9 @@ from routing.profiles.access import ON_FOOT, Access, access_for
 from routing.profiles.countries import country_at
 from routing.profiles.one_ways import ROUNDABOUTS, SIDES, open_directions
 from routing.profiles.profile import Profile
-from routing.profiles.tag_values import DIRECTIONS, Tags, lowered
+from routing.profiles.tag_values import DIRECTIONS, lowered
 from routing.profiles.way_classes import CARRIERS, CLASS_KEYS, way_class
+from routing.streets.tags import Tags, TagTable
 from routing.support.arrays import Floats
 
 MOTORWAYS = ("motorway", "motorway_link")
@@ -34,7 +34,7 @@ class WayRule(NamedTuple):
     duration: float  # Of the whole way, where stated; else 0.
     delay: float  # Spread over the whole way.
     roundabout: bool
-    secluded: bool
+    no_stopping: bool
     invalid_limit: bool
 
 
@@ -44,24 +44,22 @@ class _Travel(NamedTuple):
     guessed: bool = False
 
 
-def way_rules(profile: Profile, ways: Sequence[Tags], lat: Floats, lon: Floats) -> WayRule:
+def way_rules(profile: Profile, ways: TagTable, lat: Floats, lon: Floats) -> WayRule:
     """The rule of each way, as a `WayRule` of arrays. `lat` and `lon` are of a point on each."""
-    keys, varies = way_keys(profile), {*profile.open_in, *profile.closed_in}
-    known = dict[tuple[tuple[tuple[str, str], ...], str], int]()  # Like ways are read once.
-    kinds = [
-        known.setdefault(
-            (
-                tuple([tag for tag in tags.items() if tag[0] in keys]),
-                country_at(lat[way], lon[way]) if tags.get("highway") in varies else "",
-            ),
-            len(known),
-        )
-        for way, tags in enumerate(ways)
+    distinct, kinds = ways.kinds(way_keys(profile))
+    cases = {(kind, ""): kind for kind in range(len(distinct))}
+    varies = {*profile.open_in, *profile.closed_in}
+    by_country = np.array([way_class(tags) in varies for tags in distinct], bool)
+    for way in np.flatnonzero(by_country[kinds]).tolist():
+        kinds[way] = cases.setdefault((kinds[way], country_at(lat[way], lon[way])), len(cases))
+    rules = [
+        _way_rule(profile, lowered(distinct[kind].items()), country) for kind, country in cases
     ]
-    rules = [_way_rule(profile, lowered(tags), country) for tags, country in known]
-    table: Floats = np.array(rules, float).reshape(-1, len(WayRule._fields))[kinds]
+    table: Floats = np.array(rules, float).reshape(-1, len(WayRule._fields))
     types = WayRule.__annotations__.values()
-    return WayRule(*(column.astype(kind) for column, kind in zip(table.T, types, strict=True)))
+    return WayRule(
+        *(column.astype(kind)[kinds] for column, kind in zip(table.T, types, strict=True))
+    )
 
 
 def way_keys(profile: Profile) -> frozenset[str]:
@@ -99,7 +97,7 @@ def _way_rule(profile: Profile, tags: Tags, country: str) -> WayRule:
         duration=(kind in CARRIERS and tag_values.duration(tags.get("duration", ""))) or 0.0,
         delay=profile.delays["alternating"] if tags.get("oneway") == "alternating" else 0.0,
         roundabout=tags.get("junction") in ROUNDABOUTS,
-        secluded=kind in CARRIERS or is_fast or _is_off_the_ground(tags),
+        no_stopping=kind in CARRIERS or is_fast or _is_off_the_ground(tags),
         invalid_limit=not readable,
     )
 

@@ -1,42 +1,47 @@
-"""Which parts of a graph hang together."""
+"""Which parts of a graph hang together. Arcs are given as their tails and heads."""
+
+from typing import Any
 
 import numpy as np
 
-from routing.search.engine import costs_from
-from routing.search.graph import Graph
 from routing.support.arrays import Bools, Floats, Ints
+from routing.support.groups import Groups
 
 
-def free_graph(vertices: int, tail: Ints, head: Ints) -> Graph:
-    """A graph for asking what can be reached, at whatever cost."""
-    return Graph(vertices, tail, head, np.ones(len(tail)))
-
-
-def strong_parts(graph: Graph, arc_size: Floats) -> tuple[Ints, Floats]:
+def strong_parts(vertices: int, tail: Ints, head: Ints, arc_size: Floats) -> tuple[Ints, Floats]:
     """Per vertex: its strongly connected part, and the total size of the arcs within that part."""
-    count, part = _components(graph, "strong")
-    inside = part[graph.tail] == part[graph.head]
-    return part, np.bincount(part[graph.tail[inside]], arc_size[inside], count)[part]
-
-
-def islands(graph: Graph) -> Ints:
-    """A number per vertex, shared by those that are joined in either direction."""
-    return _components(graph, "weak")[1]
-
-
-def linked_to(graph: Graph, core: Bools) -> tuple[Bools, Bools]:
-    """The vertices that can be reached from the core, and those that can reach it."""
-    reached, reaching = core.copy(), core.copy()
-    fringe = ~(core[graph.tail] & core[graph.head])
-    tail, head = graph.tail[fringe], graph.head[fringe]
-    for linked, before, after in ((reached, tail, head), (reaching, head, tail)):
-        outwards = free_graph(graph.vertices, before, after)
-        linked |= costs_from(outwards, before[core[before]]) < np.inf
-    return reached, reaching
-
-
-def _components(graph: Graph, connection: str) -> tuple[int, Ints]:
     from scipy.sparse.csgraph import connected_components
 
-    count, part = connected_components(graph.csr, connection=connection)
-    return count, part
+    arcs = _sparse(vertices, tail, head)
+    arcs.sum_duplicates()  # SciPy would never return.
+    count, part = connected_components(arcs, connection="strong")
+    own = part[tail]
+    return part, np.bincount(own, arc_size * (own == part[head]), count)[part]
+
+
+def islands(vertices: int, tail: Ints, head: Ints) -> Ints:
+    """A number per vertex, shared by those that are joined in either direction."""
+    from scipy.sparse.csgraph import connected_components
+
+    return np.asarray(connected_components(_sparse(vertices, tail, head), connection="weak")[1])
+
+
+def linked_to(core: Bools, tail: Ints, head: Ints) -> tuple[Bools, Bools]:
+    """The vertices that can be reached from the core, and those that can reach it."""
+    from scipy.sparse.csgraph import breadth_first_order
+
+    fringe = np.flatnonzero(~(core[tail] & core[head]))
+    hub = len(core)  # It stands for the whole core.
+    ends = [np.where(core[end[fringe]], hub, end[fringe]) for end in (tail, head)]
+    reached, reaching = np.append(core, True), np.append(core, True)
+    for linked, (before, after) in ((reached, ends), (reaching, ends[::-1])):
+        linked[breadth_first_order(_sparse(hub + 1, before, after), hub, True, False)] = True
+    return reached[:-1], reaching[:-1]
+
+
+def _sparse(vertices: int, tail: Ints, head: Ints) -> Any:
+    from scipy.sparse import csr_array
+
+    rows = Groups(tail, vertices)
+    columns = head.astype(np.int32, copy=False)[rows.members]
+    return csr_array((np.ones(len(tail)), columns, rows.first), shape=(vertices, vertices))

@@ -50,14 +50,14 @@ def per_vertex(graph: Graph, heuristic: Heuristic) -> Floats:
     return estimates_for(heuristic, graph.labels or range(graph.vertices), "vertex")
 
 
-def estimates_for(heuristic: Heuristic, places: Sequence[Any], noun: str) -> Floats:
-    """A user's heuristic as a value for each of `places`."""
+def estimates_for(heuristic: Heuristic, labels: Sequence[Any], noun: str) -> Floats:
+    """A user's heuristic as a value for each of `labels`."""
     if callable(heuristic):
-        heuristic = [heuristic(place) for place in places]
-    values = as_floats(in_order(heuristic, places, "heuristic", noun), "heuristic")
-    if values.shape != (len(places),):
+        heuristic = [heuristic(label) for label in labels]
+    values = as_floats(in_order(heuristic, labels, "heuristic", noun), "heuristic")
+    if values.shape != (len(labels),):
         raise BadInput(
-            f"heuristic must have a value per {noun} ({len(places):,}), not shape {values.shape}"
+            f"heuristic must have a value per {noun} ({len(labels):,}), not shape {values.shape}"
         )
     if not (values > -np.inf).all():
         raise BadInput("heuristic cannot be NaN or -inf")

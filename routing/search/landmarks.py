@@ -25,9 +25,10 @@ def _distance_table(graph: Graph) -> Floats:
     A landmark helps trips that lead straight towards or away from it, so each is put as far as can
     be from those before it. Every island has its own, within its largest strongly connected part.
     """
-    _, size = strong_parts(graph, np.ones(len(graph.tail)))
+    arcs = (graph.vertices, graph.arc_tail, graph.head[graph.kept])
+    _, size = strong_parts(*arcs, np.ones(len(graph.kept)))
     table = np.empty((LANDMARK_COUNT, 2, graph.vertices))
-    island = islands(graph)
+    island = islands(*arcs)
     landmark = _highest_of_each(island, size)
     nearest = np.full(graph.vertices, np.inf)
     for number in range(-1, LANDMARK_COUNT):

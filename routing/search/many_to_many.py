@@ -5,16 +5,16 @@ from typing import NamedTuple, Protocol, TypeAlias
 
 import numpy as np
 
-from routing.search.ends import Terminals
 from routing.search.engine import BY_COST, expansions, searched
 from routing.search.graph import Graph
 from routing.search.kernels import NO_ARC, Ends
+from routing.search.terminals import Terminals
 from routing.support.arrays import Floats, Ints
 from routing.support.compiled import kernel
 from routing.support.parallel import run_blocks
 
 
-class Load(NamedTuple):
+class Carried(NamedTuple):
     """A second quantity to add up along the cheapest paths: its value per arc and per terminal."""
 
     arcs: Floats
@@ -23,34 +23,34 @@ class Load(NamedTuple):
 
 
 # Fills cost[target, source] for a block of sources and, with a load, carried[target, source].
-Filler: TypeAlias = Callable[[slice, Floats, Floats], None]
+BlockSolver: TypeAlias = Callable[[slice, Floats, Floats], None]
 
 # Sees the same, once they are filled. The sources there are the side with the fewer places.
-Finisher: TypeAlias = Filler
+Finisher: TypeAlias = BlockSolver
 
 
 class Tabulator(Protocol):
-    def filler(
-        self, sources: Terminals, targets: Terminals, load: Load | None, reverse: bool
-    ) -> tuple[Filler, int]:
-        """A filler, and the sources to give it at a time. In `reverse`, arcs are turned round."""
+    def block_solver(
+        self, sources: Terminals, targets: Terminals, load: Carried | None, reverse: bool
+    ) -> tuple[BlockSolver, int]:
+        """A block_solver, and the sources to give it at a time. `reverse` turns arcs round."""
 
 
 def tabulate(
     tabulator: Tabulator,
     sources: Terminals,
     targets: Terminals,
-    load: Load | None = None,
+    load: Carried | None = None,
     finish: Finisher | None = None,
     threads: int | None = None,
 ) -> Floats:
     """[source, target]: the least cost or, if there is a load, that. Work starts from the fewer."""
-    reverse = targets.places < sources.places
+    reverse = targets.size < sources.size
     if reverse:
         sources, targets = targets, sources
-        load = load and Load(load.arcs, load.targets, load.sources)
-    out = np.empty((targets.places, sources.places))
-    fill, size = tabulator.filler(sources, targets, load, reverse)
+        load = load and Carried(load.arcs, load.targets, load.sources)
+    out = np.empty((targets.size, sources.size))
+    fill, size = tabulator.block_solver(sources, targets, load, reverse)
 
     def work(block: slice) -> None:
         carried = out[:, block]
@@ -59,18 +59,18 @@ def tabulate(
         if finish:
             finish(block, cost, carried)
 
-    run_blocks(work, sources.places, size, "Matrix", threads)
+    run_blocks(work, sources.size, size, "Matrix", threads)
     return out if reverse else out.T
 
 
 class BySearching(NamedTuple):
     graph: Graph
 
-    def filler(
-        self, sources: Terminals, targets: Terminals, load: Load | None, reverse: bool
-    ) -> tuple[Filler, int]:
+    def block_solver(
+        self, sources: Terminals, targets: Terminals, load: Carried | None, reverse: bool
+    ) -> tuple[BlockSolver, int]:
         graph = self.graph.reverse if reverse else self.graph
-        load = load or Load(graph.weight, sources.cost, targets.cost)
+        load = load or Carried(graph.weight, sources.cost, targets.cost)
         arc_load = load.arcs[graph.kept]
 
         def fill(block: slice, cost: Floats, carried: Floats) -> None:

@@ -15,7 +15,7 @@ from routing.support.arrays import Floats, Ints
 _UNREACHED = kernels.NO_ARC - 1
 
 
-class Tree:
+class ShortestPathTree:
     """The cheapest paths from some sources. `cost` is inf for what lies beyond reach or limit."""
 
     def __init__(self, graph: Graph, cost: Floats, parent: Ints, expanded: Ints, reverse: bool):
@@ -40,7 +40,7 @@ class Tree:
 
 def dijkstra(
     graph: Graph, sources: Any, *, limit: float | None = None, reverse: bool = False
-) -> Tree:
+) -> ShortestPathTree:
     """The cost from the nearest of `sources` to every vertex, or in `reverse` to them."""
     vertices = checked_graph(graph).numbers(sources, "sources")
     limit = np.inf if limit is None else checks.number(limit, "limit", "a cost")
@@ -51,4 +51,4 @@ def dijkstra(
         cost, parent, expanded = space.cost.copy(), space.parent.copy(), expansions(space).copy()
     beyond = cost >= above
     cost[beyond], parent[beyond] = np.inf, _UNREACHED
-    return Tree(graph, cost, parent, expanded, reverse)
+    return ShortestPathTree(graph, cost, parent, expanded, reverse)

@@ -5,11 +5,11 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
-from routing.profiles.profile import ProfileLike, chosen_profile
+from routing.profiles.profile import ProfileLike, chosen_profile, from_keys
 from routing.sources import area as areas
-from routing.sources.assembly import Recipe
+from routing.sources.assembly import BuildOptions
 from routing.sources.osm.building import osm_network
-from routing.sources.osm.files import is_osm_file, osm_text
+from routing.sources.osm.files import is_osm_file, open_osm
 from routing.sources.osm.reading import read_streets
 from routing.sources.samples import SAMPLES, file_or_sample, sample_path
 from routing.streets.container import is_container
@@ -50,32 +50,30 @@ def load(
         fixed = {"profile": profile, "avoid": list(avoid) or None, "traffic_side": traffic_side}
         return _saved_network(path, mode, turns, fixed | {"bbox": bbox, "polygon": polygon})
     turns = True if turns is None else turns
-    recipe = Recipe(chosen_profile(mode, profile, avoid), turns, traffic_side)
+    building = BuildOptions(chosen_profile(mode, profile, avoid), turns, traffic_side)
     area = areas.from_options(bbox, polygon)
     is_sample = path == sample_path(str(source))
     name = SAMPLES[str(source).lower()] if is_sample else path.name
     name += "" if area is None else " (clipped)"
     if is_osm_file(path):
-        with osm_text(path) as text:
-            extract = read_streets(text, area, recipe.profile)
-        return osm_network(extract, recipe, name)
+        return osm_network(read_streets(open_osm(path), area, building.profile), building, name)
     if kind_of(path) == ".graphml":
         from routing.sources.graphs.building import graph_network, read_graphml
 
-        return graph_network(read_graphml(path), recipe, name, area)
+        return graph_network(read_graphml(path), building, name, area)
     if is_layer:
         from routing.sources.lines.layers import layer_network, read_lines
 
         lines = read_lines(path, line_options.pop("layer", None), line_options.pop("crs", None))
         is_default = mode is None and profile is None
-        return layer_network(lines, recipe, is_default, name, area, line_options)
+        return layer_network(lines, building, is_default, name, area, line_options)
     raise BadFile(f"cannot tell what {path} holds from its name; expected {_KINDS}")
 
 
 def _saved_network(
     path: Path, mode: str | None, turns: bool | None, others: dict[str, Any]
 ) -> Network:
-    net = open_saved(path)
+    net = Network(*open_saved(path, from_keys))
     clashes = [name for name, value in others.items() if value is not None]
     if mode not in (None, net.mode):
         clashes.append("mode")
@@ -108,10 +106,10 @@ def download(
     """
     from routing.sources.osm.overpass import download_extract, requested_area
 
-    recipe = Recipe(chosen_profile(mode, profile, avoid), turns, traffic_side)
+    building = BuildOptions(chosen_profile(mode, profile, avoid), turns, traffic_side)
     with requested_area(place, point, radius, bbox, polygon) as (session, area, name):
-        extract = download_extract(session, area, recipe)
-    return osm_network(extract, recipe, name)
+        extract = download_extract(session, area, building)
+    return osm_network(extract, building, name)
 
 
 def from_networkx(
@@ -126,8 +124,8 @@ def from_networkx(
     """Make a network of an OSMnx graph, projected or not. The options are those of `load`."""
     from routing.sources.graphs.building import graph_network
 
-    recipe = Recipe(chosen_profile(mode, profile, avoid), turns, traffic_side)
-    return graph_network(graph, recipe, getattr(graph, "name", "") or "the graph")
+    building = BuildOptions(chosen_profile(mode, profile, avoid), turns, traffic_side)
+    return graph_network(graph, building, getattr(graph, "name", "") or "the graph")
 
 
 def from_lines(
@@ -154,7 +152,7 @@ def from_lines(
     """
     from routing.sources.lines.layers import layer_network
 
-    recipe = Recipe(chosen_profile(mode, profile, avoid), turns, traffic_side)
+    building = BuildOptions(chosen_profile(mode, profile, avoid), turns, traffic_side)
     options: dict[str, Any] = {
         "direction": direction,
         "speed": speed,
@@ -163,4 +161,4 @@ def from_lines(
     }
     options |= {"level": level, "speed_unit": speed_unit, "tolerance": tolerance}
     is_default = mode is None and profile is None
-    return layer_network(lines, recipe, is_default, "the lines", None, options)
+    return layer_network(lines, building, is_default, "the lines", None, options)

@@ -15,7 +15,7 @@ class Nodes(NamedTuple):
     lon: Floats
 
 
-class Pieces(NamedTuple):
+class Split(NamedTuple):
     """Per street: the chain that it is part of, and the nodes and junctions at its two ends."""
 
     chain: Ints
@@ -23,9 +23,10 @@ class Pieces(NamedTuple):
     end_junctions: Ints
     shapes: Shapes
     junctions: Junctions
+    point_nodes: Ints  # Per point of the shapes.
 
 
-def split(chain: Ints, node: Ints, nodes: Nodes, stops: Bools, blocks: Bools) -> Pieces:
+def split(chain: Ints, node: Ints, nodes: Nodes, stops: Bools, blocks: Bools) -> Split:
     """`chain` and `node` have an item per point; node -1 is missing, and leaves a gap.
 
     Streets also end at nodes marked in `stops`. At those in `blocks` they do not meet.
@@ -48,7 +49,7 @@ def split(chain: Ints, node: Ints, nodes: Nodes, stops: Bools, blocks: Bools) ->
     end_junctions, junctions = number_junctions(
         np.where(blocks[end_nodes], own_side, end_nodes), nodes.osmid[end_nodes], shapes
     )
-    return Pieces(chain[first], end_nodes, end_junctions, shapes, junctions)
+    return Split(chain[first], end_nodes, end_junctions, shapes, junctions, points)
 
 
 def number_junctions(keys: Ints, osmid: Array, shapes: Shapes) -> tuple[Ints, Junctions]:
@@ -58,7 +59,7 @@ def number_junctions(keys: Ints, osmid: Array, shapes: Shapes) -> tuple[Ints, Ju
     ends = an_end[an_end >= 0]
     end_points = np.column_stack([shapes.first[:-1], shapes.first[1:] - 1]).ravel()
     ends = ends[curve_order(shapes.lat[end_points[ends]], shapes.lon[end_points[ends]])]
-    number = np.empty(len(an_end), np.int64)
+    number = np.empty(len(an_end), np.int32)
     number[keys.ravel()[ends]] = np.arange(len(ends))
     points = end_points[ends]
     return number[keys], Junctions(osmid.ravel()[ends], shapes.lat[points], shapes.lon[points])

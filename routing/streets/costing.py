@@ -1,22 +1,19 @@
 """A network under one weight."""
 
-from __future__ import annotations
-
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
-from routing.search.ends import Terminals
+from routing.index.metric import Metric
 from routing.search.graph import Graph
-from routing.streets.links import Links, link_costs, links
-from routing.streets.snapping import Places
-from routing.streets.topology import Topology, without
+from routing.search.terminals import Terminals
+from routing.streets.connectors import Connectors, connector_costs, connectors
+from routing.streets.snapping import Snaps
+from routing.streets.topology import Topology
 from routing.streets.weights import Rates, Weight
 from routing.support.arrays import Array, Floats, read_only
-
-if TYPE_CHECKING:
-    from routing.index.metric import Metric
+from routing.support.pickling import Travels
 
 
 class Columns(NamedTuple):
@@ -28,14 +25,17 @@ class Columns(NamedTuple):
     closed: Array
 
 
-class Costing:
+class Costing(Travels):
     """`rates` are those of the weight, and `time` and `length` those that trips report."""
+
+    stays_behind = ("move_weight", "graph", "metric", "columns")
 
     def __init__(
         self, topology: Topology, weight: Weight, columns: Columns, approach_speed: float
     ) -> None:
         self.topology, self.moves, self.columns = topology, topology.moves, columns
         self.name, self.unit, self.is_travel_time = weight.name, weight.unit, weight.is_travel_time
+        self.is_indexed = False
         self.is_kept = True  # As against being for one call.
         self.closed = (columns.closed > 0) | np.isinf(columns.time) | np.isinf(columns.length)
         per_edge = np.where(self.closed, np.inf, columns.weight)
@@ -44,8 +44,10 @@ class Costing:
         self.time = self.rates if weight.is_travel_time else usual_time
         self.length = Rates.of(columns.length, "metres", approach_speed)
 
-    def __getstate__(self) -> dict[str, Any]:
-        return without(vars(self), "move_weight", "graph", "metric", "columns")
+    @property
+    def quantity(self) -> str:
+        """What its costs count, for a caption."""
+        return str(self.unit if self.is_travel_time or self.unit == "metres" else self.name)
 
     def is_of(self, columns: Columns) -> bool:
         pairs = zip(columns, self.columns, strict=True)
@@ -68,33 +70,36 @@ class Costing:
 
     @cached_property
     def metric(self) -> Metric:
-        from routing.index.metric import Metric
-
+        self.is_indexed = True
         return Metric(self.topology.hierarchy, read_only(self.move_weight))
 
     @property
     def has_index(self) -> bool:
         """For a weight that may serve one trip only, a search is the quicker."""
-        return "metric" in vars(self) or (self.topology.is_indexed and self.is_kept)
+        return self.is_indexed or (self.topology.is_indexed and self.is_kept)
 
-    def departures(self, places: Places) -> Links:
-        return self._links(places, arriving=False)
+    def departures(self, snaps: Snaps) -> Connectors:
+        return self._connectors(snaps, arriving=False)
 
-    def arrivals(self, places: Places) -> Links:
-        return self._links(places, arriving=True)
+    def arrivals(self, snaps: Snaps) -> Connectors:
+        return self._connectors(snaps, arriving=True)
 
-    def _links(self, places: Places, arriving: bool) -> Links:
+    def _connectors(self, snaps: Snaps, arriving: bool) -> Connectors:
         per_edge, per_delay, _ = self.rates
-        columns = links(self.topology.linker, per_edge, per_delay, *places[:3], arriving)
-        return Links(*columns, places, arriving)
+        columns = connectors(
+            self.topology.connector_tables, per_edge, per_delay, *snaps[:3], arriving
+        )
+        return Connectors(*columns, snaps, arriving)
 
-    def whole_costs(self, links: Links) -> Floats:
-        """Per link, from the point itself. They may have been made under another weight."""
+    def whole_costs(self, connectors: Connectors) -> Floats:
+        """Per connector, from the point itself. They may have been made under another weight."""
         per_edge, per_delay, per_approach = self.rates
-        on_street = link_costs(links.detail, per_edge, per_delay, links.arriving)
-        on_street[links.cost == np.inf] = np.inf
-        return on_street + (links.places.approach * per_approach).repeat(np.diff(links.first))
+        on_street = connector_costs(connectors.detail, per_edge, per_delay, connectors.arriving)
+        on_street[connectors.cost == np.inf] = np.inf
+        return on_street + (connectors.snaps.approach * per_approach).repeat(
+            np.diff(connectors.first)
+        )
 
-    def terminals(self, links: Links) -> Terminals:
-        """The links as a graph sees them, from the points themselves."""
-        return Terminals(links.first, links.vertex, self.whole_costs(links))
+    def terminals(self, connectors: Connectors) -> Terminals:
+        """The connectors as a graph sees them, from the points themselves."""
+        return Terminals(connectors.first, connectors.vertex, self.whole_costs(connectors))

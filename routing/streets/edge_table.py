@@ -8,7 +8,7 @@ import pandas as pd
 
 from routing.search.graph import checked_weights
 from routing.streets.frames import edge_frame
-from routing.streets.layout import Layout
+from routing.streets.layout import EdgeValues, Layout
 from routing.streets.weights import OWN_UNITS
 from routing.support.arrays import Floats
 from routing.support.errors import BadInput
@@ -19,23 +19,23 @@ _NO_WEIGHTS = ("u", "v", "osmid")
 class EdgeTable:
     """A frame, and the weights that it holds at the moment."""
 
-    def __init__(self, layout: Layout, mode: str) -> None:
+    def __init__(self, layout: Layout, values: EdgeValues, mode: str) -> None:
         edges = layout.edges
         columns = {
-            "time": edges.time,
-            "preferred": edges.preferred,
+            "time": values.time,
+            "preferred": values.preferred,
             "oneway": (layout.street_edges[edges.street] < 0).any(axis=1),
             "reversed": edges.reversed,
             "destination_only": edges.destination_only,
-            "speed_guessed": edges.speed_guessed,
-            "closed": edges.closed,
+            "speed_guessed": values.speed_guessed,
+            "closed": values.closed,
             "mode": mode,  # So that a file of these rows says whose times they are.
         }
-        self.frame = edge_frame(layout, **columns)
+        self.frame = edge_frame(layout, values.length, **columns)
         self._built_in = set(self.frame.columns)
-        for name, values in edges.extra.items():
+        for name, column in values.extra.items():
             if name not in self._built_in:
-                self.frame.insert(len(self.frame.columns) - 1, name, values)
+                self.frame.insert(len(self.frame.columns) - 1, name, column)
         self._rows = self._index_seen = self.frame.index
         self._identity = self.frame[["u", "v", "osmid", "reversed"]]
         self._seen: dict[str, tuple[pd.Series, Floats]] = {}
@@ -54,10 +54,13 @@ class EdgeTable:
         held, values = self._seen.get(name, (None, None))
         if values is not None and _same_memory(held, column):
             return values
-        if not pd.api.types.is_numeric_dtype(column):
+        is_flags = name == "closed" and pd.api.types.infer_dtype(column) == "boolean"
+        if not (is_flags or pd.api.types.is_numeric_dtype(column)):
+            if name in (*OWN_UNITS, "closed"):
+                raise BadInput(f"net.edges[{name!r}] must hold numbers, not {column.dtype}")
             raise self._not_a_weight(name)
         self._check_labels()
-        in_order = column.reindex(self._rows).to_numpy(float, na_value=np.nan)
+        in_order = column.reindex(self._rows).to_numpy(float, na_value=0 if is_flags else np.nan)
         values = checked_weights(in_order, len(self._rows), f"edge column {name!r}")
         self._seen[name] = (column, values)
         return values
@@ -84,7 +87,7 @@ class EdgeTable:
                 f"net.edges was sorted, so the order of {argument} is unclear; give a Series"
             )
 
-    def edited(self, layout: Layout) -> Layout:
+    def edited(self, values: EdgeValues) -> EdgeValues:
         """Columns that are not numbers, or true and false, are kept as text."""
         weights: dict[str, Any] = {name: self.weights(name) for name in OWN_UNITS}
         weights["closed"] = self.weights("closed") > 0
@@ -98,7 +101,7 @@ class EdgeTable:
                 extra[str(name)] = column.to_numpy(float, na_value=np.nan, copy=True)
             else:
                 extra[str(name)] = column.to_numpy(copy=True)
-        return replace(layout, edges=replace(layout.edges, **weights, extra=extra))
+        return replace(values, **weights, extra=extra)
 
     def _not_a_weight(self, name: str) -> BadInput:
         numeric = self.frame.select_dtypes("number").columns

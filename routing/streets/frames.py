@@ -1,5 +1,6 @@
 """A network as GeoPandas tables."""
 
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 import numpy as np
@@ -9,7 +10,10 @@ from geopandas import GeoDataFrame
 from geopandas.array import GeometryArray
 
 from routing.streets.layout import Layout
+from routing.streets.tags import TagTable
 from routing.support.arrays import Array, Floats, Ints, ranges
+from routing.support.errors import BadInput
+from routing.support.memory import check_room
 from routing.support.sphere import wrap
 
 WGS84 = "EPSG:4326"
@@ -27,7 +31,7 @@ def junction_frame(layout: Layout, points: GeometryArray) -> GeoDataFrame:
     osmid = layout.junctions.osmid
     lat = layout.junctions.lat
     lon = wrap(layout.junctions.lon)
-    columns = {"osmid": osmid, "lat": lat, "lon": lon, "streets": layout.degree}
+    columns = {"osmid": osmid, "lat": lat, "lon": lon, "streets": layout.degree.astype(np.int64)}
     frame = GeoDataFrame(columns, geometry=points.copy())
     return frame.rename_axis("junction")
 
@@ -50,8 +54,8 @@ def edge_labels(layout: Layout, edges: Ints) -> dict[str, Any]:
     street = layout.edges.street[edges]
     texts = {"name": streets.name, "ref": streets.ref, "highway": streets.highway}
     return {
-        "u": layout.tail[edges],
-        "v": layout.head[edges],
+        "u": layout.tail[edges].astype(np.int64),
+        "v": layout.head[edges].astype(np.int64),
         "osmid": streets.osmid[street],
         **{column: text_column(text, street) for column, text in texts.items()},
     }
@@ -65,8 +69,24 @@ def text_column(texts: Array, rows: Ints) -> Any:
     return pd.array(picked, dtype="str")
 
 
-def edge_frame(layout: Layout, **columns: Any) -> GeoDataFrame:
+def edge_frame(layout: Layout, length: Floats, **columns: Any) -> GeoDataFrame:
     """A row per edge: what it is, these columns, and its line."""
     every = np.arange(len(layout.tail))
-    columns = edge_labels(layout, every) | {"length": layout.edges.length} | columns
-    return GeoDataFrame(columns, geometry=edge_lines(layout, every), crs=WGS84).rename_axis("edge")
+    columns = edge_labels(layout, every) | {"length": length} | columns
+    return by_edge(layout, GeoDataFrame(columns, geometry=edge_lines(layout, every), crs=WGS84))
+
+
+def by_edge(layout: Layout, table: Any) -> Any:
+    table.index.name, table.attrs["edges"] = "edge", layout.fingerprint
+    return table
+
+
+def tag_frame(tags: TagTable, rows: Ints, keys: str | Iterable[str] | None) -> pd.DataFrame:
+    if keys is None:
+        keys = sorted(tags.take(np.unique(rows)).key_names().values())
+    names = [keys] if isinstance(keys, str) else list(keys) if np.iterable(keys) else [keys]
+    if isinstance(keys, Mapping) or not all(isinstance(name, str) for name in names):
+        raise BadInput(f"keys must be a list such as ['lit', 'lanes'], not {keys!r}")
+    check_room(9 * len(rows) * len(names), f"a table of {len(names):,} tags", "name fewer keys")
+    columns = {name: pd.array(tags.column(name, None), dtype="str").take(rows) for name in names}
+    return pd.DataFrame(columns, pd.RangeIndex(len(rows)))

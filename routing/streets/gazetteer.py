@@ -8,7 +8,7 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from routing.search.components import free_graph, islands
+from routing.search.components import islands
 from routing.streets.layout import Layout
 from routing.support.arrays import Bools, Ints
 from routing.support.errors import OffNetwork
@@ -42,8 +42,8 @@ def fold(name: str) -> str:
 
 
 class Gazetteer:
-    def __init__(self, layout: Layout, stranded: Bools) -> None:
-        self._layout, self._stranded = layout, stranded
+    def __init__(self, layout: Layout) -> None:
+        self._layout = layout
         by_label: dict[str, list[int]] = defaultdict(list)
         for labels in (layout.streets.name, layout.streets.ref, layout.streets.aliases):
             for street, label in enumerate(labels.tolist()):
@@ -75,19 +75,19 @@ class Gazetteer:
         similar = similar or difflib.get_close_matches(key, self._streets, _CHOICES, cutoff=0)
         return self._listed(dict.fromkeys(holding + similar))
 
-    def find(self, text: str, suggest: bool) -> tuple[float, float]:
+    def find(self, text: str, stranded: Bools, suggest: bool) -> tuple[float, float]:
         """The middle of a street, or the crossing of two."""
         if fold(text) not in self._streets:
             halves = [(text[: m.start()], text[m.end() :]) for m in _CROSSING.finditer(text)]
             known = [sum(fold(name) in self._streets for name in pair) for pair in halves]
             if any(known) or "&" in text:
                 return self._crossing(*halves[known.index(max(known))], suggest)
-        return self._middle(text, suggest)
+        return self._middle(text, stranded, suggest)
 
-    def _middle(self, name: str, suggest: bool) -> tuple[float, float]:
+    def _middle(self, name: str, stranded: Bools, suggest: bool) -> tuple[float, float]:
         layout, streets = self._layout, self.streets_named(name, suggest)
-        if not self._stranded[streets].all():
-            streets = streets[~self._stranded[streets]]
+        if not stranded[streets].all():
+            streets = streets[~stranded[streets]]
         ends = np.concatenate([layout.streets.start[streets], layout.streets.end[streets]])
         group = self._groups(ends, _SAME_STREET_METRES, paired=True)[: len(streets)]
         metres = layout.street_metres[streets]
@@ -115,8 +115,8 @@ class Gazetteer:
         group = self._groups(shared, _SAME_CROSSING_METRES, paired=False)
         corners = shared[np.unique(group, return_index=True)[1]]
         lat, lon = layout.junctions.lat, layout.junctions.lon
-        places = [(float(lat[corner]), float(lon[corner]), list[str]()) for corner in corners]
-        return _the_only(places, f"{first!r} and {second!r} meet in {len(places)} places")
+        spots = [(float(lat[corner]), float(lon[corner]), list[str]()) for corner in corners]
+        return _the_only(spots, f"{first!r} and {second!r} meet in {len(spots)} places")
 
     def _where_they_meet(self, here: Ints, there: Ints) -> Ints:
         """At a shared junction, else at a roundabout, else by a short link with no name."""
@@ -124,7 +124,7 @@ class Gazetteer:
             return shared
         streets, (_, lat, lon) = self._layout.streets, self._layout.junctions
         ring = streets.roundabout
-        part = islands(free_graph(len(lat), streets.start[ring], streets.end[ring]))
+        part = islands(len(lat), streets.start[ring], streets.end[ring])
         if len(shared := here[np.isin(part[here], part[there])]):
             return shared
         apart = haversine(lat[here, None], lon[here, None], lat[there], lon[there]).min(axis=1)
@@ -150,17 +150,17 @@ class Gazetteer:
         vectors = unit_vectors(table.lat[junctions], table.lon[junctions])
         near = KDTree(vectors).query_pairs(metres / EARTH_RADIUS, output_type="ndarray")
         pairs = np.vstack([near, np.arange(half)[:, None] + np.array([0, half])])
-        return islands(free_graph(len(junctions), pairs[:, 0], pairs[:, 1]))
+        return islands(len(junctions), pairs[:, 0], pairs[:, 1])
 
     def _listed(self, names: Iterable[str], most: int = _CHOICES) -> str:
         return ", ".join([repr(self._spelling.get(name, name)) for name in names][:most])
 
 
-def _the_only(places: list[tuple[float, float, list[str]]], several: str) -> tuple[float, float]:
-    if len(places) == 1:
-        return places[0][:2]
+def _the_only(spots: list[tuple[float, float, list[str]]], several: str) -> tuple[float, float]:
+    if len(spots) == 1:
+        return spots[0][:2]
     choices = "; ".join(
         f"{lat:.5f},{wrap(lon):.5f}" + (f" (meets {meets[0]!r})" if meets else "")
-        for lat, lon, meets in places[:_CHOICES]
+        for lat, lon, meets in spots[:_CHOICES]
     )
     raise OffNetwork(f"{several}; give a crossing or coordinates: {choices}")

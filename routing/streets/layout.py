@@ -4,16 +4,22 @@ A *street* is a stretch of one way from junction to junction, and has the shape.
 street in one direction, and has the costs.
 """
 
+import zlib
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import NamedTuple
+from itertools import pairwise
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from routing.support.arrays import Array, Bools, Floats, Groups, Ints, offsets
+from routing.streets.tags import TagTable
+from routing.support.arrays import Array, Bools, Floats, Ints, offsets
+from routing.support.errors import BadInput
+from routing.support.groups import Groups
 from routing.support.sphere import bearing, haversine, wrap
 
-# A street's heading is taken this far from its end, past the kinks that mappers leave there.
+# A heading is taken this far from a street's end, past the kinks that mappers leave there.
 _HEADING_METRES = 10.0
 
 
@@ -44,13 +50,34 @@ class Shapes(NamedTuple):
     def point_at(self, street: Ints, metres: Floats) -> tuple[Floats, Floats]:
         """The latitude and longitude so many metres into each of these streets."""
         start = self.first[street]
-        last = self.first[street + 1] - 1
-        along = self.along[start] + metres
-        after = np.clip(np.searchsorted(self.along, along), start + 1, last)
+        return self._point(self.along[start] + metres, start, self.first[street + 1] - 1)
+
+    def _point(self, along: Floats, first: Ints, last: Ints) -> tuple[Floats, Floats]:
+        after = np.clip(np.searchsorted(self.along, along), first + 1, last)
         span = np.maximum(self.along[after] - self.along[after - 1], 1e-12)
         back = np.clip((self.along[after] - along) / span, 0, 1)
         lat, lon = (x[after] + back * (x[after - 1] - x[after]) for x in (self.lat, self.lon))
         return lat, lon
+
+    def headings(self, way_begins: Bools) -> tuple[Floats, Floats]:
+        """The bearing into each street from its start, and from its end.
+
+        They are taken along the whole way, so that a side street changes nothing.
+        """
+        starts = np.flatnonzero(way_begins)
+        way = np.cumsum(way_begins) - 1
+        first, last = (
+            self.first[starts][way],
+            np.append(self.first[starts[1:]], len(self.lat))[way] - 1,
+        )
+        from_start, from_end = (
+            bearing(self.lat[at], self.lon[at], *self._point(self.along[at] + ahead, first, last))
+            for at, ahead in (
+                (self.first[:-1], _HEADING_METRES),
+                (self.first[1:] - 1, -_HEADING_METRES),
+            )
+        )
+        return from_start, from_end
 
 
 @dataclass(frozen=True)
@@ -62,10 +89,12 @@ class Streets:
     ref: Array
     aliases: Array  # Other names, with ";" between.
     highway: Array
+    start_heading: Floats
+    end_heading: Floats
     roundabout: Bools
-    secluded: Bools  # A motorway, tunnel or ferry: no place to start or stop.
+    no_stopping: Bools  # A motorway, tunnel or ferry: no place to start or stop.
     # A row for each further way that a street was merged from, as OSMnx merges them.
-    merged_street: Ints = field(default_factory=lambda: np.zeros(0, np.int64))
+    merged_street: Ints = field(default_factory=lambda: np.zeros(0, np.int32))
     merged_osmid: Ints = field(default_factory=lambda: np.zeros(0, np.int64))
 
 
@@ -73,24 +102,41 @@ class Streets:
 class Edges:
     street: Ints
     reversed: Bools  # Runs against the street's shape.
+    wait: Floats  # Seconds lost in passing the signal or gate at the edge's end.
+    destination_only: Bools
+
+
+@dataclass(frozen=True)
+class EdgeValues:
+    """All that a user or a scenario may change about the edges."""
+
     length: Floats
     time: Floats
     preferred: Floats
-    wait: Floats  # Seconds lost in passing the signal or gate at the edge's end.
-    destination_only: Bools
     speed_guessed: Bools
-    closed: Bools  # In a scenario.
+    closed: Bools
     extra: dict[str, Array] = field(default_factory=dict)  # The source's or the user's own columns.
+
+
+class Source(NamedTuple):
+    """What the data said, for the rules that are applied after a network is built."""
+
+    way_tags: TagTable
+    way: Ints  # Per street: its row of those.
+    point_osmid: Ints  # Per point of the shapes, or 0.
+    node_tags: TagTable  # Of barriers, signals and other nodes that rules look at.
+    node_osmid: Ints
 
 
 @dataclass(frozen=True)
 class Layout:
-    """What joins what, and the lookups that follow from it."""
+    """What joins what, and the lookups that follow from it. Scenarios share it."""
 
     junctions: Junctions
     shapes: Shapes
     streets: Streets
     edges: Edges
+    source: Source | None  # None if it was saved in format 1.
 
     @cached_property
     def tail(self) -> Ints:
@@ -101,6 +147,20 @@ class Layout:
     def head(self) -> Ints:
         street = self.edges.street
         return np.where(self.edges.reversed, self.streets.start[street], self.streets.end[street])
+
+    @cached_property
+    def fingerprint(self) -> int:
+        """Tables of edges carry it, since the numbers mean other streets in another network."""
+        return zlib.crc32(np.array([self.tail, self.head], np.int32).data)
+
+    def check_made(self, table: Any, argument: str) -> None:
+        """Refuse what stems from another network's edges, or has lost their numbers."""
+        if (fingerprint := getattr(table, "attrs", {}).get("edges")) is None:
+            return
+        if fingerprint != self.fingerprint:
+            raise BadInput(f"{argument} was made from another network's edges")
+        if table.index.name is None and np.array_equal(table.index, range(len(table))):
+            raise BadInput(f"the rows of {argument} were numbered afresh; keep net.edges' index")
 
     @cached_property
     def leaving(self) -> Groups:
@@ -116,7 +176,7 @@ class Layout:
     @cached_property
     def street_edges(self) -> Ints:
         """Each street's edge along its shape and against it, or -1 where there is none."""
-        edges = np.full((len(self.streets.start), 2), -1)
+        edges = np.full((len(self.streets.start), 2), -1, np.int32)
         edges[self.edges.street, self.edges.reversed.astype(int)] = np.arange(len(self.tail))
         return edges
 
@@ -136,23 +196,16 @@ class Layout:
     @cached_property
     def degree(self) -> Ints:
         """How many street ends meet at each junction."""
-        ends = np.concatenate([self.streets.start, self.streets.end])
-        return np.bincount(ends, minlength=len(self.junctions.lat))
+        return self.streets_at.sizes
 
     @cached_property
     def headings(self) -> tuple[Floats, Floats]:
         """Each edge's bearing as it leaves its tail, and as it reaches its head."""
-        shapes, metres = self.shapes, self.street_metres
-        every = np.arange(len(metres))
-        near = np.minimum(metres, _HEADING_METRES)
-        first, last = shapes.first[:-1], shapes.first[1:] - 1
-        from_start = bearing(shapes.lat[first], shapes.lon[first], *shapes.point_at(every, near))
-        from_end = bearing(
-            shapes.lat[last], shapes.lon[last], *shapes.point_at(every, metres - near)
-        )
         street, against = self.edges.street, self.edges.reversed
-        leaves = np.where(against, from_end[street], from_start[street])
-        return leaves, np.where(against, from_start[street], from_end[street]) + 180
+        from_start, from_end = self.streets.start_heading[street], self.streets.end_heading[street]
+        return np.where(against, from_end, from_start), np.where(
+            against, from_start, from_end
+        ) + 180
 
     def turn_angle(self, before: Ints, after: Ints) -> Floats:
         """Degrees to the right in going from one edge on to the next; left is negative."""
@@ -164,12 +217,30 @@ class Layout:
         return np.asarray((street[before] == street[after]) & (before != after))
 
 
+class Restrictions(NamedTuple):
+    """Runs of edges. Nobody may drive one, or if it `is_only`, begin it and then leave it."""
+
+    first: Ints
+    edges: Ints
+    is_only: Bools
+
+    @classmethod
+    def of(cls, runs: Sequence[tuple[Sequence[int], bool]]) -> "Restrictions":
+        first = offsets(np.array([len(run) for run, _ in runs], np.int64))
+        edges = np.array([edge for run, _ in runs for edge in run], np.int32)
+        return cls(first, edges, np.array([is_only for _, is_only in runs], bool))
+
+    def each(self) -> Iterator[tuple[tuple[int, ...], bool]]:
+        runs = (tuple(self.edges[start:end].tolist()) for start, end in pairwise(self.first))
+        return zip(runs, self.is_only.tolist(), strict=True)
+
+
 class TurnRules(NamedTuple):
-    """What turning costs, in seconds, and the sequences of edges that nobody may drive."""
+    """What turning costs, in seconds, and where it is restricted."""
 
     near_side: float
     across_traffic: float
     u_turn: float
     left_hand_traffic: bool
-    ban_first: Ints = offsets(np.zeros(0))
-    ban_edges: Ints = np.zeros(0, np.int64)
+    by_angle_alone: bool  # As in format 1, which knew nothing of hairpins and roundabouts.
+    restrictions: Restrictions

@@ -4,26 +4,51 @@ from typing import Any
 
 import numpy as np
 
+from routing.streets.layout import Shapes
+from routing.streets.moves import Moves
+from routing.streets.topology import spot_ranks
 from routing.support.arrays import Array
 
 Contents = tuple[dict[str, Any], dict[str, Array]]
 
-# Format 1 named only the mode. These stand for good, whatever becomes of the built-in profiles.
-_TRAVELLERS = {
-    "drive": {"is_vehicle": True, "approach_speed": 10, "isochrone_margin": 150},
-    "bike": {"is_vehicle": True, "approach_speed": 5, "isochrone_margin": 100},
-    "walk": {"is_vehicle": False, "approach_speed": 5, "isochrone_margin": 60},
+_RENAMED = {
+    **{
+        f"edges.{name}": f"values.{name}"
+        for name in ("length", "time", "preferred", "speed_guessed", "closed")
+    },
+    "streets.secluded": "streets.no_stopping",
+    "bans.first": "restrictions.first",
+    "bans.edges": "restrictions.edges",
 }
+_NARROWED = (
+    "streets.start",
+    "streets.end",
+    "edges.street",
+    "restrictions.edges",
+    *(f"moves.{name}" for name in Moves._fields),
+)
 
 
 def migrated(header: dict[str, Any], arrays: dict[str, Array]) -> Contents:
     return _from_format_1(header, arrays) if header["version"] == 1 else (header, arrays)
 
 
-def _from_format_1(header: dict[str, Any], arrays: dict[str, Array]) -> Contents:
-    about = dict(header["about"])
-    mode = about.pop("mode")
-    about |= {"traveller": {"mode": mode, **_TRAVELLERS[mode]}, "area": None}
-    nothing = np.zeros(0, np.int64)
-    added = {"streets.merged_street": nothing, "streets.merged_osmid": nothing}
-    return header | {"about": about}, arrays | added
+def _from_format_1(header: dict[str, Any], old: dict[str, Array]) -> Contents:
+    """It has no tags, and of its profile only the mode's name. Its moves stay as they are."""
+    arrays = {_RENAMED.get(name, name): array for name, array in old.items()}
+    for name in arrays.keys() & set(_NARROWED) - {"moves.delay"}:
+        arrays[name] = arrays[name].clip(-1, 2**31 - 1).astype(np.int32)
+    shapes = Shapes(*(old[f"shapes.{name}"] for name in Shapes._fields))
+    headings = shapes.headings(np.ones(len(shapes.first) - 1, bool))
+    arrays["streets.start_heading"], arrays["streets.end_heading"] = headings
+    arrays["streets.merged_street"] = np.zeros(0, np.int32)
+    arrays["streets.merged_osmid"] = np.zeros(0, np.int64)
+    arrays["edges.removed"] = np.zeros(len(old["edges.street"]), bool)
+    if header["rules"] is not None:
+        arrays["restrictions.is_only"] = np.zeros(len(old["bans.first"]) - 1, bool)
+    if "index.order" in old:
+        moves = Moves(*(arrays[f"moves.{name}"] for name in Moves._fields))
+        arrays["index.rank"] = spot_ranks(moves, np.argsort(arrays.pop("index.order")))
+    about = header["about"] | {"profile": {"mode": header["about"]["mode"]}, "area": None}
+    rules = header["rules"] and [*header["rules"], True]
+    return header | {"about": about, "rules": rules}, arrays

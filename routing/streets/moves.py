@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from routing.streets.layout import Layout
-from routing.support.arrays import Floats, Ints
+from routing.support.arrays import Bools, Floats, Ints, offsets
 
 
 class Moves(NamedTuple):
@@ -28,23 +28,28 @@ class Moves(NamedTuple):
     def remembers_direction(self) -> bool:
         return len(self.standing) == 0
 
-    def sorted(self) -> "Moves":
-        """In the order of sparse rows."""
-        order = np.argsort(self.tail * self.vertices + self.head, kind="stable")
-        return self._replace(
-            tail=self.tail[order],
-            head=self.head[order],
-            edge=self.edge[order],
-            delay=self.delay[order],
-        )
+    @property
+    def first(self) -> Ints:
+        """Each vertex's first move. They are in the order of their tails."""
+        return offsets(np.bincount(self.tail, minlength=self.vertices))
+
+    @property
+    def spot(self) -> Ints:
+        """Per vertex: the edge that led to it or, if that is not remembered, its junction."""
+        if not self.remembers_direction:
+            return self.junction
+        edge = np.zeros(self.vertices, np.int32)
+        edge[self.head], edge[self.after_start] = self.edge, np.arange(len(self.after_start))
+        return edge
 
 
-def plain_moves(layout: Layout) -> Moves:
-    """A vertex per junction and a move per edge."""
-    junctions, edges = np.arange(len(layout.junctions.lat)), np.arange(len(layout.tail))
+def plain_moves(layout: Layout, is_open: Bools) -> Moves:
+    """A vertex per junction and a move per open edge."""
+    junctions, edges = np.arange(len(layout.junctions.lat), dtype=np.int32), layout.leaving.members
+    edges = edges[is_open[edges]]
     return Moves(
-        tail=layout.tail,
-        head=layout.head,
+        tail=layout.tail[edges],
+        head=layout.head[edges],
         edge=edges,
         delay=np.zeros(len(edges)),
         junction=junctions,

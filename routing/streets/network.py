@@ -2,16 +2,19 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
-from functools import cached_property
+from collections.abc import Iterable
 from os import PathLike
 from typing import TYPE_CHECKING, Any
 from weakref import WeakKeyDictionary
 
+import numpy as np
+
 from routing.search.graph import Graph, checked_weights
+from routing.streets.about import About
 from routing.streets.costing import Columns, Costing
-from routing.streets.layout import Layout
+from routing.streets.layout import EdgeValues, Source
 from routing.streets.moves import Moves
+from routing.streets.saved import save
 from routing.streets.snapping import Snapper
 from routing.streets.topology import Topology
 from routing.streets.weights import OWN_UNITS, Weight, WeightLike
@@ -21,42 +24,24 @@ from routing.support.labels import in_order, is_labelled
 
 if TYPE_CHECKING:
     from geopandas import GeoDataFrame
+    from pandas import DataFrame
 
     from routing.streets.edge_table import EdgeTable
-
-
-@dataclass(frozen=True)
-class Traveller:
-    """What a network still needs of its profile once it is built."""
-
-    mode: str
-    is_vehicle: bool
-    approach_speed: float  # km/h
-    isochrone_margin: float  # Metres.
-
-
-@dataclass(frozen=True)
-class About:
-    """Where a network came from, and what was met on the way."""
-
-    name: str
-    traveller: Traveller
-    from_osm: bool = True
-    counts: dict[str, int] = field(default_factory=dict)
-    area: Any = None  # The polygon that the streets were clipped to.
 
 
 class Network:
     """Streets for one way of travelling. Get one from `load`, `download` or `from_networkx`."""
 
-    def __init__(self, layout: Layout, about: About, topology: Topology) -> None:
-        self.layout, self.about, self.topology = layout, about, topology
+    def __init__(self, about: About, topology: Topology, values: EdgeValues) -> None:
+        self.about, self.topology, self.layout = about, topology, topology.layout
+        self._values = values
         self._costings: dict[tuple[Any, ...], Costing] = {}
         self._costings_of_values = WeakKeyDictionary[Weight, Costing]()
         self._edge_table: EdgeTable | None = None
+        self.own_nodes: GeoDataFrame | None = None  # Once the user may have added columns.
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Network, (self.edited_layout(), self.about, self.topology)
+        return Network, (self.about, self.topology, self.values())
 
     def __repr__(self) -> str:
         size = f"{len(self.layout.junctions.lat):,} junctions, {len(self.layout.tail):,} edges"
@@ -68,14 +53,21 @@ class Network:
 
     @property
     def mode(self) -> str:
-        return self.about.traveller.mode
+        return str(self.profile.mode)
 
-    @cached_property
+    @property
+    def profile(self) -> Any:
+        """The `Profile` that it was built with."""
+        return self.about.profile
+
+    @property
     def nodes(self) -> GeoDataFrame:
         """A row per junction."""
-        from routing.streets.frames import junction_frame
+        if self.own_nodes is None:
+            from routing.streets.frames import junction_frame
 
-        return junction_frame(self.layout, self.topology.junction_points)
+            self.own_nodes = junction_frame(self.layout, self.topology.lookups.junction_points)
+        return self.own_nodes
 
     @property
     def edges(self) -> GeoDataFrame:
@@ -86,8 +78,29 @@ class Network:
         if self._edge_table is None:
             from routing.streets.edge_table import EdgeTable
 
-            self._edge_table = EdgeTable(self.layout, self.mode)
+            self._edge_table = EdgeTable(self.layout, self._values, self.mode)
         return self._edge_table
+
+    def tags(self, keys: str | Iterable[str] | None = None) -> DataFrame:
+        """The source's tags with these keys, or with any, as text: a row for each of `edges`."""
+        from routing.streets.frames import by_edge, tag_frame
+
+        source = self._source()
+        rows = source.way[self.layout.edges.street]
+        return by_edge(self.layout, tag_frame(source.way_tags, rows, keys))
+
+    def node_tags(self, keys: str | Iterable[str] | None = None) -> DataFrame:
+        """The same for the barriers and signals on the streets, by their OSM ids."""
+        from routing.streets.frames import tag_frame
+
+        source = self._source()
+        frame = tag_frame(source.node_tags, np.arange(len(source.node_osmid)), keys)
+        return frame.set_axis(source.node_osmid).rename_axis("osmid")
+
+    def _source(self) -> Source:
+        if self.layout.source is None:
+            raise BadInput(f"{self.name} was saved by a release that kept no tags; build it again")
+        return self.layout.source
 
     def graph(self, weight: WeightLike = "time") -> Graph:
         """The graph that searches run on. Its vertices are states; see `vertex_junction`."""
@@ -96,18 +109,18 @@ class Network:
     @property
     def vertex_junction(self) -> Any:
         """For each vertex of `graph`, the row of `nodes` at which it lies."""
-        return self.moves.junction.copy()
+        return self.moves.junction.astype(np.int64)
 
     @property
     def arc_edge(self) -> Any:
         """For each arc of `graph` as given (`tail`, `head`, `weight`), its row of `edges`."""
-        return self.moves.edge.copy()
+        return self.moves.edge.astype(np.int64)
 
     def info(self) -> dict[str, Any]:
         """The network in figures, with what was skipped or guessed in reading it."""
         layout, metres, rules = self.layout, self.layout.street_metres, self.topology.rules
-        length, lat, lon = layout.edges.length, layout.shapes.lat, layout.shapes.lon
-        guessed = length[layout.edges.speed_guessed].sum() / max(length.sum(), 1e-9)
+        length, lat, lon = self._values.length, layout.shapes.lat, layout.shapes.lon
+        guessed = length[self._values.speed_guessed].sum() / max(length.sum(), 1e-9)
         return {
             "name": self.name,
             "mode": self.mode,
@@ -115,7 +128,10 @@ class Network:
             "edges": len(length),
             "vertices": self.moves.vertices,
             "street_km": round(float(metres.sum()) / 1000, 1),
-            "stranded_km": round(float(metres[self.topology.stranded].sum()) / 1000, 1),
+            "stranded_km": round(
+                float(metres[self.topology.stranded & ~self.topology.closed_streets].sum()) / 1000,
+                1,
+            ),
             "bbox": [float(side) for side in (lon.min(), lat.min(), lon.max(), lat.max())],
             "turn_rules": rules is not None,
             **({"traffic_side": "left" if rules.left_hand_traffic else "right"} if rules else {}),
@@ -126,9 +142,7 @@ class Network:
 
     def save(self, path: str | PathLike[str]) -> None:
         """Write the network, and its index if it has one, as a file that `routing.load` opens."""
-        from routing.streets.saved import save
-
-        save(self, path)
+        save(path, self.about, self.topology, self.values())
 
     @property
     def moves(self) -> Moves:
@@ -138,19 +152,20 @@ class Network:
     def snapper(self) -> Snapper:
         return self.topology.snapper
 
-    def edited_layout(self) -> Layout:
-        """The layout with the columns that the user has added to `edges`, or changed there."""
-        return self.layout if self._edge_table is None else self._edge_table.edited(self.layout)
+    def values(self) -> EdgeValues:
+        """With the columns that the user has added to `edges`, or changed there."""
+        return self._values if self._edge_table is None else self._edge_table.edited(self._values)
 
     def column(self, name: str) -> Array:
         """An edge column as it stands now, with the user's edits to `edges`."""
         if self._edge_table is None and (name in OWN_UNITS or name == "closed"):
-            return getattr(self.layout.edges, name)  # type: ignore[no-any-return]
+            return getattr(self._values, name)  # type: ignore[no-any-return]
         return self._editable_edges().weights(name)
 
     def per_edge(self, values: Any, argument: str) -> Any:
         """A user's value for each edge, in the order of the edges' numbers."""
         if is_labelled(values):
+            self.layout.check_made(values, argument)
             if getattr(getattr(values, "index", None), "name", None) == "junction":
                 raise BadInput(f"{argument} has a value per junction, not per edge")
             return in_order(values, range(len(self.layout.tail)), argument, "edge")
@@ -177,7 +192,7 @@ class Network:
             values = checked_weights(in_edges, len(self.layout.tail), "weight")
         columns = Columns(values, **own)
         if costing is None or not costing.is_of(columns):
-            speed = self.about.traveller.approach_speed
+            speed = self.profile.approach_speed
             costing = kept[key] = Costing(self.topology, weight, columns, speed)
             costing.is_kept = not is_bare
         return costing

@@ -10,15 +10,15 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from routing.streets.connectors import Connectors
 from routing.streets.layout import Layout
-from routing.streets.links import Links
-from routing.streets.snapping import Places, metres_between
+from routing.streets.snapping import Snaps, metres_between
 from routing.streets.weights import Rates
 from routing.support.arrays import Floats, Ints, ranges
 from routing.support.compiled import inlined, kernel
 
 # cost: on the street, and inf if there is no such trip. approach: the metres off the street.
-# departure, arrival: the links used, or -1 for the straight line.
+# departure, arrival: the connectors used, or -1 for the straight line.
 DIRECT = np.dtype([("cost", "f8"), ("approach", "f8"), ("departure", "i8"), ("arrival", "i8")])
 
 _PAIRS_AT_ONCE = 2**18
@@ -26,7 +26,7 @@ _PAIRS_AT_ONCE = 2**18
 
 class _Side(NamedTuple):
     first: Ints
-    links: Any
+    connectors: Any
     street: Ints
     junction: Ints
     approach: Floats
@@ -34,13 +34,18 @@ class _Side(NamedTuple):
     point_lon: Floats
 
 
-def _side(links: Links) -> tuple[Any, ...]:
-    places = links.places
-    return (links.first, links.detail, places.street, places.junction, *places[-3:])
+def _side(connectors: Connectors) -> tuple[Any, ...]:
+    snaps = connectors.snaps
+    return (connectors.first, connectors.detail, snaps.street, snaps.junction, *snaps[-3:])
 
 
 def direct_trips(
-    layout: Layout, rates: Rates, departures: Links, arrivals: Links, origin: Ints, goal: Ints
+    layout: Layout,
+    rates: Rates,
+    departures: Connectors,
+    arrivals: Connectors,
+    origin: Ints,
+    goal: Ints,
 ) -> Any:
     """An array of DIRECT, for each pair of a position among the departures and the arrivals."""
     at = layout.streets_at
@@ -48,7 +53,7 @@ def direct_trips(
     return _direct_trips(streets, rates.per_edge, _side(departures), _side(arrivals), origin, goal)
 
 
-def direct_totals(trips: Any, rates: Rates, departures: Links, arrivals: Links) -> Floats:
+def direct_totals(trips: Any, rates: Rates, departures: Connectors, arrivals: Connectors) -> Floats:
     """What each trip adds up to, the way to the street included."""
     along = _along_each(trips, departures.detail, arrivals.detail, rates.per_edge)
     return np.asarray(along + trips["approach"] * rates.per_approach)
@@ -74,8 +79,8 @@ def _direct_trips(
             continue
         for start in range(here.first[a], here.first[a + 1]):
             for stop in range(there.first[b], there.first[b + 1]):
-                departure = here.links[start]
-                cost = departure.earlier + _along(departure, there.links[stop], per_edge)
+                departure = here.connectors[start]
+                cost = departure.earlier + _along(departure, there.connectors[stop], per_edge)
                 if cost < trip.cost:
                     trip.cost, trip.departure, trip.arrival = cost, start, stop
     return trips
@@ -97,7 +102,7 @@ def _share_a_street(streets: Any, here: _Side, a: int, there: _Side, b: int) -> 
 
 @inlined
 def _along(departure: Any, arrival: Any, per_edge: Floats) -> Any:
-    """From one link's place to the other's, or inf if they do not lie so."""
+    """From one connector's place to the other's, or inf if they do not lie so."""
     if departure.edge != arrival.edge or departure.at > arrival.at:
         return np.inf
     if departure.edge < 0:
@@ -122,14 +127,14 @@ def _along_each(trips: Any, departures: Any, arrivals: Any, per_edge: Floats) ->
 class Neighbours:
     """Finds which of many places share a street with each of a few."""
 
-    def __init__(self, layout: Layout, many: Places) -> None:
+    def __init__(self, layout: Layout, many: Snaps) -> None:
         self._layout = layout
         placed = np.flatnonzero(many.street >= 0)
         spots = np.where(many.junction < 0, many.street, ~many.junction)[placed]
         order = np.argsort(spots, kind="stable")
         self._spots, self._many = spots[order], placed[order]
 
-    def of(self, few: Places) -> Iterator[tuple[Ints, Ints]]:
+    def of(self, few: Snaps) -> Iterator[tuple[Ints, Ints]]:
         """Positions among the few and the many, in batches. A pair may come more than once."""
         layout = self._layout
         inside = np.flatnonzero((few.street >= 0) & (few.junction < 0))

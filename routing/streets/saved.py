@@ -4,6 +4,7 @@ Of the index, the order of contraction is stored. Finding it is nearly all the w
 safe to trust, and it will suit any later version of the kernels.
 """
 
+from collections.abc import Callable
 from dataclasses import asdict, replace
 from os import PathLike
 from pathlib import Path
@@ -14,10 +15,21 @@ import shapely
 
 from routing.search.graph import checked_weights
 from routing.streets import container
-from routing.streets.layout import Edges, Junctions, Layout, Shapes, Streets, TurnRules
+from routing.streets.about import About
+from routing.streets.layout import (
+    Edges,
+    EdgeValues,
+    Junctions,
+    Layout,
+    Restrictions,
+    Shapes,
+    Source,
+    Streets,
+    TurnRules,
+)
 from routing.streets.migrations import migrated
 from routing.streets.moves import Moves
-from routing.streets.network import About, Network, Traveller
+from routing.streets.tags import TagTable, Texts
 from routing.streets.topology import Topology
 from routing.support import checks
 from routing.support.arrays import Array
@@ -25,33 +37,39 @@ from routing.support.errors import BadFile
 from routing.support.files import check_suffix
 
 _STREET_TEXTS = ("name", "ref", "aliases", "highway")
-_STREET_FLAGS = ("roundabout", "secluded")
-_EDGE_WEIGHTS = ("length", "time", "preferred", "wait")
-_EDGE_FLAGS = ("reversed", "destination_only", "speed_guessed", "closed")
+_STREET_FLAGS = ("roundabout", "no_stopping")
+_EDGE_WEIGHTS = ("length", "time", "preferred")
+
+Saved = tuple[About, Topology, EdgeValues]
 
 
-def save(net: Network, path: str | PathLike[str]) -> None:
+def save(path: str | PathLike[str], about: About, topology: Topology, values: EdgeValues) -> None:
     check_suffix(path, ".routing")
-    layout, topology, about = net.edited_layout(), net.topology, net.about
-    edges = dict(vars(layout.edges))
+    layout, rules, columns = topology.layout, topology.rules, dict(vars(values))
     tables = {
-        "extra": edges.pop("extra"),
+        "extra": columns.pop("extra"),
+        "values": columns,
         "junctions": layout.junctions._asdict(),
         "shapes": layout.shapes._asdict(),
         "streets": vars(layout.streets) | {"stranded": topology.stranded},
-        "edges": edges,
+        "edges": vars(layout.edges) | {"removed": topology.closed},
         "moves": topology.moves._asdict(),
-        "index": {} if topology.order is None else {"order": topology.order},
+        "restrictions": rules.restrictions._asdict() if rules else {},
+        "index": {} if topology.rank is None else {"rank": topology.rank},
     }
+    if source := layout.source:
+        tables["source"] = {
+            name: getattr(source, name) for name in ("way", "point_osmid", "node_osmid")
+        }
+        tables["way_tags"], tables["node_tags"] = map(
+            _tag_arrays, (source.way_tags, source.node_tags)
+        )
     header: dict[str, Any] = {
         "about": asdict(replace(about, area=about.area and about.area.wkb_hex)),
         "plain": topology.plain,
-        "rules": None,
+        "rules": rules and rules[:-1],
         "texts": {},
     }
-    if topology.rules is not None:
-        header["rules"] = topology.rules[:4]
-        tables["bans"] = {"first": topology.rules.ban_first, "edges": topology.rules.ban_edges}
     arrays = {
         f"{table}.{name}": array
         for table, columns in tables.items()
@@ -67,9 +85,14 @@ def save(net: Network, path: str | PathLike[str]) -> None:
     container.write(path, header, arrays)
 
 
-def open_saved(path: Path) -> Network:
+def _tag_arrays(tags: TagTable) -> dict[str, Array]:
+    texts = {"codes": tags.texts.codes, "start": tags.texts.start, "end": tags.texts.end}
+    return {"first": tags.first, "key": tags.key, "value": tags.value} | texts
+
+
+def open_saved(path: Path, as_profile: Callable[[dict[str, Any]], Any]) -> Saved:
     try:
-        return _network(_Contents(*migrated(*container.read(path))))
+        return _network(_Contents(*migrated(*container.read(path))), as_profile)
     except (
         ValueError,
         KeyError,
@@ -109,7 +132,17 @@ class _Contents:
         return array
 
     def rows(self, name: str, length: int | None, of: int) -> Array:
-        return self.within(name, length, 0, of - 1, np.int64)
+        return self.within(name, length, 0, of - 1, np.int32)
+
+    def offsets(self, name: str, count: int | None, total: int, least: int) -> Array:
+        """Of so many runs of at least `least` items."""
+        first = self.within(name, count and count + 1, 0, total, np.int64)
+        if first[0] != 0 or first[-1] != total or np.diff(first).min(initial=least) < least:
+            raise ValueError(f"{name} is out of order")
+        return first
+
+    def size(self, name: str) -> int:
+        return len(self.arrays[name])
 
     def degrees(self, table: str, length: int) -> tuple[Array, Array]:
         lat = self.within(f"{table}.lat", length, -90, 90)
@@ -122,48 +155,51 @@ class _Contents:
         return checked_weights(self.any(name, length, float), length, name)
 
 
-def _network(saved: _Contents) -> Network:
-    layout, rules = _layout(saved), None
-    if saved.header["rules"] is not None:
-        bans = saved.any("bans.first", None), saved.any("bans.edges", None)
-        rules = TurnRules(*saved.header["rules"], *bans)  # type: ignore[call-arg]
-    topology = Topology(layout, rules, bool(saved.header["plain"]))
-    topology.moves = moves = _moves(saved, len(layout.junctions.lat), len(layout.edges.street))
-    topology.stranded = saved.flags("streets.stranded", len(layout.streets.start))
-    if "index.order" in saved.arrays:
-        topology.order = saved.within(
-            "index.order", moves.vertices, 0, moves.vertices - 1, np.int32
+def _network(saved: _Contents, as_profile: Callable[[dict[str, Any]], Any]) -> Saved:
+    layout, header, rules = _layout(saved), saved.header, None
+    edges = len(layout.edges.street)
+    if header["rules"] is not None:
+        runs = saved.rows("restrictions.edges", None, edges)
+        first = saved.offsets("restrictions.first", None, len(runs), 2)
+        restrictions = Restrictions(
+            first, runs, saved.flags("restrictions.is_only", len(first) - 1)
         )
-        if np.bincount(topology.order).max() > 1:
-            raise ValueError("index.order repeats a vertex")
-    return Network(layout, _about(**saved.header["about"]), topology)
-
-
-def _about(name: str, traveller: dict[str, Any], from_osm: bool, counts: Any, area: Any) -> About:
-    mode, is_vehicle = str(traveller["mode"]), bool(traveller["is_vehicle"])
-    sizes = (
-        checks.above_zero(traveller[k], k, "a number")
-        for k in ("approach_speed", "isochrone_margin")
+        near_side, across, u_turn = (
+            checks.number(delay, "a delay", "seconds") for delay in header["rules"][:3]
+        )
+        left, by_angle = map(bool, header["rules"][3:])
+        rules = TurnRules(near_side, across, u_turn, left, by_angle, restrictions)
+    topology = Topology(layout, rules, bool(header["plain"]), saved.flags("edges.removed", edges))
+    topology.moves = moves = _moves(saved, len(layout.junctions.lat), edges)
+    if moves.remembers_direction != (rules is not None) or np.diff(moves.tail).min(initial=0) < 0:
+        raise ValueError("the moves do not fit the rules")
+    topology.stranded = saved.flags("streets.stranded", len(layout.streets.start))
+    if "index.rank" in saved.arrays:
+        spots = len(moves.standing) or edges
+        topology.rank = saved.rows("index.rank", spots, 4 * max(moves.vertices, spots))
+    extra = [name for name in saved.arrays if name.startswith("extra.")]
+    values = EdgeValues(
+        **{name: saved.weights(f"values.{name}", edges) for name in _EDGE_WEIGHTS},
+        **{name: saved.flags(f"values.{name}", edges) for name in ("speed_guessed", "closed")},
+        extra={name.removeprefix("extra."): saved.any(name, edges) for name in extra},
     )
-    area = area and shapely.from_wkb(area)
-    return About(str(name), Traveller(mode, is_vehicle, *sizes), bool(from_osm), dict(counts), area)
+    told = header["about"]
+    area = told["area"] and shapely.from_wkb(told["area"])
+    profile = as_profile(told["profile"])
+    about = About(str(told["name"]), profile, bool(told["from_osm"]), dict(told["counts"]), area)
+    return about, topology, values
 
 
 def _layout(saved: _Contents) -> Layout:
-    junctions, points, streets, edges = (
-        len(saved.arrays[name])
-        for name in ("junctions.lat", "shapes.lat", "streets.start", "edges.street")
+    junctions, points, streets, edges, merged = map(
+        saved.size,
+        ("junctions.lat", "shapes.lat", "streets.start", "edges.street", "streets.merged_street"),
     )
-    first = saved.rows("shapes.first", streets + 1, points + 1)
+    first = saved.offsets("shapes.first", streets, points, 2)
     along = saved.within("shapes.along", points, 0, 1e15)
-    if first[0] != 0 or first[-1] != points or np.diff(first).min() < 2 or np.diff(along).min() < 0:
-        raise ValueError("the shapes are out of order")
     street = saved.rows("edges.street", edges, streets)
-    if np.bincount(street, minlength=streets).min() == 0:
-        raise ValueError("a street has no edge")
-
-    merged = len(saved.arrays["streets.merged_street"])
-    extra = [name for name in saved.arrays if name.startswith("extra.")]
+    if np.diff(along).min() < 0 or np.bincount(street, minlength=streets).min() == 0:
+        raise ValueError("the shapes are out of order, or a street has no edge")
     return Layout(
         Junctions(saved.any("junctions.osmid", junctions), *saved.degrees("junctions", junctions)),
         Shapes(first, *saved.degrees("shapes", points), along),
@@ -171,6 +207,8 @@ def _layout(saved: _Contents) -> Layout:
             start=saved.rows("streets.start", streets, junctions),
             end=saved.rows("streets.end", streets, junctions),
             osmid=saved.any("streets.osmid", streets, np.int64),
+            start_heading=saved.within("streets.start_heading", streets, -180, 180),
+            end_heading=saved.within("streets.end_heading", streets, -180, 180),
             merged_street=saved.rows("streets.merged_street", merged, streets),
             merged_osmid=saved.any("streets.merged_osmid", merged, np.int64),
             **{name: saved.text(f"streets.{name}", streets) for name in _STREET_TEXTS},
@@ -178,10 +216,37 @@ def _layout(saved: _Contents) -> Layout:
         ),
         Edges(
             street=street,
-            **{name: saved.weights(f"edges.{name}", edges) for name in _EDGE_WEIGHTS},
-            **{name: saved.flags(f"edges.{name}", edges) for name in _EDGE_FLAGS},
-            extra={name.removeprefix("extra."): saved.any(name, edges) for name in extra},
+            wait=saved.weights("edges.wait", edges),
+            **{
+                name: saved.flags(f"edges.{name}", edges)
+                for name in ("reversed", "destination_only")
+            },
         ),
+        _source(saved, streets, points) if "source.way" in saved.arrays else None,
+    )
+
+
+def _source(saved: _Contents, streets: int, points: int) -> Source:
+    way_tags, node_tags = _tags(saved, "way_tags"), _tags(saved, "node_tags")
+    way = saved.rows("source.way", streets, way_tags.rows)
+    node_osmid = saved.any("source.node_osmid", node_tags.rows, np.int64)
+    return Source(
+        way_tags, way, saved.any("source.point_osmid", points, np.int64), node_tags, node_osmid
+    )
+
+
+def _tags(saved: _Contents, table: str) -> TagTable:
+    codes, count, tags = (
+        saved.any(f"{table}.codes", None, np.uint8),
+        saved.size(f"{table}.start"),
+        saved.size(f"{table}.key"),
+    )
+    spans = (
+        saved.within(f"{table}.{end}", count, 0, len(codes), np.int64) for end in ("start", "end")
+    )
+    key, value = (saved.rows(f"{table}.{name}", tags, count) for name in ("key", "value"))
+    return TagTable(
+        saved.offsets(f"{table}.first", None, tags, 0), key, value, Texts(codes, *spans)
     )
 
 

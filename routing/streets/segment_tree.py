@@ -12,6 +12,7 @@ from routing.support.prefetch import prefetch
 from routing.support.sphere import METRES_PER_DEGREE, curve_order
 
 FANOUT = 8
+CLOSED = 255  # As a count of reasons to shun a street, it rules the street out.
 
 # For each reason to shun a street, another wins if it is at most so much further away. The margin
 # grows with the distance: the closer a point lies to a street, the more surely it means that one.
@@ -130,6 +131,8 @@ def nearest_segment(
             if gap >= best:
                 continue
             street = tree.names[row, 0, item]
+            if shunned[street] == CLOSED:
+                continue
             if shunned[street]:
                 metres = np.sqrt(gap) * METRES_PER_DEGREE
                 margin = min(LEAST_MARGIN + MARGIN_PER_METRE * metres, MOST_MARGIN)

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from routing.streets.layout import Layout, Shapes
-from routing.streets.segment_tree import SegmentTree, build_tree, nearest_segment, new_scratch
+from routing.streets.segment_tree import CLOSED, SegmentTree, nearest_segment, new_scratch
 from routing.support import checks
 from routing.support.arrays import Bools, Floats, Ints
 from routing.support.compiled import inlined, kernel
@@ -21,7 +21,7 @@ _POINTS_PER_BLOCK = 1250
 _SORT_FROM = 1000  # So many points are quicker to look up neighbour by neighbour.
 
 
-class Places(NamedTuple):
+class Snaps(NamedTuple):
     """Points on streets. A point that could not be placed has street -1."""
 
     street: Ints
@@ -38,42 +38,43 @@ class Places(NamedTuple):
         self.street[which] = self.junction[which] = -1
         self.fraction[which] = self.lat[which] = self.lon[which] = np.nan
 
-    def on_street(self) -> "Places":
+    def on_street(self) -> "Snaps":
         """As if the points had been given where they were placed."""
         return self._replace(approach=self.distance * 0, point_lat=self.lat, point_lon=self.lon)
 
-    def take(self, which: Ints | Bools | slice) -> "Places":
-        return Places(*[column[which] for column in self])
+    def take(self, which: Ints | Bools | slice) -> "Snaps":
+        return Snaps(*[column[which] for column in self])
 
 
 class Snapper:
-    def __init__(self, layout: Layout, stranded: Bools) -> None:
-        tree, streets = build_tree(layout.shapes), layout.streets
+    def __init__(self, layout: Layout, tree: SegmentTree, stranded: Bools, closed: Bools) -> None:
+        streets = layout.streets
         self._streets = (tuple(tree), tuple(layout.shapes), streets.start, streets.end)
+        never = closed * np.uint8(CLOSED)
         self.shunned = {
-            "street": stranded.astype(np.uint8) + layout.streets.secluded,
-            "any": stranded.astype(np.uint8),
-            "nearest": np.zeros(len(stranded), np.uint8),
+            "street": never | stranded.astype(np.uint8) + streets.no_stopping,
+            "any": never | stranded,
+            "nearest": never,
         }
 
     def snap(
         self, lat: Floats, lon: Floats, snap_to: str, max_distance: float, threads: int | None = 1
-    ) -> Places:
+    ) -> Snaps:
         """Place coordinates. One that is too far still reports its distance."""
         checks.one_of(snap_to, "snap_to", self.shunned)
         checks.number(max_distance, "max_distance", "metres")
-        places = self._best(lat, lon, snap_to, threads)
-        if len(lat) and not places.distance.max() <= max_distance:
+        snaps = self._best(lat, lon, snap_to, threads)
+        if len(lat) and not snaps.distance.max() < max_distance:
             # A shunned street within the limit is better than none.
-            far = np.flatnonzero(places.distance > max_distance)
+            far = np.flatnonzero(snaps.distance > max_distance)
             for column, nearest in zip(
-                places, self._best(lat[far], lon[far], "nearest", threads), strict=True
+                snaps, self._best(lat[far], lon[far], "nearest", threads), strict=True
             ):
                 column[far] = nearest
-            places.lose(~(places.distance <= max_distance))
-        return places
+            snaps.lose(~(snaps.distance <= min(max_distance, 1e300)))
+        return snaps
 
-    def _best(self, lat: Floats, lon: Floats, snap_to: str, threads: int | None) -> Places:
+    def _best(self, lat: Floats, lon: Floats, snap_to: str, threads: int | None) -> Snaps:
         count, given = len(lat), (self._streets, self.shunned[snap_to], lat, lon)
         wholes, reals = np.empty((2, count), np.int64), np.empty((7, count))
         if count < _SORT_FROM:
@@ -85,14 +86,14 @@ class Snapper:
                 _place(*given, order[block], wholes, reals)
 
             run_blocks(work, count, _POINTS_PER_BLOCK, "Snapping", threads)
-        return Places(wholes[0], reals[0], wholes[1], *reals[1:])
+        return Snaps(wholes[0], reals[0], wholes[1], *reals[1:])
 
 
 @kernel
 def _place(
     streets: Any, shunned: Ints, lat: Floats, lon: Floats, order: Ints, wholes: Ints, reals: Floats
 ) -> None:
-    """Fill in the columns of `Places`, for the points in `order`."""
+    """Fill in the columns of `Snaps`, for the points in `order`."""
     tree, shapes, start, end = SegmentTree(*streets[0]), Shapes(*streets[1]), streets[2], streets[3]
     scratch = new_scratch()
     for item in order:
@@ -111,6 +112,7 @@ def _place(
         reals[0, item], reals[1, item], reals[2, item] = fraction, spot[0], spot[1]
         on_earth = abs(lat[item]) <= 90 and abs(lon[item]) <= 360
         metres = metres_between(spot[0], spot[1], lat[item], lon[item]) if on_earth else np.nan
+        metres = np.inf if shunned[street] == CLOSED and on_earth else metres
         reals[3, item] = reals[4, item] = metres
         reals[5, item] = lat[item]
         reals[6, item] = lon[item] - 360 * np.rint((lon[item] - spot[1]) / 360)

@@ -2,27 +2,35 @@
 
 import numpy as np
 
-from routing.search.components import free_graph, islands, linked_to, strong_parts
+from routing.search.components import linked_to, strong_parts
 from routing.streets.layout import Layout
 from routing.streets.moves import Moves
-from routing.support.arrays import Bools, group_maxima
+from routing.support.arrays import Bools, Ints, group_maxima
 
 # A part is a network in its own right with so many metres of edges, or this share of the largest.
 # One that hangs on a larger part by one-way streets is a trap, unless it is a town by itself.
 _ISLAND_METRES, _TOWN_METRES, _SHARE = 4000.0, 100_000.0, 0.5
 
 
-def stranded_streets(layout: Layout, moves: Moves) -> Bools:
+def stranded_streets(layout: Layout, moves: Moves, island: Ints) -> Bools:
     """Streets that cannot be both reached from, and left for, any sizeable part of the network."""
-    graph = free_graph(moves.vertices, moves.tail, moves.head)
-    metres = layout.edges.length / np.bincount(moves.edge, minlength=len(layout.tail)).clip(1)
-    _, size = strong_parts(graph, metres[moves.edge])
+    moves_along = np.bincount(moves.edge, minlength=len(layout.tail)).clip(1)
+    metres = layout.street_metres[layout.edges.street] / moves_along
+    _, size = strong_parts(moves.vertices, moves.tail, moves.head, metres[moves.edge])
     sizeable = size >= min(_ISLAND_METRES, _SHARE * size.max())
-    foremost = size >= np.minimum(_TOWN_METRES, _SHARE * group_maxima(size, islands(graph)))
+    foremost = size >= np.minimum(_TOWN_METRES, _SHARE * group_maxima(size, island[moves.junction]))
     core = sizeable & foremost & (size > 0)
-    reached, reaching = linked_to(graph, core)
-    street = layout.edges.street
-    count = len(layout.streets.start)
-    has_way_in = np.bincount(street[moves.edge[reached[moves.tail]]], minlength=count) > 0
-    has_way_out = np.bincount(street[reaching[moves.after_start]], minlength=count) > 0
-    return np.asarray(~(has_way_in & has_way_out))
+    way_in, way_out = served_streets(layout, moves, *linked_to(core, moves.tail, moves.head))
+    return np.asarray(~(way_in & way_out))
+
+
+def served_streets(
+    layout: Layout, moves: Moves, reached: Bools, reaching: Bools
+) -> tuple[Bools, Bools]:
+    """Which streets have a way in from the vertices `reached`, and out to those `reaching`."""
+    is_entered = np.zeros(len(layout.tail), bool)
+    is_entered[moves.edge[reached[moves.tail]]] = True
+    way_in, way_out = np.zeros((2, len(layout.streets.start)), bool)
+    way_in[layout.edges.street[is_entered]] = True
+    way_out[layout.edges.street[reaching[moves.after_start]]] = True
+    return way_in, way_out

@@ -1,94 +1,118 @@
-"""All that follows from what joins what. No weight changes it, so scenarios share it."""
+"""All that follows from what joins what, and which edges are open. No weight changes it."""
 
-from __future__ import annotations
-
+import copy
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
-from routing.search.components import free_graph, islands
+from routing.index.hierarchy import Hierarchy, contract
+from routing.search.components import islands
+from routing.streets.connectors import ConnectorTables, connector_tables
 from routing.streets.gazetteer import Gazetteer
 from routing.streets.layout import Layout, TurnRules
-from routing.streets.links import Linker, build_linker
 from routing.streets.moves import Moves, plain_moves
+from routing.streets.segment_tree import SegmentTree, build_tree
 from routing.streets.snapping import Snapper
 from routing.streets.stranded import stranded_streets
 from routing.streets.through_traffic import without_through_traffic
 from routing.streets.turns import turning_moves
-from routing.support.arrays import Bools, Ints, offsets
-
-if TYPE_CHECKING:
-    from routing.index.hierarchy import Hierarchy
+from routing.support.arrays import Bools, Ints
+from routing.support.groups import Groups
+from routing.support.pickling import Travels
 
 # Building the index takes about as long as this many searches of the whole network.
 _SEARCHES_PER_INDEX = 120
 
 
-def without(attributes: dict[str, Any], *names: str) -> dict[str, Any]:
-    return {name: value for name, value in dict(attributes).items() if name not in names}
+class _Lookups(Travels):
+    """What takes time to make and depends on the layout alone."""
 
+    stays_behind = ("segments", "gazetteer", "junction_points")
 
-class Topology:
-    def __init__(self, layout: Layout, rules: TurnRules | None, plain: bool) -> None:
-        self.layout, self.rules, self.plain = layout, rules, plain
-        self.order: Ints | None = None  # Of contraction. The rest of an index soon follows from it.
-        self._searches = 0.0
-
-    def __getstate__(self) -> dict[str, Any]:
-        """What is soon worked out again is not sent along."""
-        return without(vars(self), "linker", "snapper", "gazetteer", "hierarchy", "junction_points")
+    def __init__(self, layout: Layout) -> None:
+        self._layout = layout
 
     @cached_property
-    def moves(self) -> Moves:
-        layout = self.layout
-        moves = plain_moves(layout) if self.rules is None else turning_moves(layout, self.rules)
-        return (moves if self.plain else without_through_traffic(moves, layout)).sorted()
+    def segments(self) -> SegmentTree:
+        return build_tree(self._layout.shapes)
 
     @cached_property
-    def first_move(self) -> Ints:
-        """Of each vertex."""
-        return offsets(np.bincount(self.moves.tail, minlength=self.moves.vertices))
-
-    @cached_property
-    def stranded(self) -> Bools:
-        return stranded_streets(self.layout, self.moves)
-
-    @cached_property
-    def street_island(self) -> Ints:
-        """A number per street, shared by those that hang together."""
-        streets, junctions = self.layout.streets, len(self.layout.junctions.lat)
-        return islands(free_graph(junctions, streets.start, streets.end))[streets.start]
-
-    @cached_property
-    def linker(self) -> Linker:
-        return build_linker(self.layout, self.moves)
-
-    @cached_property
-    def snapper(self) -> Snapper:
-        return Snapper(self.layout, self.stranded)
+    def gazetteer(self) -> Gazetteer:
+        return Gazetteer(self._layout)
 
     @cached_property
     def junction_points(self) -> Any:
         from routing.streets.frames import point_geometry
 
-        return point_geometry(self.layout.junctions.lat, self.layout.junctions.lon)
+        return point_geometry(self._layout.junctions.lat, self._layout.junctions.lon)
+
+
+class Topology(Travels):
+    stays_behind = ("connector_tables", "snapper", "hierarchy")
+
+    def __init__(self, layout: Layout, rules: TurnRules | None, plain: bool, closed: Bools) -> None:
+        self.layout, self.rules, self.plain, self.closed = layout, rules, plain, closed
+        self.lookups = _Lookups(layout)
+        # When the index contracts the vertices at each of `Moves.spot`. The rest soon follows.
+        self.rank: Ints | None = None
+        self._searches = 0.0
+
+    def closing(self, closed: Bools) -> "Topology":
+        """As if built without these edges. Nothing that it works out later reaches this one."""
+        if np.array_equal(closed, self.closed):
+            return copy.copy(self)
+        topology = Topology(self.layout, self.rules, self.plain, closed)
+        topology.lookups, topology.rank = self.lookups, self.rank
+        return topology
 
     @cached_property
-    def gazetteer(self) -> Gazetteer:
-        return Gazetteer(self.layout, self.stranded)
+    def closed_streets(self) -> Bools:
+        is_closed = np.append(self.closed, True)[self.layout.street_edges]
+        return np.asarray(is_closed[:, 0] & is_closed[:, 1])
+
+    @cached_property
+    def island(self) -> Ints:
+        """A number per junction, shared by those that hang together."""
+        streets, is_open = self.layout.streets, ~self.closed_streets
+        return islands(len(self.layout.junctions.lat), streets.start[is_open], streets.end[is_open])
+
+    @cached_property
+    def moves(self) -> Moves:
+        layout, rules, is_open = self.layout, self.rules, ~self.closed
+        moves = turning_moves(layout, rules, is_open) if rules else plain_moves(layout, is_open)
+        return moves if self.plain else without_through_traffic(moves, layout, self.island, is_open)
+
+    @cached_property
+    def first_move(self) -> Ints:
+        return self.moves.first
+
+    @cached_property
+    def stranded(self) -> Bools:
+        return stranded_streets(self.layout, self.moves, self.island)
+
+    @cached_property
+    def connector_tables(self) -> ConnectorTables:
+        return connector_tables(self.layout, self.moves)
+
+    @cached_property
+    def snapper(self) -> Snapper:
+        return Snapper(self.layout, self.lookups.segments, self.stranded, self.closed_streets)
 
     @cached_property
     def hierarchy(self) -> Hierarchy:
-        from routing.index.hierarchy import contract
-
-        hierarchy = contract(self.moves.vertices, self.moves.tail, self.moves.head, self.order)
-        self.order = hierarchy.order
+        moves, spot = self.moves, self.moves.spot
+        order = (
+            None if self.rank is None else Groups(self.rank[spot], int(self.rank.max()) + 1).members
+        )
+        hierarchy = contract(moves.vertices, moves.tail, moves.head, order)
+        if self.rank is None:
+            self.rank = spot_ranks(moves, hierarchy.tree.rank)
         return hierarchy
 
     @property
     def is_indexed(self) -> bool:
-        return self.order is not None
+        return self.rank is not None
 
     def index_pays(self, searches: float) -> bool:
         """Whether to use the index for work that would take so many searches.
@@ -97,3 +121,9 @@ class Topology:
         """
         self._searches += searches
         return self.is_indexed or self._searches >= _SEARCHES_PER_INDEX
+
+
+def spot_ranks(moves: Moves, vertex_rank: Ints) -> Ints:
+    rank = np.zeros(len(moves.standing) or len(moves.after_start), np.int32)
+    np.maximum.at(rank, moves.spot, vertex_rank.astype(np.int32))
+    return rank

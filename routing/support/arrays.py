@@ -26,6 +26,8 @@ def as_floats(values: ArrayLike, name: str) -> Floats:
     if getattr(getattr(values, "dtype", None), "kind", "") in ("m", "M"):
         raise BadInput(f"{name} must hold numbers, not dates or durations")
     try:
+        if isinstance(values, np.ma.MaskedArray):
+            values = np.ma.filled(values.astype(np.float64), np.nan)
         return np.array(values, dtype=np.float64, order="C")
     except (TypeError, ValueError) as error:
         raise BadInput(f"{name} must hold numbers: {error}") from None
@@ -64,20 +66,3 @@ def group_maxima(values: Array, group: Ints) -> Floats:
     highest = np.zeros(group.max(initial=0) + 1)
     np.maximum.at(highest, group, values.astype(float))
     return highest[group]
-
-
-class Groups:
-    """The positions at which each key from 0 to `count` - 1 occurs."""
-
-    def __init__(self, keys: Ints, count: int) -> None:
-        self.sizes = np.bincount(keys, minlength=count)
-        self.first = offsets(self.sizes)
-        self.members = np.argsort(keys, kind="stable")
-
-    def __getitem__(self, key: int) -> Ints:
-        return self.members[self.first[key] : self.first[key + 1]]
-
-    def join(self, keys: Ints) -> tuple[Ints, Ints]:
-        """Every pair of a position in `keys` and a member of that key's group."""
-        owner, item = ranges(self.first[keys], self.sizes[keys])
-        return owner, self.members[item]

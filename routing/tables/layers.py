@@ -56,6 +56,19 @@ def read_layer(path: Path, layer: str | None, prefer: str = "") -> Any:
 def _read_json(path: Path) -> Any:
     content = json_files.read_json(path)
     if (records := json_files.records_in(content, path)) is not None:
+        if any(
+            isinstance(shape := record.get("geometry"), dict) and "type" in shape
+            for record in records
+        ):
+            features = [
+                {"geometry": record.pop("geometry", None), "properties": record}
+                for record in records
+            ]
+            return gpd.GeoDataFrame.from_features(features, 4326)
+        if any(isinstance(record.get("coordinates"), list) for record in records):
+            raise BadInput(
+                f"coordinates in {path} may be latitude or longitude first; give lat and lon"
+            )
         return pd.json_normalize(records)
     mended = json_files.whole_geojson(content, path)
     is_plain = mended is None and path.suffix.lower() in JSON

@@ -1,10 +1,12 @@
-"""Lets `routing.draw` recognise a plain pandas result, and find the network that it belongs to."""
+"""Lets `routing.draw` recognise a plain pandas result, and tell whether it has been changed."""
 
 from collections.abc import Callable
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
+
+import numpy as np
 
 from routing.streets.network import Network
-from routing.streets.snapping import Places
+from routing.streets.snapping import Snaps
 from routing.support.errors import BadInput
 
 Table = TypeVar("Table")
@@ -19,8 +21,10 @@ class Provenance(str):
     network: Network | Callable[[], Network | None]  # A function, if it is yet to be loaded.
     heading: str
     column: str  # What the map is coloured by,
-    legend: str  # and what that is.
-    marks: Places | None
+    legend: str  # what that is,
+    figures: Any  # and what it held when the result was made: a Series.
+    changing: tuple[str, ...]  # The columns that a scenario may change.
+    marks: Snaps | None
     located: Any  # For a result that has no geometry of its own: a `Located`.
 
     def __deepcopy__(self, _: Any) -> "Provenance":
@@ -28,6 +32,13 @@ class Provenance(str):
 
     def __reduce__(self) -> tuple[Any, ...]:
         return str, (str(self),)
+
+    def made(self, figures: Any) -> bool:
+        """Whether these are some or all of the result's own figures, in any order."""
+        if figures.ndim != 1 or figures.dtype != self.figures.dtype:
+            return False
+        now, then = (each.value_counts(dropna=False) for each in (figures, self.figures))
+        return bool((now <= then.reindex(now.index, fill_value=0)).all())
 
 
 def tagged(
@@ -38,13 +49,17 @@ def tagged(
     title: str,
     column: str,
     legend: str,
-    marks: Places | None = None,
+    changing: tuple[str, ...] | None = None,
+    marks: Snaps | None = None,
     located: Any = None,
 ) -> Table:
-    note = Provenance(kind)
+    note, rows = Provenance(kind), cast(Any, table)
     note.network, note.heading, note.column, note.legend = net, title, column, legend
+    note.changing = (column,) if changing is None else changing
     note.marks, note.located = marks, located
-    table.attrs["routing"] = note  # type: ignore[attr-defined]
+    # Pandas shares the memory until the user writes to it.
+    note.figures = (rows[column] if column and rows.ndim == 2 else rows).copy(deep=False)
+    rows.attrs["routing"] = note
     return table
 
 
@@ -60,22 +75,29 @@ def with_points(result: Any) -> Any:
     note = provenance(result)
     if note is None or note.located is None or result.ndim != 1:
         return result
-    geometry = note.located.geometry()
-    labels = note.located.labels
-    if result.index.equals(labels):
-        return GeoDataFrame({note.column: result}, geometry=geometry)
-    if not (labels.is_unique and result.index.isin(labels).all()):
-        raise BadInput("cannot tell which points these rows are from their labels")
-    return GeoDataFrame({note.column: result}, geometry=geometry[labels.get_indexer(result.index)])
+    labels, rows = note.figures.index, np.arange(len(result))
+    if not result.index.equals(labels):
+        rows = labels.get_indexer(result.index) if labels.is_unique else np.array([-1])
+    # Rows that count from 0, with the figures of other rows, were numbered afresh.
+    may_be_renumbered = result.index.name is None and np.array_equal(
+        result.index, range(len(result))
+    )
+    if (rows < 0).any() or (
+        may_be_renumbered
+        and note.made(result)
+        and not np.array_equal(result, note.figures.iloc[rows], equal_nan=True)
+    ):
+        raise BadInput("cannot tell which points these rows are; keep the result's own index")
+    return GeoDataFrame({note.column: result}, geometry=note.located.geometry()[rows])
 
 
 def with_before(result: Any, before: Any) -> Any:
-    """A result with what its figures were without a scenario."""
+    """A result with what its figures were without a scenario. What is new has none."""
     note = provenance(result)
-    if note is None or note == "isochrones":  # Their figure is the limit, which is the same.
+    if note is None or not note.changing:
         return result
-    result, before = with_points(result).copy(), with_points(before)
-    for column in ("cost", "time", "length") if note == "routes" else (note.column,):
-        beside = result.columns.get_loc(column) + 1
-        result.insert(beside, f"{column}_before", before[column].to_numpy())
+    result, before = with_points(result).copy(), with_points(before).reset_index(drop=True)
+    for column in note.changing:
+        earlier = before[column].reindex(range(len(result))).to_numpy()
+        result.insert(result.columns.get_loc(column) + 1, f"{column}_before", earlier)
     return result

@@ -74,6 +74,12 @@ def _flat(table: Any) -> Any:
         table = _renamed(table, names[table.index.nlevels :])
         table = table.rename_axis(names[: table.index.nlevels]).reset_index()
     table.attrs = {}
+    for name, column in table.items():  # What few formats have a type for.
+        if column.dtype.kind == "m":
+            table = table.assign(**{name: column.dt.total_seconds()})
+            notify(f"Writing {name} in seconds.")
+        elif isinstance(getattr(column.dtype, "categories", column).dtype, pd.IntervalDtype):
+            table = table.assign(**{name: column.astype("str")})
     return table
 
 

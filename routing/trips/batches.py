@@ -76,7 +76,7 @@ def routes(
     )
     start, goal, leading = paired(*ends)
     labels = leading.labels
-    starts, goals = ends[0].places.take(start), ends[1].places.take(goal)
+    starts, goals = ends[0].snaps.take(start), ends[1].snaps.take(goal)
     count = len(labels)
     finder, size = batch_finder(costing, count)
     figures = np.empty((3, count))
@@ -104,4 +104,12 @@ def routes(
     table = pd.DataFrame(dict(zip(("cost", "time", "length"), figures, strict=True)), index=labels)
     table["origin_distance"], table["destination_distance"] = starts.distance, goals.distance
     table = GeoDataFrame(table, geometry=GeometryArray(lines, crs=WGS84))
-    return tagged(table, "routes", net, title=f"{count:,} routes", column="time", legend="seconds")
+    return tagged(
+        table,
+        "routes",
+        net,
+        title=f"{count:,} routes",
+        column="time",
+        legend="seconds",
+        changing=("cost", "time", "length"),
+    )

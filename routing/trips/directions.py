@@ -9,7 +9,7 @@ import numpy as np
 from routing.profiles.way_classes import CARRIERS
 from routing.streets.costing import Costing
 from routing.streets.network import Network
-from routing.streets.snapping import Places
+from routing.streets.snapping import Snaps
 from routing.support import wording
 from routing.support.arrays import Ints
 from routing.support.sphere import bearing, wrap
@@ -46,9 +46,7 @@ class _Maneuver(NamedTuple):
     exit: int | None = None
 
 
-def directions(
-    net: Network, costing: Costing, stops: Places, legs: Legs, line: Lines
-) -> list[Step]:
+def directions(net: Network, costing: Costing, stops: Snaps, legs: Legs, line: Lines) -> list[Step]:
     guide, steps = _Guide(net, legs.stretches.edge), list[Step]()
     length, time = (legs.amounts(rates)[0] for rates in (costing.length, costing.time))
     points = np.column_stack([stops.point_lat, stops.point_lon]).tolist()
@@ -122,7 +120,7 @@ class _Guide:
         ]
         self.highway = streets.highway[street]
         # Walkers go either way round, so for them a roundabout is only a street.
-        self.circling = streets.roundabout[street] & net.about.traveller.is_vehicle
+        self.circling = streets.roundabout[street] & net.profile.is_vehicle
 
     def leg(self, first: int, end: int, compass: str) -> Iterator[_Maneuver]:
         name = self.names[first]

@@ -6,14 +6,14 @@ from typing import Any, NamedTuple, Protocol
 import numpy as np
 
 from routing.search.algorithms import ALGORITHMS, Method, check_options
-from routing.search.ends import Paths
 from routing.search.engine import Found
 from routing.search.heuristics import Heuristic, estimates_for
 from routing.search.kernels import Ends
+from routing.search.terminals import Paths
+from routing.streets.connectors import Connectors
 from routing.streets.costing import Costing
-from routing.streets.links import Links
 from routing.streets.same_street import direct_trips
-from routing.streets.snapping import Places
+from routing.streets.snapping import Snaps
 from routing.support import checks
 from routing.support.arrays import Floats, offsets
 from routing.support.sphere import unit_vectors
@@ -28,21 +28,21 @@ class Finder(Protocol):
     algorithm: str
     bound: float
 
-    def paths(self, departures: Links, arrivals: Links, limits: Floats) -> Paths:
+    def paths(self, departures: Connectors, arrivals: Connectors, limits: Floats) -> Paths:
         """From each place to the one in the same position. Only what is below its limit matters."""
 
 
-def find_legs(finder: Finder, departures: Links, arrivals: Links) -> Legs:
+def find_legs(finder: Finder, departures: Connectors, arrivals: Connectors) -> Legs:
     direct = direct_pairs(finder.costing, departures, arrivals)
     paths = finder.paths(departures, arrivals, direct["cost"])
     return Legs.join(finder.costing, departures, arrivals, paths, direct)
 
 
-def legs_between(finder: Finder, starts: Places, goals: Places) -> Legs:
+def legs_between(finder: Finder, starts: Snaps, goals: Snaps) -> Legs:
     return find_legs(finder, finder.costing.departures(starts), finder.costing.arrivals(goals))
 
 
-def direct_pairs(costing: Costing, departures: Links, arrivals: Links) -> Any:
+def direct_pairs(costing: Costing, departures: Connectors, arrivals: Connectors) -> Any:
     pair = np.arange(len(departures.first) - 1)
     return direct_trips(costing.topology.layout, costing.rates, departures, arrivals, pair, pair)
 
@@ -60,7 +60,7 @@ class IndexFinder:
     def __init__(self, costing: Costing) -> None:
         self.costing = costing
 
-    def paths(self, departures: Links, arrivals: Links, limits: Floats) -> Paths:
+    def paths(self, departures: Connectors, arrivals: Connectors, limits: Floats) -> Paths:
         return self.costing.metric.paths(departures.on_street, arrivals.on_street)
 
 
@@ -69,9 +69,9 @@ class SearchFinder:
         self.costing, self.method = costing, method
         self.algorithm, self.bound = method.algorithm, method.bound
 
-    def query(self, departures: Links, arrivals: Links, limit: float, pair: int) -> Query:
+    def query(self, departures: Connectors, arrivals: Connectors, limit: float, pair: int) -> Query:
         sources, targets = _open_ends(departures, pair), _open_ends(arrivals, pair)
-        goals = arrivals.places
+        goals = arrivals.snaps
         return Query(sources, targets, unit_vectors(goals.lat[pair], goals.lon[pair]), limit)
 
     def search(self, query: Query, detailed: bool = False) -> Found:
@@ -80,7 +80,7 @@ class SearchFinder:
             graph, sources, targets, goal=goal, limit=limit, detailed=detailed
         )
 
-    def paths(self, departures: Links, arrivals: Links, limits: Floats) -> Paths:
+    def paths(self, departures: Connectors, arrivals: Connectors, limits: Floats) -> Paths:
         count = len(limits)
         cost = np.full(count, np.inf)
         rows = np.full((count, 2), -1)
@@ -98,14 +98,16 @@ class SearchFinder:
         return Paths(cost, rows, first, np.concatenate(arcs))
 
 
-def _open_ends(links: Links, place: int) -> Ends:
-    _, vertex, cost = links.on_street.part(slice(place, place + 1))
+def _open_ends(connectors: Connectors, snap: int) -> Ends:
+    _, vertex, cost = connectors.on_street.part(slice(snap, snap + 1))
     return Ends(vertex[cost < np.inf], cost[cost < np.inf])
 
 
-def _cheapest(links: Links, place: int, vertex: int) -> int:
-    rows = range(links.first[place], links.first[place + 1])
-    return min((row for row in rows if links.vertex[row] == vertex), key=links.cost.__getitem__)
+def _cheapest(connectors: Connectors, snap: int, vertex: int) -> int:
+    rows = range(connectors.first[snap], connectors.first[snap + 1])
+    return min(
+        (row for row in rows if connectors.vertex[row] == vertex), key=connectors.cost.__getitem__
+    )
 
 
 def finders_for(

@@ -7,9 +7,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from routing.streets.connectors import CONNECTOR, Connectors, connector_costs
 from routing.streets.costing import Costing
-from routing.streets.links import LINK, Links, link_costs
-from routing.streets.snapping import Places
+from routing.streets.snapping import Snaps
 from routing.trips.finders import Finder, direct_pairs, find_legs, legs_between
 from routing.trips.legs import Legs
 
@@ -20,10 +20,10 @@ _EAGERNESS = 1 + 1e-10
 class _Way(NamedTuple):
     cost: float
     legs: tuple[Legs, ...]
-    arrival: Any = None  # The link by which it came to its last stop, unless it starts afresh.
+    arrival: Any = None  # The connector by which it came to its last stop, unless it starts afresh.
 
 
-def travel(finder: Finder, stops: Places) -> Legs | int:
+def travel(finder: Finder, stops: Snaps) -> Legs | int:
     """A leg from each stop to the next, or the number of the first that cannot be reached."""
     last, ways = len(stops.street) - 1, [_Way(0.0, ())]
     if last == 1:
@@ -31,7 +31,11 @@ def travel(finder: Finder, stops: Places) -> Legs | int:
         return legs if legs.cost[0] < np.inf else 1
     for stop in range(1, last + 1):
         here, there = stops.take(slice(stop - 1, stop)), stops.take(slice(stop, stop + 1))
-        if not (ways := _carried_on(finder, ways, here, there, goes_on=stop < last)):
+        onward = _carried_on(finder, ways, here, there, goes_on=stop < last)
+        if not onward and ways[0].arrival is not None:  # Only turning round at the stop can help.
+            afresh = [_cheapest(ways)._replace(arrival=None)]
+            onward = _carried_on(finder, afresh, here, there, goes_on=stop < last)
+        if not (ways := onward):
             return stop
     return Legs.chain(_cheapest(ways).legs)
 
@@ -41,7 +45,7 @@ def _cheapest(ways: list[_Way]) -> _Way:
 
 
 def _carried_on(
-    finder: Finder, ways: list[_Way], here: Places, there: Places, goes_on: bool
+    finder: Finder, ways: list[_Way], here: Snaps, there: Snaps, goes_on: bool
 ) -> list[_Way]:
     costing = finder.costing
     departures, arrivals = costing.departures(here), costing.arrivals(there)
@@ -60,21 +64,23 @@ def _carried_on(
     legs = find_legs(finder, departures, arrivals)
     return [
         _Way(cost, (*before[start % len(before)].legs, legs.single(leg)), arrivals.detail[end])
-        for leg, (cost, (start, end)) in enumerate(zip(legs.cost, legs.links, strict=True))
+        for leg, (cost, (start, end)) in enumerate(zip(legs.cost, legs.connectors, strict=True))
         if cost < np.inf
     ]
 
 
-def _going_on(costing: Costing, here: Places, ways: list[_Way]) -> Links:
-    """A link for each way, by which it goes on as it came."""
-    detail = np.array([way.arrival for way in ways], LINK)
+def _going_on(costing: Costing, here: Snaps, ways: list[_Way]) -> Connectors:
+    """A connector for each way, by which it goes on as it came."""
+    detail = np.array([way.arrival for way in ways], CONNECTOR)
     detail["delay"] = 0
     detail["earlier"] = [way.cost * _EAGERNESS for way in ways]
-    cost = detail["earlier"] + link_costs(detail, costing.rates.per_edge, 0.0, False)
-    return Links(np.array([0, len(ways)]), detail["onward"].copy(), cost, detail, here, False)
+    cost = detail["earlier"] + connector_costs(detail, costing.rates.per_edge, 0.0, False)
+    return Connectors(np.array([0, len(ways)]), detail["onward"].copy(), cost, detail, here, False)
 
 
-def _a_pair_per_state(departures: Links, arrivals: Links) -> tuple[Links, Links]:
+def _a_pair_per_state(
+    departures: Connectors, arrivals: Connectors
+) -> tuple[Connectors, Connectors]:
     """Pair all the departures with the arrivals that leave a trip in each state."""
     rows = np.flatnonzero(arrivals.detail["onward"] >= 0)
     rows = rows[np.argsort(arrivals.detail["onward"][rows], kind="stable")]

@@ -5,9 +5,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from routing.search.ends import Paths
+from routing.search.terminals import Paths
+from routing.streets.connectors import Connectors
 from routing.streets.costing import Costing
-from routing.streets.links import Links
 from routing.streets.weights import Rates
 from routing.support.arrays import Bools, Floats, Ints, offsets
 from routing.support.compiled import kernel
@@ -30,13 +30,18 @@ class Legs(NamedTuple):
     cost: Floats  # On the streets alone, and inf where there is no leg.
     approach: Floats  # Metres off the streets.
     is_straight: Bools  # From point to point, without coming to the street.
-    links: Ints  # [leg, (departure, arrival)]
+    connectors: Ints  # [leg, (departure, arrival)]
 
     @classmethod
     def join(
-        cls, costing: Costing, departures: Links, arrivals: Links, paths: Paths, direct: Any
+        cls,
+        costing: Costing,
+        departures: Connectors,
+        arrivals: Connectors,
+        paths: Paths,
+        direct: Any,
     ) -> "Legs":
-        """Each path with its two links, unless the `direct` trip is as good."""
+        """Each path with its two connectors, unless the `direct` trip is as good."""
         moves, ends = costing.moves, (departures.detail, arrivals.detail)
         stretches, *rest = _join(moves.edge, moves.delay, ends, tuple(paths), direct)
         return cls(Stretches(*stretches), *rest)
@@ -62,7 +67,7 @@ class Legs(NamedTuple):
 
 @kernel
 def _join(move_edge: Ints, move_delay: Floats, ends: Any, paths: Any, direct: Any) -> Any:
-    cost, links, first_arc, arcs = paths
+    cost, connectors, first_arc, arcs = paths
     room = len(arcs) + 2 * len(cost)
     first = np.zeros(len(cost) + 1, np.int64)
     edge = np.empty(room, np.int64)
@@ -76,14 +81,18 @@ def _join(move_edge: Ints, move_delay: Floats, ends: Any, paths: Any, direct: An
         trip = direct[leg]
         approach[leg] = trip.approach
         if trip.cost <= cost[leg] and trip.cost < np.inf:
-            cost[leg], links[leg, 0], links[leg, 1] = trip.cost, trip.departure, trip.arrival
+            cost[leg], connectors[leg, 0], connectors[leg, 1] = (
+                trip.cost,
+                trip.departure,
+                trip.arrival,
+            )
             is_straight[leg] = trip.departure < 0
             departure, arrival = ends[0][trip.departure], ends[1][trip.arrival]
             if not is_straight[leg] and departure.at < arrival.at:
                 edge[size], begin[size], end[size] = departure.edge, departure.at, arrival.at
                 size += 1
         elif cost[leg] < np.inf:
-            departure, arrival = ends[0][links[leg, 0]], ends[1][links[leg, 1]]
+            departure, arrival = ends[0][connectors[leg, 0]], ends[1][connectors[leg, 1]]
             if departure.edge >= 0:
                 edge[size], begin[size] = departure.edge, departure.at
                 size += 1
@@ -95,7 +104,7 @@ def _join(move_edge: Ints, move_delay: Floats, ends: Any, paths: Any, direct: An
                 size += 1
         first[leg + 1] = size
     stretches = first, edge[:size], begin[:size], end[:size], delay[:size]
-    return stretches, cost, approach, is_straight, links
+    return stretches, cost, approach, is_straight, connectors
 
 
 @kernel

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from routing.streets.layout import Layout, Shapes
-from routing.streets.snapping import SAME_SPOT_METRES, Places
+from routing.streets.snapping import SAME_SPOT_METRES, Snaps
 from routing.support.arrays import Bools, Floats, Ints
 from routing.support.compiled import inlined, kernel
 from routing.support.prefetch import prefetch
@@ -28,7 +28,7 @@ def street_lines(layout: Layout, stretches: Stretches) -> Lines:
     return Lines(*_trace(_streets(layout), tuple(stretches), None, False))
 
 
-def leg_lines(layout: Layout, legs: Legs, starts: Places, goals: Places, joined: bool) -> Lines:
+def leg_lines(layout: Layout, legs: Legs, starts: Snaps, goals: Snaps, joined: bool) -> Lines:
     """From point to point: a line for each leg, or if `joined` one for all."""
     ends = [(at.approach, at.point_lon, at.point_lat, at.lon, at.lat) for at in (starts, goals)]
     outside = (legs.cost, legs.is_straight, *ends)

@@ -9,7 +9,7 @@ import numpy as np
 
 from routing.sources.area import covers
 from routing.streets.network import Network, checked_network
-from routing.streets.snapping import MAX_DISTANCE, Places
+from routing.streets.snapping import MAX_DISTANCE, SAME_SPOT_METRES, Snaps
 from routing.support import checks, wording
 from routing.support.arrays import Bools, Floats
 from routing.support.errors import BadInput, OffNetwork
@@ -35,7 +35,7 @@ class Snapping(NamedTuple):
 
 
 class Located(NamedTuple):
-    places: Places
+    snaps: Snaps
     problems: dict[int, str]  # By position, for each point that has no place.
     given: Points
 
@@ -59,7 +59,7 @@ class Located(NamedTuple):
         from routing.streets.frames import point_geometry
 
         lat, lon, named = self.given.lat.copy(), self.given.lon.copy(), list(self.given.names)
-        lat[named], lon[named] = self.places.lat[named], self.places.lon[named]
+        lat[named], lon[named] = self.snaps.lat[named], self.snaps.lon[named]
         if self.given.shapes is None:
             return point_geometry(lat, lon)
         shapes = self.given.shapes.copy()
@@ -72,16 +72,16 @@ def _place(net: Network, points: Points, snapping: Snapping) -> Located:
     located = _find(checked_network(net), points, snapping)
     if checks.flag(snapping.approach, "approach"):
         return located
-    return located._replace(places=located.places.on_street())
+    return located._replace(snaps=located.snaps.on_street())
 
 
-def _snap(net: Network, lat: Floats, lon: Floats, snapping: Snapping) -> Places:
+def _snap(net: Network, lat: Floats, lon: Floats, snapping: Snapping) -> Snaps:
     if snapping.threads is not None:
         checks.whole_number(snapping.threads, "threads", 1)
-    places = net.snapper.snap(lat, lon, *snapping[:3])
+    snaps = net.snapper.snap(lat, lon, *snapping[:3])
     if net.about.area is not None:  # Beyond it, the nearest street is most likely missing.
-        places.lose(_is_outside(net, lat, lon) & (places.distance > _ON_THE_STREET))
-    return places
+        snaps.lose(_is_outside(net, lat, lon) & (snaps.distance > _ON_THE_STREET))
+    return snaps
 
 
 def _is_outside(net: Network, lat: Floats, lon: Floats) -> Bools:
@@ -93,39 +93,46 @@ def _is_outside(net: Network, lat: Floats, lon: Floats) -> Bools:
 
 def _find(net: Network, points: Points, snapping: Snapping) -> Located:
     lat, lon = points.lat, points.lon
-    places = _snap(net, lat, lon, snapping)
+    snaps = _snap(net, lat, lon, snapping)
     problems: dict[int, str] = {}
-    if len(lat) == 0 or places.street.min() >= 0:
-        return Located(places, problems, points)
+    if len(lat) == 0 or snaps.street.min() >= 0:
+        return Located(snaps, problems, points)
 
-    found: dict[str, Places | OffNetwork] = {}
+    found: dict[str, Snaps | OffNetwork] = {}
     for position, name in points.names.items():
         if name not in found:
-            found[name] = _place_by_name(net, name, suggest=len(problems) < _SUGGESTIONS)
-        if isinstance(place := found[name], OffNetwork):
-            problems[position] = str(place)
+            found[name] = _place_by_name(net, name, snapping, suggest=len(problems) < _SUGGESTIONS)
+        if isinstance(snap := found[name], OffNetwork):
+            problems[position] = str(snap)
         else:
-            for column, value in zip(places, place, strict=True):
+            for column, value in zip(snaps, snap, strict=True):
                 column[position] = value[0]
 
-    lost = np.flatnonzero(places.street < 0)
+    lost = np.flatnonzero(snaps.street < 0)
     fits_swapped = _snap(net, lon[lost], lat[lost], snapping).street >= 0
     is_outside = _is_outside(net, lat[lost], lon[lost])
     for position, swapped, outside in zip(lost.tolist(), fits_swapped, is_outside, strict=True):
-        metres = places.distance[position]
+        metres = snaps.distance[position]
         problem = _problem(lat[position], lon[position], metres, outside, snapping)
         problems.setdefault(
             position, f"{problem}; swap latitude and longitude" if swapped else problem
         )
-    return Located(places, dict(sorted(problems.items())), points)
+    return Located(snaps, dict(sorted(problems.items())), points)
 
 
-def _place_by_name(net: Network, name: str, suggest: bool) -> Places | OffNetwork:
+def _place_by_name(
+    net: Network, name: str, snapping: Snapping, suggest: bool
+) -> Snaps | OffNetwork:
     try:
-        lat, lon = net.topology.gazetteer.find(name, suggest)
+        lat, lon = net.topology.lookups.gazetteer.find(name, net.topology.stranded, suggest)
     except OffNetwork as miss:
         return miss
-    return net.snapper.snap(np.array([lat]), np.array([lon]), "nearest", MAX_DISTANCE).on_street()
+    at = np.array([lat]), np.array([lon])
+    exact = net.snapper.snap(*at, "nearest", SAME_SPOT_METRES)
+    if exact.street[0] >= 0:
+        return exact.on_street()
+    beside = _snap(net, *at, snapping)
+    return beside if beside.street[0] >= 0 else OffNetwork(f"{name!r} is closed, like all near it")
 
 
 def _problem(lat: float, lon: float, metres: float, outside: bool, snapping: Snapping) -> str:
@@ -133,6 +140,8 @@ def _problem(lat: float, lon: float, metres: float, outside: bool, snapping: Sna
         return "the coordinates are missing"
     if np.isnan(metres):
         return f"({lat:.10g}, {lon:.10g}) is not a latitude and longitude in degrees"
+    if metres == np.inf:
+        return "every street is closed"
     if outside:
         return f"({lat:.10g}, {lon:.10g}) is outside the area that the network was clipped to"
     return (
@@ -143,12 +152,12 @@ def _problem(lat: float, lon: float, metres: float, outside: bool, snapping: Sna
 
 def locate_stops(
     net: Network, stops: Sequence[Point], roles: Sequence[str], snapping: Snapping
-) -> Places:
+) -> Snaps:
     """Points that must all be on the network."""
     located = _place(net, Points.of(stops), snapping)
     for position, problem in located.problems.items():
         raise OffNetwork(f"{roles[position]}: {problem}")
-    return located.places
+    return located.snaps
 
 
 def locate(
@@ -156,13 +165,11 @@ def locate(
 ) -> Located:
     """Many points, of which one that fails must not sink the rest. Failures are summed up."""
     if is_every_junction(points):
-        # Nothing is snapped, but the options must still make sense.
-        _place(net, Points.of([]), snapping)
-        return _every_junction(net)
+        return _every_junction(checked_network(net), snapping)
     if points is None:
         raise BadInput(f"{argument} is None; give points, or {JUNCTIONS!r} for every junction")
     located = _place(net, as_points(points, argument), snapping)
-    count, labels = len(located.places.street), located.labels
+    count, labels = len(located.snaps.street), located.labels
     if needs_one:
         _require_one(located, argument)
     if problems := located.problems:
@@ -184,7 +191,7 @@ def is_every_junction(points: Any) -> bool:
     return isinstance(points, str) and points.lower() == JUNCTIONS
 
 
-def require_a_place(net: Network, points: Any, argument: str, snapping: Snapping) -> None:
+def require_one_on_network(net: Network, points: Any, argument: str, snapping: Snapping) -> None:
     """Refuse points of which none is on the network."""
     if is_every_junction(points):
         return
@@ -195,29 +202,36 @@ def require_a_place(net: Network, points: Any, argument: str, snapping: Snapping
 
 
 def _require_one(located: Located, argument: str) -> None:
-    if len(located.problems) == (count := len(located.places.street)):
+    if len(located.problems) == (count := len(located.snaps.street)):
         none = f"none of the {count:,} points is on the network; first, " if count > 1 else ""
         raise OffNetwork(f"{argument}: {none}{located.problems.get(0, 'there is no point')}")
 
 
-def junction_places(net: Network) -> Places:
+def junction_snaps(net: Network) -> Snaps:
     """Each exactly where it is, which snapping would not promise."""
     streets, (_, lat, lon) = net.layout.streets, net.layout.junctions
-    street, fraction = np.empty(len(lat), np.int64), np.empty(len(lat))
-    for end, junction in enumerate((streets.start, streets.end)):
-        street[junction] = np.arange(len(junction))
-        fraction[junction] = end
+    street, fraction = np.full(len(lat), -1), np.zeros(len(lat))
+    is_open = np.flatnonzero(~net.topology.closed_streets)
+    for end, junction in enumerate((streets.start[is_open], streets.end[is_open])):
+        street[junction], fraction[junction] = is_open, end
     none = np.zeros(len(lat))
-    return Places(street, fraction, np.arange(len(lat)), lat, lon, none, none, lat, lon)
+    reals = np.array([lat, lon, none, none, lat, lon])
+    return Snaps(street, fraction, np.arange(len(lat)), *reals)
 
 
-def _every_junction(net: Network) -> Located:
+def _every_junction(net: Network, snapping: Snapping) -> Located:
     import pandas as pd
 
     _, lat, lon = net.layout.junctions
     labels = pd.RangeIndex(len(lat), name="junction")
-    given = Points(lat, lon, {}, labels, net.topology.junction_points)
-    return Located(junction_places(net), {}, given)
+    given = Points(lat, lon, {}, labels, net.topology.lookups.junction_points, net.own_nodes)
+    snaps = junction_snaps(net)
+    # One whose streets are all closed is a point like any other.
+    cut_off = np.flatnonzero(snaps.street < 0)
+    moved = _place(net, Points(lat[cut_off], lon[cut_off], {}), snapping)
+    for column, values in zip(snaps, moved.snaps, strict=True):
+        column[cut_off] = values
+    return Located(snaps, {int(cut_off[at]): why for at, why in moved.problems.items()}, given)
 
 
 def snap(
@@ -234,24 +248,26 @@ def snap(
     from routing.streets.frames import point_geometry, text_column
 
     located = locate(net, points, "points", Snapping(snap_to, max_distance))
-    places, problems, _ = located
-    layout, lost = net.layout, places.street < 0
-    forward, backward = layout.street_edges[places.street].T
+    snaps, problems, _ = located
+    layout, lost = net.layout, snaps.street < 0
+    forward, backward = layout.street_edges[snaps.street].T
     reason = np.full(len(lost), -1)
     reason[list(problems)] = np.arange(len(problems))
     columns = {
-        "lat": places.lat,
-        "lon": wrap(places.lon),
-        "distance": places.distance,
-        "edge": pd.arrays.IntegerArray(np.where(forward >= 0, forward, backward), lost),
-        "fraction": np.where(forward >= 0, places.fraction, 1 - places.fraction),
-        "osmid": pd.arrays.IntegerArray(layout.streets.osmid[places.street], lost),
-        "name": text_column(layout.streets.name, places.street),
-        "highway": text_column(layout.streets.highway, places.street),
+        "lat": snaps.lat,
+        "lon": wrap(snaps.lon),
+        "distance": snaps.distance,
+        "edge": pd.arrays.IntegerArray(
+            np.where(forward >= 0, forward, backward).astype(np.int64), lost
+        ),
+        "fraction": np.where(forward >= 0, snaps.fraction, 1 - snaps.fraction),
+        "osmid": pd.arrays.IntegerArray(layout.streets.osmid[snaps.street], lost),
+        "name": text_column(layout.streets.name, snaps.street),
+        "highway": text_column(layout.streets.highway, snaps.street),
         "problem": text_column(np.array(list(problems.values()), object), reason),
     }
     table = GeoDataFrame(
-        columns, index=located.labels, geometry=point_geometry(places.lat, places.lon)
+        columns, index=located.labels, geometry=point_geometry(snaps.lat, snaps.lon)
     )
     return tagged(
         table,

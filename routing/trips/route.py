@@ -14,7 +14,7 @@ import shapely
 from routing.search.heuristics import Heuristic
 from routing.streets.costing import Costing
 from routing.streets.network import Network
-from routing.streets.snapping import MAX_DISTANCE, Places
+from routing.streets.snapping import MAX_DISTANCE, Snaps
 from routing.streets.weights import Rates, WeightLike
 from routing.support.errors import BadInput, NoRoute
 from routing.support.files import write_text
@@ -42,14 +42,14 @@ class Route:
         self,
         net: Network,
         costing: Costing,
-        stops: Places,
+        stops: Snaps,
         legs: Legs,
         algorithm: str,
         bound: float,
     ) -> None:
         self.network, self.weight, self.algorithm = net, costing.name, algorithm
         self.bound = bound  # The cost is at most this many times the least.
-        self.places, self._costing, self._legs = stops, costing, legs
+        self.snaps, self._costing, self._legs = stops, costing, legs
         self.length, self.time = self._total(costing.length), self._total(costing.time)
         self.cost = self.time if costing.is_travel_time else self._total(costing.rates)
         self.approach = sum(legs.approach.tolist())
@@ -63,16 +63,16 @@ class Route:
     @property
     def stops(self) -> list[tuple[float, float]]:
         """The (lat, lon) on the street of the origin, each via point and the destination."""
-        return list(zip(self.places.lat.tolist(), wrap(self.places.lon).tolist(), strict=True))
+        return list(zip(self.snaps.lat.tolist(), wrap(self.snaps.lon).tolist(), strict=True))
 
     @property
     def snap_distances(self) -> list[float]:
         """How far each stop is from the point as given."""
-        return self.places.distance.tolist()  # type: ignore[no-any-return]
+        return self.snaps.distance.tolist()  # type: ignore[no-any-return]
 
     @cached_property
     def line(self) -> Lines:
-        ends = self.places.take(slice(0, -1)), self.places.take(slice(1, None))
+        ends = self.snaps.take(slice(0, -1)), self.snaps.take(slice(1, None))
         return leg_lines(self.network.layout, self._legs, *ends, joined=True)
 
     @cached_property
@@ -89,13 +89,13 @@ class Route:
         """
         from routing.trips.route_edges import route_edges
 
-        return route_edges(self.network.layout, self._costing, self.places, self._legs)
+        return route_edges(self.network.layout, self._costing, self.snaps, self._legs)
 
     @property
     def nodes(self) -> GeoDataFrame:
         """The rows of `net.nodes` that the route touches, in order."""
         stretches, layout = self._legs.stretches, self.network.layout
-        first = self.places.junction[: int(not self._legs.is_straight[0])]
+        first = self.snaps.junction[: int(not self._legs.is_straight[0])]
         passed = np.append(first[first >= 0], layout.head[stretches.edge[stretches.end == 1]])
         rows = self.network.nodes.reindex(passed)
         if "lat" not in rows or not np.array_equal(rows["lat"], layout.junctions.lat[passed]):
@@ -105,7 +105,7 @@ class Route:
     @cached_property
     def steps(self) -> list[Step]:
         """Turn-by-turn directions."""
-        return directions(self.network, self._costing, self.places, self._legs, self.line)
+        return directions(self.network, self._costing, self.snaps, self._legs, self.line)
 
     def summary(self) -> dict[str, Any]:
         """The route in plain values, fit for JSON."""
@@ -142,14 +142,14 @@ def _roles(stops: int) -> list[str]:
     return ["origin", *(f"via point {number}" for number in range(1, stops - 1)), "destination"]
 
 
-def find_route(net: Network, finder: Finder, stops: Places) -> Route:
+def find_route(net: Network, finder: Finder, stops: Snaps) -> Route:
     legs = travel(finder, stops)
     if isinstance(legs, int):
         raise _no_route(net, finder.costing, stops, legs)
     return Route(net, finder.costing, stops, legs, finder.algorithm, finder.bound)
 
 
-def _no_route(net: Network, costing: Costing, stops: Places, stop: int) -> NoRoute:
+def _no_route(net: Network, costing: Costing, stops: Snaps, stop: int) -> NoRoute:
     roles = _roles(len(stops.street))
     start, end = (
         f"{roles[at]} ({stops.lat[at]:.5f}, {wrap(stops.lon[at]):.5f})" for at in (stop - 1, stop)
@@ -158,10 +158,13 @@ def _no_route(net: Network, costing: Costing, stops: Places, stop: int) -> NoRou
     why = ""
     if stranded:
         why = f"; the {stranded[0]} is on a street cut off from the rest"
-    elif len(set(net.topology.street_island[stops.street[stop - 1 : stop + 1]])) > 1:
+    elif (
+        len(set(net.topology.island[net.layout.streets.start[stops.street[stop - 1 : stop + 1]]]))
+        > 1
+    ):
         why = "; no street or ferry in the network joins their two parts"
-    elif costing.closed.any():
-        why = "; note that some streets are closed"
+    if costing.closed.any():
+        why += "; note that some streets are closed"
     return NoRoute(f"no legal {net.mode} route leads from the {start} to the {end}{why}")
 
 
@@ -185,6 +188,8 @@ def route(
     Without `algorithm` it uses the index if the network has one, and else A*.
     `approach=False` leaves out the ways between the points and their streets.
     """
+    if isinstance(via, shapely.LineString | shapely.MultiLineString):
+        raise BadInput("via is a line, which is no one stop; give its points")
     between = [] if via is None else as_points(via, "via").each()
     points = [one_point(origin, "origin"), *between, one_point(destination, "destination")]
     snapping = Snapping(snap_to, max_distance, approach=approach)

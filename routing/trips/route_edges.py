@@ -7,13 +7,13 @@ from geopandas import GeoDataFrame
 from routing.streets.costing import Costing
 from routing.streets.frames import WGS84, edge_labels
 from routing.streets.layout import Layout
-from routing.streets.snapping import Places
+from routing.streets.snapping import Snaps
 from routing.support.arrays import offsets, ranges
 from routing.trips.legs import Legs
 from routing.trips.lines import leg_lines
 
 
-def route_edges(layout: Layout, costing: Costing, stops: Places, legs: Legs) -> GeoDataFrame:
+def route_edges(layout: Layout, costing: Costing, stops: Snaps, legs: Legs) -> GeoDataFrame:
     """A leg that is all off the street has one row, for the street that it stays beside."""
     stretches, sizes = legs.stretches, np.diff(legs.stretches.first)
     starts, goals = stops.take(slice(0, -1)), stops.take(slice(1, None))

@@ -7,7 +7,7 @@ import routing
 from tests.points import awkward_points
 
 
-@pytest.fixture(scope="module", params=[{}, {"mode": "walk"}], ids=["drive", "walk"])
+@pytest.fixture(params=[{}, {"mode": "walk"}], ids=["drive", "walk"])
 def city(request):
     net = routing.load("helsinki", **request.param)
     points = np.vstack([awkward_points(net, 300), [(0, 0)]])

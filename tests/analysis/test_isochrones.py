@@ -106,7 +106,8 @@ def test_bad_requests_are_refused(helsinki, options, message):
 
 def test_nothing_is_reached_from_a_closed_street(helsinki):
     shut = routing.scenario(helsinki, close=shapely.box(24.9, 60.1, 25, 60.2))
-    assert routing.isochrones(shut, (60.169, 24.945), minutes=[1, 2]).is_empty.all()
+    with pytest.raises(routing.OffNetwork, match="every street is closed"):
+        routing.isochrones(shut, (60.169, 24.945), minutes=[1, 2])
 
 
 def test_no_point_is_in_a_later_band_than_its_streets(la_serena):

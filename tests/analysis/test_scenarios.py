@@ -1,4 +1,5 @@
 import numpy as np
+import pandas as pd
 import pytest
 import shapely
 
@@ -30,24 +31,19 @@ def test_every_way_of_closing_a_street(town, indexed):
     closures += [net.edges.index[main], around, ["Main Street", around]]
     for close in closures:
         changed = routing.scenario(net, close=close)
-        assert changed.topology is net.topology
+        assert changed.info()["indexed"] == net.info()["indexed"]
         assert changed.edges["closed"].tolist() == main.tolist()
         for weight in ("time", "length", np.ones(len(main))):
             assert t.way("S", "T", changed, weight=weight) == "SACDBT"
     assert t.way("S", "T", net) == "SABT"
 
 
-def test_closing_makes_a_trip_impossible_never_cheaper(town):
-    t = town("A.B.C", {"AB": {"name": "First"}, "BC": {}})
-    for changed in (
-        routing.scenario(t.load(), close="First"),
-        routing.scenario(t.load(), speeds={"First": 0}),
-    ):
-        assert (t.way("A", "C", changed), t.way("B", "C", changed)) == (None, "BC")
-        assert routing.matrix(changed, [t["AB"], t.point(60, 0)]).to_numpy().tolist() == [
-            [0, np.inf],
-            [np.inf, 0],
-        ]
+def test_a_point_on_a_closed_street_goes_to_an_open_one(town):
+    t = town("A.B.C.D", {"AB": {}, "BC": {"name": "Middle"}, "CD": {}})
+    for options in ({"close": "Middle"}, {"speeds": {"Middle": 0}}):
+        changed = routing.scenario(t.load(), **options)
+        costs = routing.matrix(changed, [t.point(120, 0)], [t["A"], t["D"]], weight="length")
+        assert costs.iloc[0].tolist() == pytest.approx([120, np.inf], abs=0.1)
 
 
 def test_speeds_and_scenarios_of_scenarios(town):
@@ -75,8 +71,36 @@ def test_speeds_and_scenarios_of_scenarios(town):
         ({"close": shapely.box(0, 0, 1, 1)}, "touches no street"),
         ({"speeds": {"primary": -5}}, "above 0"),
         ({"speeds": [1, 2]}, "one for each"),
+        ({"speeds": pd.Series([5, 6])}, "only count from 0"),
+        ({"speeds": {"Main Street": 5, "primary": 50}}, "leave nothing of 'Main Street'"),
+        ({"add": "nowhere.geojson"}, "nowhere"),
+        ({"add": [(50, 7), (50, 7.1)]}, "Shapely lines"),
+        ({"add": shapely.Point(7, 50)}, "a line in every row"),
+        ({"add": shapely.LineString([(50, 7), (50.001, 7)])}, "longitude first"),
     ],
 )
 def test_what_matches_nothing_or_is_unclear_is_an_error(town, options, message):
     with pytest.raises(routing.RoutingError, match=message):
         routing.scenario(town(DRAWING, WAYS).load(), **options)
+
+
+def test_what_was_made_for_other_edges_is_refused(helsinki):
+    bike, edges = routing.load("helsinki", mode="bike"), helsinki.edges
+    street = edges[edges["name"] == "Kaivokatu"]
+    for close in (edges["name"] == "Kaivokatu", street["length"], street):
+        with pytest.raises(routing.BadInput, match="another network's"):
+            routing.scenario(bike, close=close)
+    with pytest.raises(routing.BadInput, match="another network's"):
+        helsinki.graph(routing.Weight(bike.edges["time"], unit="seconds"))
+    shuffled = edges.sort_values("length", ignore_index=True)
+    for options in ({"close": shuffled["name"] == "Kaivokatu"}, {"speeds": shuffled["length"]}):
+        with pytest.raises(routing.BadInput, match="numbered afresh"):
+            routing.scenario(helsinki, **options)
+    with pytest.raises(routing.BadInput, match="one row"):
+        routing.scenario(helsinki, close=edges.loc[500, ["u", "v"]])
+
+
+def test_buffered_edges_are_polygons(helsinki):
+    near = helsinki.edges.query("name == 'Kaivokatu'").to_crs(3067).buffer(30)
+    closed = routing.scenario(helsinki, close=near).edges["closed"]
+    assert closed.equals(helsinki.edges.intersects(near.to_crs(4326).union_all()))

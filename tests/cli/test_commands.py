@@ -107,16 +107,14 @@ def python(code, **environment):
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="limits the size of files")
-def test_no_room_to_unpack_a_file_is_an_error_and_no_crash():
+def test_reading_a_file_needs_no_room_on_disk():
     code = """
 import resource, routing
+routing.load("helsinki")  # Kernels are cached.
 resource.setrlimit(resource.RLIMIT_FSIZE, (1000, 1000))
-try:
-    routing.load("la-serena")
-except routing.BadFile as error:
-    print(error)
+print(routing.load("la-serena").name)
 """
-    assert "no room in" in python(code, PYTHONDONTWRITEBYTECODE="1").stdout
+    assert "La Serena" in python(code, PYTHONDONTWRITEBYTECODE="1").stdout
 
 
 def test_help_loads_no_heavy_library():

@@ -10,7 +10,7 @@ TRIP = ((-29.9027, -71.2519), (-29.9673, -71.3376))
 VIEWS = "routingPage.maps.map(m => [m.getZoom(), m.getCenter().lat, m.getCenter().lng])"
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture
 def comparison(la_serena):
     return routing.compare(la_serena, *TRIP, weight="length")
 
@@ -59,11 +59,12 @@ def test_panels_pan_and_zoom_together(show, comparison):
     tab.mouse.move(900, 400)
     tab.mouse.down()
     tab.mouse.move(1000, 450, steps=4)
-    tab.wait_for_timeout(100)
     tab.mouse.up()
     tab.locator(".leaflet-control-zoom-in").first.click()
     tab.wait_for_function(f"{VIEWS}.every(view => view[0] > {before[0][0]})")
-    tab.wait_for_timeout(400)
+    tab.wait_for_function(
+        f"(([a, b]) => a.every((value, at) => Math.abs(value - b[at]) < 5e-4))({VIEWS})"
+    )
     first, second = tab.evaluate(VIEWS)
     assert first == pytest.approx(second, abs=5e-4)
     assert abs(first[2] - before[0][2]) > 0.01
@@ -83,7 +84,8 @@ def test_playback_by_mouse_and_keyboard(show, comparison):
     tab.wait_for_function(f"routingPage.step > {astar + 200}")
     tab.keyboard.press("Space")
     paused = counts(tab)
-    tab.wait_for_timeout(150)
+    for _ in range(5):
+        tab.evaluate("new Promise(requestAnimationFrame)")
     assert counts(tab) == paused
     tab.keyboard.press("End")
     assert counts(tab) == [ucs, astar]

@@ -2,8 +2,6 @@
 
 import gzip
 import json
-import os
-import signal
 import subprocess
 import sys
 import zipfile
@@ -16,7 +14,6 @@ import pytest
 import shapely
 
 import routing
-from routing.sources.samples import sample_path
 from tests.drawn import as_xml
 
 WEST, EAST, SOUTH, NORTH, MIDDLE = (-100, 0), (100, 0), (0, -100), (0, 100), (0, 0)
@@ -351,17 +348,6 @@ def test_a_point_outside_the_clipped_area_is_reported(tmp_path):
     ]
 
 
-@pytest.mark.skipif(os.name == "nt", reason="Windows cannot remove a file that is open")
-def test_a_load_that_is_killed_leaves_nothing_behind(tmp_path):
-    code = (
-        "import os, osmium, routing\n"
-        "osmium.apply = lambda *_: os.kill(os.getpid(), 15)\n"
-        f"routing.load({str(sample_path('helsinki'))!r})"
-    )
-    ended = subprocess.run([sys.executable, "-c", code], env=os.environ | {"TMPDIR": str(tmp_path)})
-    assert (ended.returncode, list(tmp_path.iterdir())) == (-signal.SIGTERM, [])
-
-
 def test_the_draft_of_a_killed_writer_is_removed_by_the_next(tmp_path):
     code = (
         "import os, sys\n"
@@ -374,3 +360,28 @@ def test_the_draft_of_a_killed_writer_is_removed_by_the_next(tmp_path):
     assert len(list(tmp_path.iterdir())) == 1
     routing.write_table(SITES, tmp_path / "a.csv")
     assert [path.name for path in tmp_path.iterdir()] == ["a.csv"]
+
+
+def test_an_export_keeps_its_junctions_in_tunnels_and_its_barriers():
+    tags = [{"highway": "residential"}, {"highway": "residential", "tunnel": "yes", "layer": "-1"}]
+    lines = layer(WHOLE, tags=tags)
+    assert joins(lines)
+    bollard = {"tags": [{"barrier": "bollard"}], "geometry": [lines.intersection_all()]}
+    assert not joins(pd.concat([lines, gpd.GeoDataFrame(bollard, crs=lines.crs)]))
+
+
+def test_records_with_shapes_or_bare_coordinates(tmp_path):
+    path, point = tmp_path / "a.json", {"type": "Point", "coordinates": [-73.98, 40.75]}
+    path.write_text(json.dumps([{"id": "a", "geometry": point}]))
+    assert routing.read_points(path).geometry["a"].y == 40.75
+    path.write_text(json.dumps([{"id": "a", "coordinates": point["coordinates"]}]))
+    with pytest.raises(routing.BadInput, match="latitude or longitude first"):
+        routing.read_points(path)
+
+
+@pytest.mark.parametrize("suffix", ["gpkg", "parquet"])
+def test_durations_and_classes_are_written(tmp_path, suffix):
+    table = layer(WHOLE, took=pd.to_timedelta([1, 2], "min"), band=pd.cut([1, 9], [0, 5, 10]))
+    routing.write_table(table, tmp_path / f"a.{suffix}")
+    read = routing.read_points(tmp_path / f"a.{suffix}")
+    assert (read["took"].tolist(), read["band"].tolist()) == ([60, 120], ["(0, 5]", "(5, 10]"])

@@ -9,7 +9,6 @@ from geopandas import GeoSeries
 from geopandas.testing import assert_geodataframe_equal
 
 import routing
-from routing.sources.osm import opl
 from routing.sources.samples import sample_path
 from tests.drawn import as_xml
 
@@ -39,10 +38,27 @@ def test_every_format_and_order_gives_one_network(town, tmp_path):
         assert_geodataframe_equal(routing.load(path).edges, t.load().edges)
 
 
-def test_the_size_of_blocks_makes_no_difference(monkeypatch):
-    expected = routing.load("helsinki").info()
-    monkeypatch.setattr(opl, "_BLOCK_BYTES", 5000)
-    assert routing.load("helsinki").info() == expected
+@pytest.mark.parametrize(
+    "form",
+    ["pbf_dense_nodes=false", "pbf_compression=none", "pbf_compression=lz4", "add_metadata=false"],
+)
+def test_every_form_of_pbf_gives_the_same(tmp_path, form):
+    with osmium.SimpleWriter(osmium.io.File(tmp_path / "a.pbf", f"pbf,{form}")) as writer:
+        osmium.apply(sample_path("helsinki"), writer)
+    assert_geodataframe_equal(
+        routing.load(tmp_path / "a.pbf").edges, routing.load("helsinki").edges
+    )
+
+
+def test_ways_that_carry_their_locations_need_no_nodes(tmp_path):
+    file = osmium.io.File(tmp_path / "a.pbf", "pbf,locations_on_ways=true")
+    with osmium.SimpleWriter(file) as writer:
+        for item in osmium.FileProcessor(sample_path("helsinki")).with_locations():
+            if item.tags:
+                writer.add(item)
+    assert_geodataframe_equal(
+        routing.load(tmp_path / "a.pbf").edges, routing.load("helsinki").edges
+    )
 
 
 def test_large_and_negative_ids_are_exact(tmp_path):

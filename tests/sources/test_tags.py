@@ -134,6 +134,9 @@ def test_a_ferry_takes_as_long_as_it_says(town, duration):
     ("tags", "passing"),
     [
         ({"barrier": "bollard"}, "bike walk"),
+        ({"barrier": "stile", "access": "permissive"}, "bike walk"),
+        ({"barrier": "city_wall"}, ""),
+        ({"barrier": "none"}, "drive bike walk"),
         ({"barrier": "bollard", "access": "private"}, ""),
         ({"barrier": "bollard", "bollard": "rising"}, "drive bike walk"),
         ({"barrier": "gate", "motorcar": "yes"}, "drive bike walk"),

@@ -7,12 +7,12 @@ import routing
 from tests.drawn import restriction
 
 # By the link from B to C the trip is 300 m, and round it 2,300 m.
-LINK = "A.BmC.D" + "\n" * 20 + "..E.F"
+CONNECTOR = "A.BmC.D" + "\n" * 20 + "..E.F"
 HELSINKI, PARIS, BERLIN, BRUSSELS = (60.2, 24.9), (48.85, 2.3), (52.5, 13.4), (50.85, 4.35)
 
 
 def users_of(town, tags, node=None, back=False, **where):
-    t = town(LINK, {"AB": {}, "CD": {}, "BEFC": {}, "BmC": tags}, {"m": node or {}}, **where)
+    t = town(CONNECTOR, {"AB": {}, "CD": {}, "BEFC": {}, "BmC": tags}, {"m": node or {}}, **where)
     trip = (t["A"], t["D"])[:: -1 if back else 1]
     modes = ("drive", "bike", "walk")
     lengths = [routing.route(t.load(mode=m), *trip, weight="length").length for m in modes]

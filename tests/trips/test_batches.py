@@ -1,10 +1,8 @@
 import multiprocessing
-import os
 import pickle
 import signal
 import subprocess
 import sys
-import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
 
@@ -108,9 +106,14 @@ def test_ctrl_c_stops_long_work(request):
     # A shell has its background jobs ignore Ctrl-C.
     inherited, done = signal.signal(signal.SIGINT, signal.default_int_handler), []
     request.addfinalizer(lambda: signal.signal(signal.SIGINT, inherited))
-    threading.Timer(0.05, os.kill, (os.getpid(), signal.SIGINT)).start()
+
+    def work(block):
+        if block.start == 5:
+            signal.raise_signal(signal.SIGINT)
+        done.append(time.sleep(0.01))
+
     with pytest.raises(KeyboardInterrupt):
-        run_blocks(lambda block: done.append(time.sleep(0.01)), 5000, 1, "Work", threads=2)
+        run_blocks(work, 5000, 1, "Work", threads=2)
     assert len(done) < 2500
 
 

@@ -16,7 +16,7 @@ from routing.matrices import matrix_files, tiles
 from tests.points import awkward_points
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture
 def points(helsinki):
     return np.vstack([awkward_points(helsinki, 700), [(0, 0)]])
 
@@ -63,14 +63,14 @@ def test_ids_stay_text(helsinki, points, tmp_path):
 KILLED = """
 import os, sys, numpy, routing
 from routing.matrices import matrix_files
-work = matrix_files._piece
-matrix_files._piece = lambda tiling, n: work(tiling, n) if n < 2 else os.kill(os.getpid(), 9)
+work = matrix_files._part
+matrix_files._part = lambda tiling, n: work(tiling, n) if n < 2 else os.kill(os.getpid(), 9)
 net, points = routing.load("helsinki"), numpy.load(sys.argv[1])
 routing.write_matrix(net, points, output=sys.argv[2], threads=1)
 """
 
 
-def test_a_killed_job_resumes_and_another_job_ignores_its_pieces(
+def test_a_killed_job_resumes_and_another_job_ignores_its_parts(
     helsinki, points, tmp_path, monkeypatch
 ):
     np.save(tmp_path / "points.npy", points)
@@ -81,8 +81,8 @@ def test_a_killed_job_resumes_and_another_job_ignores_its_pieces(
     )
     assert path.read_text() == "old"
 
-    done, work = [], matrix_files._piece
-    monkeypatch.setattr(matrix_files, "_piece", lambda tiling, n: done.append(n) or work(tiling, n))
+    done, work = [], matrix_files._part
+    monkeypatch.setattr(matrix_files, "_part", lambda tiling, n: done.append(n) or work(tiling, n))
     for net, blocks in (
         (routing.scenario(helsinki, close="Kaivokatu"), [0, 1, 2]),
         (helsinki, [2]),

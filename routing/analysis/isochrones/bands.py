@@ -50,36 +50,38 @@ def isochrones(
     given, unit, limits, costing = limits_of(net, minutes, metres, weight)
     if shape == "streets":
         checks.unused("is for shape 'area', not 'streets'", margin=margin)
-    margin = net.about.traveller.isochrone_margin if margin is None else margin
+    margin = net.profile.isochrone_margin if margin is None else margin
     margin = checks.number(margin, "margin", "metres", 1, 10_000)
     checks.one_of(direction, "direction", ("from", "to"))
     checks.one_of(shape, "shape", ("area", "streets"))
     if len(limits) > MAX_BANDS:
         raise BadInput(f"{unit} has {len(limits):,} limits, and at most {MAX_BANDS} are allowed")
     snapping = Snapping(snap_to, max_distance, approach=approach)
-    places = locate(net, origin, "origin", snapping, needs_one=True).places
-    places = places.take(places.street >= 0)
+    snaps = locate(net, origin, "origin", snapping, needs_one=True).snaps
+    snaps = snaps.take(snaps.street >= 0)
 
-    reached = reach(costing, places, float(limits[-1]), backward=direction == "to")
+    reached = reach(costing, snaps, float(limits[-1]), backward=direction == "to")
     if not (reached.slope < np.inf).any():
         notify("Nothing is within reach: the streets at the origin are closed or lead nowhere.")
         shapes = [shapely.MultiPolygon() if shape == "area" else shapely.MultiLineString()]
         shapes *= len(limits)
     elif shape == "area":
         shunned, per_approach = net.snapper.shunned[snap_to], costing.rates.per_approach * approach
-        shapes = outlines(net.layout, shunned, reached, places, limits, margin, per_approach)
+        shapes = outlines(net.layout, shunned, reached, snaps, limits, margin, per_approach)
     else:
         shapes = [_streets(net.layout, reached, limit) for limit in limits]
     geometry = np.empty(len(shapes), object)
     geometry[:] = shapes
-    if places.lon.min() >= 180 and shapely.bounds(shapes[-1])[0] >= 180:
+    if snaps.lon.min() >= 180 and shapely.bounds(shapes[-1])[0] >= 180:
         geometry = shapely.transform(geometry, lambda xy: xy - np.array([360, 0]))
     table = GeoDataFrame({unit: given}, geometry=GeometryArray(geometry, crs=WGS84))
-    count = len(places.street)
+    count = len(snaps.street)
     the_one = "the start" if direction == "from" else "the goal"
     whence = the_one if count == 1 else f"any of {count:,} places"
     title = f"Within {wording.limits(given, unit)} of {whence}"
-    return tagged(table, "isochrones", net, title=title, column=unit, legend=unit, marks=places)
+    return tagged(
+        table, "isochrones", net, title=title, column=unit, legend=unit, changing=(), marks=snaps
+    )
 
 
 def _streets(layout: Layout, reached: Reach, limit: float) -> Any:

@@ -7,8 +7,8 @@ import numpy as np
 from routing.analysis.isochrones.grid import Axis, Grid
 from routing.analysis.isochrones.reach import Reach
 from routing.streets.layout import Layout, Shapes
-from routing.streets.segment_tree import LEAST_MARGIN
-from routing.streets.snapping import Places
+from routing.streets.segment_tree import CLOSED, LEAST_MARGIN
+from routing.streets.snapping import Snaps
 from routing.support.arrays import Floats, Ints
 from routing.support.compiled import inlined, kernel, u64
 
@@ -20,7 +20,7 @@ _SQUARES_IN_MARGIN = 4096  # The unit of those squares follows from the widest m
 _NO_STREET = 30_000 << _SQUARE_SHIFT
 
 
-class _Sheet(NamedTuple):
+class _Marks(NamedTuple):
     marks: Ints  # [latitude, longitude]
     lon: Axis
     lat: Axis
@@ -28,7 +28,7 @@ class _Sheet(NamedTuple):
 
 
 def nearest_streets(
-    layout: Layout, shunned: Ints, reach: Reach, places: Places, grid: Grid, scale: Floats
+    layout: Layout, shunned: Ints, reach: Reach, snaps: Snaps, grid: Grid, scale: Floats
 ) -> tuple[Floats, Floats]:
     """Per node: the level of the cost there, and how far it is beyond the margin, in cells.
 
@@ -36,18 +36,18 @@ def nearest_streets(
     """
     marks = np.full((len(grid.lat.degrees), len(grid.lon.degrees)), _NO_STREET, np.uint32)
     per_square = _SQUARES_IN_MARGIN / max(grid.lon.margin.max(), grid.lat.margin.max()) ** 2
-    sheet = _Sheet(marks, *grid, per_square)
+    marked = _Marks(marks, *grid, per_square)
     streets = (tuple(layout.shapes), layout.street_boxes, layout.street_edges, shunned)
-    ways = (places.point_lon, places.point_lat, places.lon, places.lat, places.approach)
-    _mark(sheet, streets, (layout.edges.street, layout.edges.reversed), tuple(reach), ways, scale)
+    ways = (snaps.point_lon, snaps.point_lat, snaps.lon, snaps.lat, snaps.approach)
+    _mark(marked, streets, (layout.edges.street, layout.edges.reversed), tuple(reach), ways, scale)
     by_column = np.ascontiguousarray(_spread(marks, grid.lat, per_square).T)
-    return _unpack(sheet, _spread(by_column, grid.lon, per_square), scale[1])
+    return _unpack(marked, _spread(by_column, grid.lon, per_square), scale[1])
 
 
 @inlined
-def _mark_segment(sheet: _Sheet, ends: Any, part: Any, lines: Any) -> None:
+def _mark_segment(marked: _Marks, ends: Any, part: Any, lines: Any) -> None:
     """Mark the `part` between two shares of it with the lower of two (level at 0, slope) lines."""
-    (lon, lat, east, north, is_shunned), across, up = ends, sheet.lon, sheet.lat
+    (lon, lat, east, north, is_shunned), across, up = ends, marked.lon, marked.lat
     left, east = (lon - across.degrees[0]) * across.per_degree, east * across.per_degree
     low, north = (lat - up.degrees[0]) * up.per_degree, north * up.per_degree
     per_east, per_north = 1 / (abs(east) + 1e-9), 1 / (abs(north) + 1e-9)
@@ -62,14 +62,14 @@ def _mark_segment(sheet: _Sheet, ends: Any, part: Any, lines: Any) -> None:
             # A shunned street loses to any other within the margin.
             square += is_shunned * max(across.margin[column], up.margin[row]) ** 2
             level = min(lines[0] + lines[1] * share, lines[2] + lines[3] * share, LEVELS)
-            mark = int(square * sheet.per_square) << _SQUARE_SHIFT | is_shunned * _SHUNNED
-            sheet.marks[row, column] = min(sheet.marks[row, column], mark | int(max(level, 0)))
+            mark = int(square * marked.per_square) << _SQUARE_SHIFT | is_shunned * _SHUNNED
+            marked.marks[row, column] = min(marked.marks[row, column], mark | int(max(level, 0)))
         step = 0.8 * min(across.cell[column] * per_east, up.cell[row] * per_north)
         share = last if share < last < share + step and part[1] <= 1 else share + step
 
 
 @inlined
-def _mark_street(sheet: _Sheet, streets: Any, street: int, part: Any, lines: Any) -> None:
+def _mark_street(marked: _Marks, streets: Any, street: int, part: Any, lines: Any) -> None:
     """As `_mark_segment`, with fractions of the whole street for shares."""
     shapes, is_shunned = Shapes(*streets[0]), streets[3][street] > 0
     first, last = shapes.first[street], shapes.first[street + 1] - 1
@@ -83,7 +83,7 @@ def _mark_street(sheet: _Sheet, streets: Any, street: int, part: Any, lines: Any
         against = (lines[2] + lines[3] * start, lines[3] * span)
         # The next segment marks this one's end.
         end = min((part[1] - start) / span, 1.0 if after == u64(last) else 2.0)
-        _mark_segment(sheet, ends, ((part[0] - start) / span, end), along + against)
+        _mark_segment(marked, ends, ((part[0] - start) / span, end), along + against)
 
 
 @inlined
@@ -97,26 +97,31 @@ def _levels(reach: Any, run: int, against: bool, scale: float) -> tuple[float, f
 
 
 @kernel
-def _mark(sheet: _Sheet, streets: Any, edges: Any, reach: Any, ways: Any, scale: Floats) -> None:
-    (_, boxes, street_edges, _), (street_of, against) = streets, edges
+def _mark(marked: _Marks, streets: Any, edges: Any, reach: Any, ways: Any, scale: Floats) -> None:
+    (_, boxes, street_edges, shunned), (street_of, against) = streets, edges
     edge, at, _, _, backward = reach
-    lon, lat = sheet.lon.degrees, sheet.lat.degrees
+    lon, lat = marked.lon.degrees, marked.lat.degrees
     for street in range(len(boxes)):
         beside = (boxes[street, 0] > lon[-1]) | (boxes[street, 2] < lon[0])
-        if not (beside | (boxes[street, 1] > lat[-1]) | (boxes[street, 3] < lat[0])):
+        if not (
+            beside
+            | (shunned[street] == CLOSED)
+            | (boxes[street, 1] > lat[-1])
+            | (boxes[street, 3] < lat[0])
+        ):
             along = _levels(reach, street_edges[street, 0], False, scale[0])
             lines = along + _levels(reach, street_edges[street, 1], True, scale[0])
-            _mark_street(sheet, streets, street, (-1.0, 2.0), lines)
+            _mark_street(marked, streets, street, (-1.0, 2.0), lines)
     for run in range(len(street_of), len(edge)):
         turned = against[edge[run]]
         start = 1 - at[run] if turned else at[run]
         part = (-1.0, start) if backward != turned else (start, 2.0)
         line = _levels(reach, run, turned, scale[0])
-        _mark_street(sheet, streets, street_of[edge[run]], part, line + line)
+        _mark_street(marked, streets, street_of[edge[run]], part, line + line)
     for x, y, foot_x, foot_y, metres in zip(*ways):  # noqa: B905 (Numba has no strict zip)
         line = (0.0, metres * scale[1])
         ends = (x, y, foot_x - x, foot_y - y, False)
-        _mark_segment(sheet, ends, (0.0, 1.0 if metres > 0 else -1.0), line + line)
+        _mark_segment(marked, ends, (0.0, 1.0 if metres > 0 else -1.0), line + line)
 
 
 @kernel
@@ -143,20 +148,23 @@ def _take_lower(values: Ints, others: Ints, added: Any) -> None:
 
 
 @kernel
-def _unpack(sheet: _Sheet, nearest: Ints, per_metre: float) -> tuple[Floats, Floats]:
+def _unpack(marked: _Marks, nearest: Ints, per_metre: float) -> tuple[Floats, Floats]:
     level, beyond = np.empty(nearest.shape, np.float32), np.empty(nearest.shape, np.float32)
-    far = min(int(LEAST_MARGIN**2 * sheet.per_square) << _SQUARE_SHIFT, _NO_STREET)
+    far = min(int(LEAST_MARGIN**2 * marked.per_square) << _SQUARE_SHIFT, _NO_STREET)
     for row in range(nearest.shape[1]):
         for column in range(nearest.shape[0]):
             # Right on a shunned street, only a street close by wins.
-            mark = sheet.marks[row, column]
+            mark = marked.marks[row, column]
             if mark & _SHUNNED and nearest[column, row] > far:
                 nearest[column, row] = mark
-    square_metres, rate = np.float32(1 / sheet.per_square), np.float32(per_metre)
-    margins, cells = sheet.lat.margin.astype(np.float32), sheet.lat.cell.astype(np.float32)
+    square_metres, rate = np.float32(1 / marked.per_square), np.float32(per_metre)
+    margins, cells = marked.lat.margin.astype(np.float32), marked.lat.cell.astype(np.float32)
     zero, half = np.float32(0), np.float32(0.5)
     for column in range(nearest.shape[0]):
-        own_margin, width = np.float32(sheet.lon.margin[column]), np.float32(sheet.lon.cell[column])
+        own_margin, width = (
+            np.float32(marked.lon.margin[column]),
+            np.float32(marked.lon.cell[column]),
+        )
         for row in range(nearest.shape[1]):
             mark, margin, cell = (
                 nearest[column, row],

@@ -14,7 +14,7 @@ from routing.analysis.isochrones.grid import Grid
 from routing.analysis.isochrones.nearest_street import LEVELS, nearest_streets
 from routing.analysis.isochrones.reach import Reach
 from routing.streets.layout import Layout
-from routing.streets.snapping import Places
+from routing.streets.snapping import Snaps
 from routing.support.arrays import Floats, Ints
 from routing.support.compiled import kernel
 from routing.support.sphere import METRES_PER_DEGREE
@@ -24,20 +24,20 @@ def outlines(
     layout: Layout,
     shunned: Ints,
     reach: Reach,
-    places: Places,
+    snaps: Snaps,
     limits: Floats,
     margin: float,
     per_approach: float,
 ) -> list[Any]:
     """A polygon for each limit. `per_approach` is what a metre off the streets costs."""
-    boxes, metres_per_cost = _extents(layout, reach, places, limits)
+    boxes, metres_per_cost = _extents(layout, reach, snaps, limits)
     grid = Grid.over(boxes, margin)
     per_cost = LEVELS / 2 / limits[-1]
     scale = np.array([per_cost, per_cost * per_approach])
-    level, beyond = nearest_streets(layout, shunned, reach, places, grid, scale)
+    level, beyond = nearest_streets(layout, shunned, reach, snaps, grid, scale)
     # However small a band, it holds its places.
-    columns = np.searchsorted(grid.lon.degrees, places.point_lon)
-    rows = np.searchsorted(grid.lat.degrees, places.point_lat)
+    columns = np.searchsorted(grid.lon.degrees, snaps.point_lon)
+    rows = np.searchsorted(grid.lat.degrees, snaps.point_lat)
     for left, down in np.ndindex(2, 2):
         level[columns - left, rows - down], beyond[columns - left, rows - down] = 0, -1
 
@@ -51,11 +51,11 @@ def outlines(
     return shapes
 
 
-def _extents(layout: Layout, reach: Reach, places: Places, limits: Floats) -> tuple[Floats, float]:
+def _extents(layout: Layout, reach: Reach, snaps: Snaps, limits: Floats) -> tuple[Floats, float]:
     """A box round each band's streets and places, and the usual metres in a unit of cost."""
     streets = (layout.edges.street, layout.street_boxes, layout.street_metres)
     boxes, quickest, usual = _reached(streets, reach.edge, reach.cost, reach.slope, limits)
-    points = np.column_stack([[*places.point_lon, *places.lon], [*places.point_lat, *places.lat]])
+    points = np.column_stack([[*snaps.point_lon, *snaps.lon], [*snaps.point_lat, *snaps.lat]])
     low, high = points.min(axis=0), points.max(axis=0)
     # A long street may be reached only in part.
     narrowing = np.cos(np.radians(np.abs(points[:, 1]).max()))

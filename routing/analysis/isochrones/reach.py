@@ -7,7 +7,7 @@ import numpy as np
 from routing.search.engine import BY_COST, expansions, searched
 from routing.search.kernels import Ends
 from routing.streets.costing import Costing
-from routing.streets.snapping import Places
+from routing.streets.snapping import Snaps
 from routing.support.arrays import Floats, Ints
 from routing.support.compiled import kernel
 
@@ -37,11 +37,13 @@ class Reach(NamedTuple):
         return self.edge[runs], ends[0], ends[1]
 
 
-def reach(costing: Costing, places: Places, limit: float, backward: bool) -> Reach:
+def reach(costing: Costing, snaps: Snaps, limit: float, backward: bool) -> Reach:
     moves, weight = costing.moves, costing.rates.per_edge
-    links = costing.arrivals(places) if backward else costing.departures(places)
+    connectors = costing.arrivals(snaps) if backward else costing.departures(snaps)
     graph = costing.graph.reverse if backward else costing.graph
-    with searched(graph, BY_COST, Ends(links.vertex, costing.whole_costs(links)), limit=limit) as (
+    with searched(
+        graph, BY_COST, Ends(connectors.vertex, costing.whole_costs(connectors)), limit=limit
+    ) as (
         space,
         _,
     ):
@@ -56,9 +58,11 @@ def reach(costing: Costing, places: Places, limit: float, backward: bool) -> Rea
                 expansions(space),
                 len(weight),
             )
-    is_own = (links.detail["edge"] >= 0) & (links.cost == np.inf if backward else True)
-    own = links.detail[is_own]
-    to_street = (places.approach * costing.rates.per_approach).repeat(np.diff(links.first))[is_own]
+    is_own = (connectors.detail["edge"] >= 0) & (connectors.cost == np.inf if backward else True)
+    own = connectors.detail[is_own]
+    to_street = (snaps.approach * costing.rates.per_approach).repeat(np.diff(connectors.first))[
+        is_own
+    ]
     edge = np.append(np.arange(len(weight)), own["edge"])
     at = np.append(np.full(len(weight), float(backward)), own["at"])
     return Reach(edge, at, np.append(cost, to_street), weight[edge], backward)

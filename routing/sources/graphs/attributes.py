@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from routing.profiles.tag_values import Tags
+from routing.streets.tags import Tags
 from routing.support.arrays import Floats
 from routing.support.labels import as_number
 
@@ -29,6 +29,12 @@ def _values(raw: Any) -> list[str]:
     value = parsed(raw)
     values = value if isinstance(value, list | tuple | set | np.ndarray) else [value]
     return sorted({str(each) for each in values} - {"nan", "None", "<NA>", ""})
+
+
+def all_tags(data: Mapping[str, Any] | None) -> Tags:
+    """Its attributes as text, with ";" between the values of a list."""
+    values = {str(key): _values(raw) for key, raw in (data or {}).items() if key != "geometry"}
+    return {key: ";".join(each) for key, each in values.items() if each}
 
 
 def possible_tags(data: Mapping[str, Any], telling: Collection[str]) -> list[Tags]:

@@ -19,26 +19,41 @@ import shapely
 
 from routing.profiles.node_rules import node_rule
 from routing.profiles.profile import Profile
-from routing.profiles.tag_values import Tags
 from routing.profiles.way_rules import WayRule, way_keys, way_rules
 from routing.search.graph import checked_weights
 from routing.sources import area as areas
-from routing.sources.assembly import Recipe, edges_of, seconds, streets_of
+from routing.sources.assembly import BuildOptions, edges_of, seconds, streets_of
 from routing.sources.graphs.attributes import (
     NOT_TAGS,
+    all_tags,
     numeric_columns,
     parsed,
     possible_tags,
     way_ids,
 )
 from routing.sources.splitting import number_junctions
-from routing.streets.layout import Layout, Shapes
-from routing.streets.network import About, Network
+from routing.streets.about import About
+from routing.streets.layout import Layout, Shapes, Source
+from routing.streets.network import Network
+from routing.streets.tags import Tags, TagTable
 from routing.support.arrays import Array, Floats, offsets
 from routing.support.errors import BadFile, BadInput
 from routing.support.sphere import unwrap
 
-_NOT_WEIGHTS = (*NOT_TAGS, "length", "name", "ref", "id", "key", "u", "v", "from", "to", "edge")
+_NOT_WEIGHTS = (
+    *NOT_TAGS,
+    "length",
+    "name",
+    "ref",
+    "id",
+    "key",
+    "u",
+    "v",
+    "from",
+    "to",
+    "edge",
+    "closed",
+)
 
 
 class _Street(NamedTuple):
@@ -59,7 +74,7 @@ def read_graphml(path: Path) -> nx.MultiDiGraph:
 
 
 def graph_network(
-    graph: Any, recipe: Recipe, name: str, area: Any = None, is_own: bool = False
+    graph: Any, building: BuildOptions, name: str, area: Any = None, is_own: bool = False
 ) -> Network:
     """The graph's own edges and directions stand; the profile says which serve, and how fast.
 
@@ -67,14 +82,14 @@ def graph_network(
     """
     if not isinstance(graph, nx.Graph):
         raise BadInput(f"expected a NetworkX graph, not {type(graph).__name__}")
-    profile = recipe.profile
+    profile = building.profile
     xy = _node_coordinates(graph, name)
     to_degrees = _to_degrees(graph, xy, name)
     lon, lat = to_degrees(*xy.T)
     inside = np.ones(len(xy), bool) if area is None else areas.covers(area, lat, lon)
     streets = [street for street in _paired_edges(graph, xy) if inside[list(street.ends)].all()]
     if not streets:
-        raise recipe.no_streets(name)
+        raise building.no_streets(name)
     data = [
         edge if edge is not None or profile.is_vehicle or is_own else street.data[0]
         for street in streets
@@ -87,7 +102,7 @@ def graph_network(
         is_open = np.array([edge is not None for edge in data], bool).reshape(-1, 2)
     kept = np.flatnonzero(is_open.any(axis=1))
     if len(kept) == 0:
-        raise recipe.no_streets(name)
+        raise building.no_streets(name)
 
     def per_street(values: Any) -> Array:
         return np.asarray(values).reshape(-1, 2)[kept]
@@ -96,7 +111,7 @@ def graph_network(
     sizes = np.array([len(streets[street].points) for street in kept])
     shapes = Shapes.measure(offsets(sizes), lat, unwrap(lon))
     end_nodes = np.array([streets[street].ends for street in kept])
-    wait, gated = _node_rules(graph, recipe)
+    wait, gated = _node_rules(graph, building)
     own_side = len(xy) + np.arange(end_nodes.size).reshape(-1, 2)
     keys = np.where(np.isinf(wait[end_nodes]), own_side, end_nodes)
     ends, junctions = number_junctions(keys, _node_ids(graph)[end_nodes], shapes)
@@ -115,9 +130,10 @@ def graph_network(
         time, preferred = (
             np.nan_to_num(numbers[key], nan=np.inf, posinf=np.inf) for key in ("time", "preferred")
         )
+        time = np.where(numbers.get("closed", 0) > 0, np.inf, time)
         dislike = np.divide(preferred, time, out=dislike, where=(time > 0) & (time < np.inf))
         local, guessed = numbers["destination_only"] > 0, numbers["speed_guessed"] > 0
-    edges = edges_of(
+    edges, values = edges_of(
         ends,
         is_open[kept],
         length=length,
@@ -128,14 +144,23 @@ def graph_network(
         speed_guessed=guessed,
         extra={column: values for column, values in numbers.items() if column not in _NOT_WEIGHTS},
     )
+    if is_own:
+        values = replace(values, closed=np.isinf(values.time))
     ways = [way_ids(edge) for edge in data]
     osmid = np.array([ids[0] for ids in ways], np.int64)
     merged = [(street, way) for street, edge in enumerate(2 * kept) for way in ways[edge][1:]]
     merged_street, merged_osmid = np.array(merged, np.int64).reshape(-1, 2).T.copy()
-    table = streets_of(ends, osmid, tags, 2 * kept, rule)
-    table = replace(table, merged_street=merged_street, merged_osmid=merged_osmid)
-    about = About(name, recipe.traveller, bool(osmid.any()), area=area)
-    return recipe.network(Layout(junctions, shapes, table, edges), about)
+    headings = shapes.headings(np.ones(len(kept), bool))
+    table = streets_of(ends, headings, osmid, TagTable.of(tags), 2 * kept, rule)
+    table = replace(table, merged_street=merged_street.astype(np.int32), merged_osmid=merged_osmid)
+    about = About(name, profile, bool(osmid.any()), area=area)
+    point_osmid = np.zeros(len(shapes.lat), np.int64)
+    if junctions.osmid.dtype == np.int64:
+        point_osmid[shapes.first[:-1]], point_osmid[shapes.first[1:] - 1] = junctions.osmid[ends.T]
+    way_tags = TagTable.of([all_tags(data[2 * street]) for street in kept])
+    no_nodes = (TagTable.of([]), np.zeros(0, np.int64))
+    source = Source(way_tags, np.arange(len(kept), dtype=np.int32), point_osmid, *no_nodes)
+    return building.network(Layout(junctions, shapes, table, edges, source), values, about)
 
 
 def _rules(
@@ -146,7 +171,7 @@ def _rules(
     parts: list[list[Tags]] = [[{}] if edge is None else possible_tags(edge, keys) for edge in data]
     sizes = np.array(list(map(len, parts)), np.int64)
     tags, first = list(chain.from_iterable(parts)), offsets(sizes)[:-1]
-    rule = way_rules(profile, tags, lat.repeat(sizes), lon.repeat(sizes))
+    rule = way_rules(profile, TagTable.of(tags), lat.repeat(sizes), lon.repeat(sizes))
     slowest = np.lexsort((np.asarray(rule.forward_speed), np.arange(len(sizes)).repeat(sizes)))[
         first
     ]
@@ -223,11 +248,11 @@ def _filled(given: Floats | None, fallback: Floats, name: str) -> Floats:
     return values
 
 
-def _node_rules(graph: Any, recipe: Recipe) -> tuple[Floats, Array]:
+def _node_rules(graph: Any, building: BuildOptions) -> tuple[Floats, Array]:
     wait, gated = np.zeros(len(graph)), np.zeros(len(graph), bool)
     for node, (_, data) in enumerate(graph.nodes(data=True)):
         tags = {key: text for key, text in data.items() if isinstance(text, str) and text != "nan"}
-        if rule := node_rule(recipe.profile, tags):
+        if rule := node_rule(building.profile, tags):
             wait[node] = max(rule.forward_wait, rule.backward_wait)
             gated[node] = rule.local
     return wait, gated

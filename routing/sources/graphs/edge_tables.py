@@ -1,5 +1,7 @@
 """Layers whose rows are a graph's edges, as `net.edges` and OSMnx's are, and not whole streets."""
 
+from collections import defaultdict
+from math import isclose
 from typing import Any
 
 import networkx as nx
@@ -41,10 +43,18 @@ def as_graph(layer: Any) -> nx.MultiDiGraph:
                     f"the lines do not all run from u to v: node {node} is in two places"
                 )
             graph.add_node(node, x=x, y=y)
-    pairs = set(zip(tail, head, strict=True))
+    # Another street may join the same two nodes, but hardly one of the same length.
+    lengths = defaultdict[Any, list[float]](list)
+    for u, v, line in zip(tail, head, lines, strict=True):
+        lengths[u, v].append(line.length)
+
+    def has_twin(u: Any, v: Any, line: Any) -> bool:
+        alike = sum(isclose(other, line.length, rel_tol=1e-4) for other in lengths[v, u])
+        return alike > int(u == v)
+
     for u, v, line, row in zip(tail, head, lines, rows, strict=True):
         graph.add_edges_from([(u, v, row | {"geometry": line})])
         is_two_way = str(row.get("oneway")).lower() in ("false", "0", "no")
-        if is_two_way and (is_undirected or (v, u) not in pairs):
+        if is_two_way and (is_undirected or not has_twin(u, v, line)):
             graph.add_edges_from([(v, u, row | {"geometry": line.reverse()})])
     return graph

@@ -6,10 +6,12 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from routing.profiles import MODES
 from routing.profiles.countries import country_at
-from routing.profiles.profile import MODES, profile
+from routing.profiles.profile import profile
 from routing.profiles.tag_values import speed_limit
 from routing.profiles.way_classes import CARRIERS
+from routing.profiles.way_rules import way_keys
 from routing.support import checks
 from routing.support.arrays import Floats
 from routing.support.errors import BadInput
@@ -26,7 +28,8 @@ _USUAL_NAMES = {
 }
 # Pairs of columns for the levels at a line's start and end.
 _END_LEVEL = (
-    r"{}_?(z_?)?(lev(el)?|lvl(_co(de)?)?|elev(ation)?|layer)|(z_?|node_?)?(lev(el)?|lvl|elev)_?{}"
+    r"{}_?(z_?)?(lev(el)?|lvl(_co(de)?)?|elev(ation)?|layer|grade_?sep\w*)"
+    r"|(z_?|node_?)?(lev(el)?|lvl|elev)_?{}"
 )
 _START, _END = "(f|fr|frm|from|start)", "(t|to|end)"
 _NOT_SET = ("", "0", "no", "n", "false", "f", "none", "nan")
@@ -57,6 +60,7 @@ NO_ROADS = [
     "planned",
     "proposed",
     "raceway",
+    "via_ferrata",
     "razed",
     "rest_area",
     "services",
@@ -107,6 +111,19 @@ def tags_from_columns(
     return tags
 
 
+def cells_as_tags(layer: Any) -> list[dict[str, str]]:
+    """Every column, to be kept. One that is called like a tag that rules read gets "source:"."""
+    read = {key for mode in MODES for key in way_keys(profile(mode))} | {"area", "name", "ref"}
+    table = pd.DataFrame(layer).drop(columns=layer.geometry.name).astype("str")
+    table.columns = [f"source:{key}" if key in read else str(key) for key in table.columns]
+    rows = table.to_dict("records") or [{}] * len(layer)
+    return [{key: cell for key, cell in row.items() if isinstance(cell, str)} for row in rows]
+
+
+def has_directions(layer: Any) -> bool:
+    return bool(_named(layer, _USUAL_NAMES["direction"]))
+
+
 def is_tiger(layer: Any) -> bool:
     return bool(_named(layer, "mtfcc"))
 
@@ -134,6 +151,9 @@ def end_levels(layer: Any, given: Any, name: str) -> Floats:
         # A level may be a road's rank too, but ranks do not start from 0.
         if values is not None and (values == 0).any() and np.abs(values).max() < 10:
             level = np.where(level == 0, values, level)
+    for heading in _named(layer, "brunnel"):
+        sides = _text(layer[heading]).map({"bridge": 1, "tunnel": -1}).fillna(0)
+        level = np.where(level == 0, sides, level)
     for pattern, sign in (
         ("(is_?)?(bridge|overpass|viaduct|elevated)", 1),
         ("(is_?)?(tunnel|underpass)", -1),

@@ -11,14 +11,16 @@ import shapely
 
 from routing.profiles.way_classes import way_class
 from routing.sources.area import covers
-from routing.sources.assembly import Recipe
+from routing.sources.assembly import BuildOptions
 from routing.sources.lines import attributes, osm_exports
 from routing.sources.lines.levels import MOTORWAY, RAMP, STREET, on_their_levels
 from routing.sources.lines.noding import Noded, node_lines
-from routing.sources.lines.twins import Ways, ways_without_twins
+from routing.sources.lines.twins import LineWays, ways_without_twins
 from routing.sources.osm.building import osm_network
-from routing.sources.osm.extract import Extract
+from routing.sources.osm.extract import Extract, MarkedNodes, Ways
+from routing.sources.splitting import Nodes
 from routing.streets.network import Network
+from routing.streets.tags import TagTable
 from routing.support import checks
 from routing.support.arrays import Array, Floats, Ints, offsets
 from routing.support.errors import BadInput
@@ -26,19 +28,18 @@ from routing.support.notices import notify
 
 _TOLERANCE = 0.5  # Metres.
 _METRES_PER_LEVEL = 3.0
-_LEVEL_KEYS = ["layer", "bridge", "tunnel"]
 # Columns that describe a row and not the street: twin lines may differ in these.
 _OF_A_ROW = re.compile(r"(id|len|leng|length)$", re.IGNORECASE)
 
 
 def line_network(
-    layer: Any, recipe: Recipe, name: str, area: Any, options: dict[str, Any]
+    layer: Any, building: BuildOptions, name: str, area: Any, options: dict[str, Any]
 ) -> Network:
     """`options` are those of `from_lines` that were given."""
     tolerance = checks.number(options.get("tolerance", _TOLERANCE), "tolerance", "metres", 0, 50)
     lines, row = _usable_lines(layer, name)
     skipped, (lon, lat) = len(layer) - len(np.unique(row)), shapely.get_coordinates(lines[0])[0]
-    is_osm = osm_exports.is_osm_export(layer)
+    profile, is_osm = building.profile, osm_exports.is_osm_export(layer)
     table = attributes.tags_from_columns(layer, options, (lat, lon), name, looks=not is_osm)
     tags = table.to_dict("records") or [{}] * len(layer)
     if is_osm:
@@ -48,7 +49,7 @@ def line_network(
         ]
     is_a_way = np.array([way_class(tags[at]) not in ("", *attributes.NO_ROADS) for at in row])
     if not is_a_way.any():
-        raise recipe.no_streets(name)
+        raise building.no_streets(name)
     lines, row = lines[is_a_way], row[is_a_way]
 
     to_metres = pyproj.Transformer.from_crs(
@@ -61,7 +62,8 @@ def line_network(
         tier[kinds == "motorway"], tier[kinds == "motorway_link"] = MOTORWAY, RAMP
     told = layer
     if is_osm and "level" not in options:
-        told = pd.DataFrame([[t.get(key) for key in _LEVEL_KEYS] for t in tags], None, _LEVEL_KEYS)
+        # In OSM a shared node is a junction, whatever the layers. Only a bridge is given the doubt.
+        told = pd.DataFrame({"bridge": [own.get("bridge") for own in tags]})
     level = attributes.end_levels(told, options.get("level"), name)[row]
     if options.get("level") is not False:
         levels = _point_levels(lines, noded, level)
@@ -75,28 +77,43 @@ def line_network(
     if is_osm:
         every = np.arange(len(lines))
         ids = every if osmid is None else osmid[row]
-        ways = Ways(ids, every, np.bincount(noded.line), noded.node, np.zeros(0))
+        ways = LineWays(ids, every, np.bincount(noded.line), noded.node, np.zeros(0))
         way_tags = [tags[at] for at in row]
     else:
         table = table.iloc[row].assign(layer=level.max(axis=1).astype(int).astype(str))
         telling = [values for key, values in numbers.items() if not _OF_A_ROW.search(key)]
         ways = ways_without_twins(noded.line, noded.node, table, telling)
-        way_tags = table.iloc[ways.line].assign(alt_name=ways.aliases).to_dict("records")
+        implied = table.iloc[ways.line].assign(alt_name=ways.aliases).to_dict("records")
+        cells = attributes.cells_as_tags(layer)
+        way_tags = [
+            cells[at] | {key: value for key, value in own.items() if value}
+            for at, own in zip(row[ways.line].tolist(), implied, strict=True)
+        ]
         # Its speeds are those of travel, not limits to take a share of.
-        share = float(recipe.profile.share_of_limit > 0)
-        recipe = replace(recipe, profile=replace(recipe.profile, share_of_limit=share))
+        share = float(building.profile.share_of_limit > 0)
+        building = replace(building, profile=replace(building.profile, share_of_limit=share))
 
     x, y = noded.xy.T
     node_lon, node_lat = (np.round(v, 9) for v in to_metres.transform(x, y, direction="INVERSE"))
     inside = np.ones(len(node_lat), bool) if area is None else covers(area, node_lat, node_lon)
+    marked = MarkedNodes(np.zeros(0, np.int64), TagTable.of([]))
+    if is_osm:
+        marked = osm_exports.marked_nodes(layer, tags, np.where(inside, node_lat, np.nan), node_lon)
+        lacking = (
+            "turn restrictions" if len(marked.osmid) else "turn restrictions, barriers or signals"
+        )
+        notify(f"{name} has no {lacking}. For legal routes, load the OSM file itself.")
     extract = Extract(
-        *(np.flatnonzero(inside), node_lat[inside], node_lon[inside], {}),
-        *(ways.id, ways.size, ways.nodes, way_tags),
+        Nodes(np.flatnonzero(inside), node_lat[inside], node_lon[inside]),
+        marked,
+        Ways(ways.id, offsets(ways.size), ways.nodes, TagTable.of(way_tags)),
         area=area,
         way_columns={key: values[ways.line] for key, values in ({"row": row} | numbers).items()},
     )
-    net = osm_network(extract, recipe, name)
-    net.about = replace(net.about, from_osm=is_osm, counts={"rows_without_a_line": skipped})
+    net = osm_network(extract, building, name)
+    net.about = replace(
+        net.about, profile=profile, from_osm=is_osm, counts={"rows_without_a_line": skipped}
+    )
     return net
 
 

@@ -6,14 +6,16 @@ from typing import Any
 
 import geopandas as gpd
 
+from routing.profiles import MODES
 from routing.profiles.profile import chosen_profile
-from routing.sources.assembly import Recipe
+from routing.sources.assembly import BuildOptions
 from routing.sources.graphs import edge_tables
 from routing.sources.graphs.building import graph_network
 from routing.sources.lines.centrelines import line_network
 from routing.streets.network import Network
 from routing.support import checks
 from routing.support.errors import BadInput
+from routing.support.notices import notify
 from routing.tables import layers
 from routing.tables.file_names import WITH_LAYERS, kind_of
 
@@ -31,7 +33,12 @@ def read_lines(path: Path, layer: str | None, crs: Any) -> gpd.GeoDataFrame:
 
 
 def layer_network(
-    layer: Any, recipe: Recipe, is_default_mode: bool, name: str, area: Any, options: dict[str, Any]
+    layer: Any,
+    building: BuildOptions,
+    is_default_mode: bool,
+    name: str,
+    area: Any,
+    options: dict[str, Any],
 ) -> Network:
     if not isinstance(layer, gpd.GeoDataFrame | gpd.GeoSeries):
         raise BadInput(f"{name} must be a GeoDataFrame or GeoSeries of lines")
@@ -39,14 +46,15 @@ def layer_network(
     layer = layers.with_crs(layer, None, name)
     options = {key: value for key, value in options.items() if value is not None}
     if not edge_tables.is_edge_table(layer):
-        return line_network(layer, recipe, name, area, options)
+        return line_network(layer, building, name, area, options)
     checks.unused(f"is for centrelines, and {name} has a graph's edges, from u to v", **options)
     mode = edge_tables.own_mode(layer)
     if mode is not None:
-        usual = chosen_profile(mode, None, ())
-        if recipe.profile.avoid or not (is_default_mode or recipe.profile == usual):
+        usual = chosen_profile(mode, None if mode in MODES else building.profile, ())
+        if building.profile.avoid or not (is_default_mode or building.profile == usual):
             raise BadInput(
                 f"{name} has the edges and times of mode {mode!r}, and no other rules fit"
             )
-        recipe = replace(recipe, profile=usual)
-    return graph_network(edge_tables.as_graph(layer), recipe, name, area, is_own=mode is not None)
+        building = replace(building, profile=usual)
+        notify(f"{name} lacks turn restrictions, signals and levels; a .routing file keeps them.")
+    return graph_network(edge_tables.as_graph(layer), building, name, area, is_own=mode is not None)

@@ -7,7 +7,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from routing.sources.lines.noding import Noded
-from routing.support.arrays import Floats, Groups, Ints, run_starts
+from routing.support.arrays import Floats, Ints, run_starts
+from routing.support.groups import Groups
 
 # Where a file has ramps, they are the only way onto a motorway. A line that ends where others pass
 # joins the one whose tier is nearest its own.

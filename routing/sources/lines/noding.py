@@ -6,7 +6,7 @@ import numpy as np
 import shapely
 from scipy.spatial import KDTree
 
-from routing.search.components import free_graph, islands
+from routing.search.components import islands
 from routing.support.arrays import Array, Floats, Ints, run_starts
 
 
@@ -30,7 +30,7 @@ def node_lines(lines: Array, tolerance: float) -> Noded:
     same_spot = np.abs(xy[near[:, 0]] - xy[near[:, 1]]).sum(axis=1) < 0.01
     ends_there = is_end[near].any(axis=1) & (line[near[:, 0]] != line[near[:, 1]])
     near = near[same_spot | ends_there | is_end[near].all(axis=1)]
-    node = islands(free_graph(len(xy), near[:, 0], near[:, 1]))
+    node = islands(len(xy), near[:, 0], near[:, 1])
     node_xy = xy[np.unique(node, return_index=True)[1]]
 
     # An end that touches another line between two of its points becomes a point of that line too.

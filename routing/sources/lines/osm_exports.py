@@ -6,9 +6,12 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+import shapely
 
 from routing.profiles.way_classes import CLASS_KEYS
-from routing.support.arrays import Ints
+from routing.sources.osm.extract import MarkedNodes
+from routing.streets.tags import TagTable
+from routing.support.arrays import Floats, Ints
 from routing.support.errors import BadInput
 
 _ID_COLUMNS = ("osm_id", "osm_way_id", "osmid", "@id", "full_id", "_id", "id")
@@ -17,6 +20,7 @@ _PACKED_COLUMNS = ("other_tags", "all_tags", "tags")
 _TELLING_KEYS = ("waterway", "railway", "barrier", "man_made", "aerialway", "motor_vehicle", "foot")
 _PAIR = re.compile(r'"((?:[^"\\]|\\.)*)" ?=> ?"((?:[^"\\]|\\.)*)"')
 _LONGEST_IN_A_SHAPEFILE = 254
+_SAME_DEGREES = 5e-8  # Half of OSM's own step.
 
 # What exports make of keys and values.
 _KEYS = {
@@ -37,6 +41,9 @@ _VALUES = {
 def is_osm_export(layer: Any) -> bool:
     columns = {str(column).lower() for column in layer.columns}
     has_id = not columns.isdisjoint(_ID_COLUMNS[:-2]) or _has_typed_ids(layer)
+    packed = (layer[c].dropna().head(200) for c in layer if str(c).lower() in _PACKED_COLUMNS)
+    if any("highway" in _unpacked(cell, "", False) for cells in packed for cell in cells):
+        return True
     if "other_tags" in columns or (
         has_id and not columns.isdisjoint(("fclass", "type", *CLASS_KEYS))
     ):
@@ -64,7 +71,7 @@ def way_ids(layer: Any) -> Ints | None:
 def tags_of_rows(layer: Any, name: str) -> list[dict[str, str]]:
     table = pd.DataFrame(layer).drop(columns=layer.geometry.name)
     keys = [_KEYS.get(key, key) for key in (str(column).lower() for column in table.columns)]
-    if set(keys).isdisjoint(CLASS_KEYS):
+    if set(keys).isdisjoint((*CLASS_KEYS, *_PACKED_COLUMNS[1:])):
         kind = "fclass" if "fclass" in keys else "type"
         keys = ["highway" if key == kind else key for key in keys]
     rows: list[dict[str, str]] = [{} for _ in range(len(table))]
@@ -78,6 +85,15 @@ def tags_of_rows(layer: Any, name: str) -> list[dict[str, str]]:
                 text = _VALUES.get(key, {}).get(text.lower(), text)
                 rows[row] |= {key: text} if text else {}
     return rows
+
+
+def marked_nodes(layer: Any, tags: list[dict[str, str]], lat: Floats, lon: Floats) -> MarkedNodes:
+    """The rows that are points, such as barriers and signals, at these nodes of the lines."""
+    rows = np.flatnonzero((layer.geom_type == "Point") & ~layer.is_empty)
+    nodes = shapely.STRtree(shapely.points(lon, lat) if len(rows) else [])
+    point, node = nodes.query(layer.geometry.iloc[rows].to_crs(4326), "dwithin", _SAME_DEGREES)
+    node, first = np.unique(node, return_index=True)
+    return MarkedNodes(node, TagTable.of([tags[row] for row in rows[point[first]]]))
 
 
 def _unpacked(cell: Any, name: str, is_a_road: bool) -> dict[str, str]:

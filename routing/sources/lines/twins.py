@@ -11,7 +11,7 @@ from routing.support.arrays import Array, Bools, Ints, run_starts
 _FLOW = {"yes": 1, "-1": -1, "no": 0}
 
 
-class Ways(NamedTuple):
+class LineWays(NamedTuple):
     id: Ints  # Its line's number, for the first way of each line.
     line: Ints
     size: Ints
@@ -19,7 +19,9 @@ class Ways(NamedTuple):
     aliases: Array
 
 
-def ways_without_twins(line: Ints, node: Ints, tags: pd.DataFrame, numbers: list[Array]) -> Ways:
+def ways_without_twins(
+    line: Ints, node: Ints, tags: pd.DataFrame, numbers: list[Array]
+) -> LineWays:
     """`line` and `node` have an item per point, and `tags` and each of `numbers` one per line."""
     point = np.flatnonzero((line[1:] == line[:-1]) & (node[1:] != node[:-1]))
     owner, start, end = line[point], node[point], node[point + 1]
@@ -35,7 +37,7 @@ def ways_without_twins(line: Ints, node: Ints, tags: pd.DataFrame, numbers: list
     first = np.flatnonzero(begins)
     sizes = np.diff(first, append=len(owner)) + 1
     ids = np.where(run_starts(owner[first]), owner[first], len(tags) + np.arange(len(first)))
-    return Ways(ids, owner[first], sizes, np.insert(end, first, start[first]), aliases[first])
+    return LineWays(ids, owner[first], sizes, np.insert(end, first, start[first]), aliases[first])
 
 
 def _one_of_each(segments: pd.DataFrame) -> tuple[Bools, Array]:

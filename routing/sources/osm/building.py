@@ -2,82 +2,95 @@
 
 import numpy as np
 
-from routing.profiles.node_rules import node_rule
+from routing.profiles.node_rules import node_keys, node_rule
 from routing.profiles.profile import Profile
 from routing.profiles.way_rules import WayRule, way_rules
-from routing.sources.assembly import Recipe, both_ways, edges_of, seconds, streets_of
-from routing.sources.osm.extract import Extract
-from routing.sources.osm.restrictions import banned_sequences
+from routing.sources.assembly import BuildOptions, both_ways, edges_of, seconds, streets_of
+from routing.sources.osm.extract import Extract, MarkedNodes, Ways
+from routing.sources.osm.restrictions import restricted_runs
 from routing.sources.osm.squares import Square, ways_across, with_outlines
-from routing.sources.splitting import Nodes, Pieces, split
-from routing.streets.layout import Layout
-from routing.streets.network import About, Network
-from routing.support.arrays import Bools, Floats, Ints, offsets, positions_in, ranges, run_starts
+from routing.sources.splitting import Nodes, Split, split
+from routing.streets.about import About
+from routing.streets.layout import Layout, Source
+from routing.streets.network import Network
+from routing.support.arrays import Bools, Floats, Ints, positions_in, ranges, run_starts
 
 _FASTEST_FERRY = 90.0  # km/h. A duration that implies more is a slip, such as 0:02 for two hours.
 
 
-def osm_network(extract: Extract, recipe: Recipe, name: str) -> Network:
-    profile = recipe.profile
-    order = np.argsort(extract.node_id, kind="stable")
-    nodes = Nodes(extract.node_id[order], extract.node_lat[order], extract.node_lon[order])
-    if len(order) == 0:
+def osm_network(extract: Extract, building: BuildOptions, name: str) -> Network:
+    profile, nodes = building.profile, extract.nodes
+    if len(nodes.osmid) == 0:
         swapped = "; check the order of latitude and longitude (a bbox has longitude first)"
-        hint = ", or lacks their nodes" if extract.area is None else swapped
-        raise recipe.no_streets(name, hint)
-    given = len(extract.way_id)
-    extract, squares = with_outlines(extract)
-    first, every_node = offsets(extract.way_size), positions_in(nodes.osmid, extract.way_nodes)
-    a_node = np.maximum.reduceat(np.append(every_node, -1), first[:-1])
-    rule = way_rules(profile, extract.way_tags, nodes.lat[a_node], nodes.lon[a_node])
+        raise building.no_streets(name, swapped if extract.area else ", or lacks their nodes")
+    ways, squares = with_outlines(extract.ways, extract.squares)
+    every_node = positions_in(nodes.osmid, ways.nodes).astype(np.int32)
+    a_node = np.maximum.reduceat(np.append(every_node, -1), ways.first[:-1])
+    rule = way_rules(profile, ways.tags, nodes.lat[a_node], nodes.lon[a_node])
     is_open = np.maximum(rule.forward_speed, rule.backward_speed) > 0
-    ways = _in_order(extract.way_id, is_open, given)
+    used = _in_order(ways.osmid, is_open, len(extract.ways.osmid))
 
-    chain, point = ranges(first[ways], extract.way_size[ways])
-    node = every_node[point]
-    is_segment = (
+    chain, point = ranges(ways.first[used], np.diff(ways.first)[used])
+    chain, node = chain.astype(np.int32), every_node[point]
+    del point
+    if not (
         (chain[1:] == chain[:-1]) & (node[1:] != node[:-1]) & (np.minimum(node[1:], node[:-1]) >= 0)
-    )
-    if not is_segment.any():
-        raise recipe.no_streets(name)
-    incomplete = np.bincount(ways[chain[node < 0]], minlength=len(extract.way_id)) > 0
+    ).any():
+        raise building.no_streets(name)
+    incomplete = np.bincount(used[chain[node < 0]], minlength=len(ways.osmid)) > 0
     squares = [square for square in squares if is_open[square.way]]
-    across, ends = _across(squares, first, every_node, nodes, chain, node)
-    chain = np.append(chain, len(ways) + np.arange(len(across)).repeat(2))
-    node, way_of_chain = np.append(node, ends), np.append(ways, across)
+    across, ends = _across(squares, ways.first, every_node, nodes, chain, node)
+    chain = np.append(
+        chain, np.arange(len(used), len(used) + len(across), dtype=np.int32).repeat(2)
+    )
+    node, way_of_chain = np.append(node, ends.astype(np.int32)), np.append(used, across)
 
-    wait, gated = _node_rules(profile, extract, nodes)
+    wait, gated = _node_rules(profile, extract.marked, nodes)
     blocks = np.isinf(wait[:, 0])
-    wait[blocks | (not recipe.has_turn_rules)] = 0
-    pieces = split(chain, node, nodes, wait.any(axis=1) | gated, blocks)
-
-    way = way_of_chain[pieces.chain]
+    wait[blocks | (not building.has_turn_rules)] = 0
+    parts = split(chain, node, nodes, wait.any(axis=1) | gated, blocks)
+    way, metres = way_of_chain[parts.chain], parts.shapes.metres
     speed = both_ways(rule.forward_speed, rule.backward_speed, way)
     local = both_ways(rule.forward_local, rule.backward_local, way)
-    edges = edges_of(
-        pieces.end_junctions,
+    edges, values = edges_of(
+        parts.end_junctions,
         speed > 0,
-        length=pieces.shapes.metres,
-        time=_times(way, pieces.shapes.metres, speed, rule, incomplete),
+        length=metres,
+        time=_times(way, metres, speed, rule, incomplete),
         dislike=np.asarray(rule.dislike)[way],
-        wait=wait[pieces.end_nodes[:, ::-1], [0, 1]],
-        destination_only=local | _behind_gates(pieces, gated)[:, None],
+        wait=wait[parts.end_nodes[:, ::-1], [0, 1]],
+        destination_only=local | _behind_gates(parts, gated)[:, None],
         speed_guessed=both_ways(rule.forward_guessed, rule.backward_guessed, way),
         extra={name: values[way] for name, values in extract.way_columns.items()},
     )
-    streets = streets_of(pieces.end_junctions, extract.way_id, extract.way_tags, way, rule)
-    layout = Layout(pieces.junctions, pieces.shapes, streets, edges)
+    has_a_gap = parts.end_nodes[:, 0] != np.roll(parts.end_nodes[:, 1], 1)
+    headings = parts.shapes.headings(run_starts(parts.chain) | has_a_gap)
+    streets = streets_of(parts.end_junctions, headings, ways.osmid, ways.tags, way, rule)
+    layout = Layout(
+        parts.junctions, parts.shapes, streets, edges, _source(extract, ways, way, parts)
+    )
 
     counts = {
-        "invalid_speed_limits": int(np.asarray(rule.invalid_limit)[ways].sum()),
+        "invalid_speed_limits": int(np.asarray(rule.invalid_limit)[used].sum()),
         "ways_clipped" if extract.area else "ways_with_missing_nodes": int(incomplete.sum()),
     }
-    bans: list[tuple[int, ...]] = []
-    if recipe.turns and profile.is_vehicle:
-        bans, restriction_counts = banned_sequences(extract, layout, profile)
-        counts |= restriction_counts
-    return recipe.network(
-        layout, About(name, recipe.traveller, counts=counts, area=extract.area), bans
+    restrictions: list[tuple[tuple[int, ...], bool]] = []
+    if building.turns and profile.is_vehicle:
+        restrictions, outcomes = restricted_runs(extract, layout, profile)
+        counts |= outcomes
+    about = About(name, profile, counts=counts, area=extract.area)
+    return building.network(layout, values, about, restrictions)
+
+
+def _source(extract: Extract, ways: Ways, way: Ints, parts: Split) -> Source:
+    is_used = np.zeros(len(extract.nodes.osmid), bool)
+    is_used[parts.point_nodes] = True
+    marked = extract.marked
+    kept = np.flatnonzero(is_used[np.searchsorted(extract.nodes.osmid, marked.osmid)])
+    kept = kept[np.argsort(marked.osmid[kept])]
+    point_osmid = extract.nodes.osmid[parts.point_nodes]
+    return Source(
+        ways.tags, way.astype(np.int32), point_osmid, marked.tags.take(kept), marked.osmid[kept]
     )
 
 
@@ -112,20 +125,21 @@ def _across(
     return ways, np.concatenate([node[:0], *(pairs.ravel() for pairs in found)])
 
 
-def _node_rules(profile: Profile, extract: Extract, nodes: Nodes) -> tuple[Floats, Bools]:
+def _node_rules(profile: Profile, marked: MarkedNodes, nodes: Nodes) -> tuple[Floats, Bools]:
     """Per node: the wait in each direction, and whether only local traffic may pass."""
+    distinct, kind = marked.tags.kinds(node_keys(profile))
+    rules = np.array([node_rule(profile, tags) or (0, 0, False) for tags in distinct]).reshape(
+        -1, 3
+    )
     wait, gated = np.zeros((len(nodes.lat), 2)), np.zeros(len(nodes.lat), bool)
-    found = positions_in(nodes.osmid, np.fromiter(extract.node_tags, np.int64))
-    for node, tags in zip(found.tolist(), extract.node_tags.values(), strict=True):
-        if node >= 0 and (rule := node_rule(profile, tags)):
-            wait[node] = (rule.forward_wait, rule.backward_wait)
-            gated[node] = rule.local
+    node = np.searchsorted(nodes.osmid, marked.osmid)
+    wait[node], gated[node] = rules[kind, :2], rules[kind, 2]
     return wait, gated
 
 
-def _behind_gates(pieces: Pieces, gated: Bools) -> Bools:
+def _behind_gates(parts: Split, gated: Bools) -> Bools:
     """The streets that end at a private gate. Barring them to through traffic bars the gate."""
-    return np.asarray(gated[pieces.end_nodes].any(axis=1))
+    return np.asarray(gated[parts.end_nodes].any(axis=1))
 
 
 def _times(way: Ints, metres: Floats, speed: Floats, rule: WayRule, incomplete: Bools) -> Floats:

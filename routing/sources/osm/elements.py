@@ -1,14 +1,17 @@
-"""OSM data as Overpass's JSON has it, and the kinds of XML that osmium would misread."""
+"""OSM data one element at a time, as Overpass's JSON has it. XML is read into the same form."""
 
 import re
 from collections.abc import Iterable, Iterator
-from io import BytesIO
-from itertools import count
+from itertools import chain, count, islice
 from pathlib import Path
 from typing import Any
 from xml.etree import ElementTree
 
-from routing.sources.osm.opl import Text, escaped
+import numpy as np
+
+from routing.sources.osm.objects import NODE, WAY, Objects, OsmData
+from routing.streets.tags import TagTable
+from routing.support.arrays import offsets
 from routing.support.files import opened, unpacking
 from routing.tables.json_files import check_complete
 
@@ -20,6 +23,10 @@ MALFORMED = (KeyError, IndexError, TypeError, ValueError, AttributeError, Overfl
 # osmium keeps what an editor has deleted, and skips or refuses what Overpass adds.
 _MARKS = (b"'delete'", b'"delete"', b"<remark", b'generator="Overpass', b"<center")
 _UNNAMED_NODES = -(2**60)
+_KINDS = ("node", "way", "relation")
+_ELEMENTS_PER_BLOCK = 20_000
+_NOWHERE = 999.0  # Degrees, for a node that has no location.
+_NO_TAGS: dict[str, str] = {}
 
 
 def needs_own_reading(path: Path) -> bool:
@@ -58,8 +65,44 @@ def _element(item: Any) -> Element:
     }
 
 
-def as_text(elements: Iterable[Element]) -> Text:
-    return Text(BytesIO("".join(map(_line, _with_inner_shapes(elements))).encode()))
+def osmium_elements(path: Path, kind: str) -> Iterator[Element]:
+    import osmium
+
+    # A path and not text, which osmium cannot open on Windows unless it is ASCII. An absolute one,
+    # because it would fetch a name that starts with "http:".
+    try:
+        yield from _from_osmium(osmium.FileProcessor(osmium.io.File(path.absolute(), kind)))
+    except osmium.InvalidLocationError as error:
+        raise ValueError(str(error)) from None
+
+
+def _from_osmium(items: Iterable[Any]) -> Iterator[Element]:
+    for item in items:
+        tags = item.tags
+        element = {"id": item.id, "version": item.version, "visible": item.visible}
+        element["tags"] = dict(tags) if len(tags) else _NO_TAGS
+        if item.is_node():
+            at = item.location
+            element["type"], element["lat"], element["lon"] = "node", at.y / 1e7, at.x / 1e7
+        elif item.is_way():
+            element["type"], element["nodes"] = "way", [node.ref for node in item.nodes]
+        elif item.is_relation():
+            element["type"] = "relation"
+            element["members"] = [
+                {"type": m.type, "ref": m.ref, "role": m.role} for m in item.members
+            ]
+        else:
+            continue
+        yield element
+
+
+def as_data(elements: Iterable[Element], has_inner_shapes: bool = True) -> OsmData:
+    stream = iter(_with_inner_shapes(elements) if has_inner_shapes else elements)
+    blocks = []
+    while some := list(islice(stream, _ELEMENTS_PER_BLOCK)):
+        by_kind = ([element for element in some if element["type"] == kind] for kind in _KINDS)
+        blocks.append([_objects(kind, each) for kind, each in enumerate(by_kind) if each])
+    return OsmData([block.copy for block in blocks])
 
 
 def _with_inner_shapes(elements: Iterable[Element]) -> Iterator[Element]:
@@ -95,22 +138,31 @@ def _spot(point: Element) -> tuple[float, float]:
     return float(point["lat"]), float(point["lon"])
 
 
-def _line(element: Element) -> str:
-    kind = element["type"]
-    if kind == "node":
-        lat, lon = (
-            f"{float(element[key]):.7f}" if key in element else "" for key in ("lat", "lon")
+def _objects(kind: int, elements: list[Element]) -> Objects:
+    def column(key: str, default: Any, kind: Any) -> Any:
+        return np.array([element.get(key, default) for element in elements], kind)
+
+    members = [member for element in elements for member in element.get("members") or []]
+    # Roles are among the texts of tags, so they follow as more rows.
+    roles = [{"": member.get("role", "")} for member in members]
+    tags = TagTable.of([*(element.get("tags", _NO_TAGS) for element in elements), *roles])
+    own = (
+        column("id", None, np.int64),
+        column("version", 0, np.int64),
+        ~column("visible", True, bool),
+    )
+    objects = Objects(kind, *own, tags.take(np.arange(len(elements))))
+    if kind == NODE:
+        return objects._replace(
+            lat=column("lat", _NOWHERE, float), lon=column("lon", _NOWHERE, float)
         )
-        rest = f"x{lon} y{lat}"
-    elif kind == "way":
-        rest = "N" + ",".join(f"n{int(node)}" for node in element.get("nodes", []))
-    elif kind == "relation":
-        rest = "M" + ",".join(
-            f"{escaped(member['type'][0])}{int(member['ref'])}@{escaped(member.get('role', ''))}"
-            for member in element.get("members", [])
-        )
-    else:
-        return ""
-    tags = ",".join(f"{escaped(k)}={escaped(str(v))}" for k, v in element.get("tags", {}).items())
-    state = f"v{int(element.get('version', 0))} d{'V' if element.get('visible', True) else 'D'}"
-    return f"{kind[0]}{int(element['id'])} {state} T{tags} {rest}\n"
+    lists = [
+        e.get("nodes", []) if kind == WAY else [m["ref"] for m in e.get("members", [])]
+        for e in elements
+    ]
+    return objects._replace(
+        first=offsets(np.array(list(map(len, lists)))),
+        refs=np.array(list(chain.from_iterable(lists)), np.int64),
+        ref_kinds=np.array(["nwr".index(member["type"][0]) for member in members], np.int64),
+        roles=tags.value[len(tags.value) - len(members) :],
+    )

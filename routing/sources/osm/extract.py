@@ -1,9 +1,10 @@
-"""Raw OpenStreetMap data, in the one form that files and downloads share."""
+"""What a network is built from, in the one form that files, downloads and centrelines share."""
 
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from routing.profiles.tag_values import Tags
+from routing.sources.splitting import Nodes
+from routing.streets.tags import Tags, TagTable
 from routing.support.arrays import Floats, Ints
 
 
@@ -18,18 +19,27 @@ class Relation(NamedTuple):
     members: list[Member]
 
 
+class Ways(NamedTuple):
+    """Way w has the node ids from first[w] to first[w + 1]."""
+
+    osmid: Ints
+    first: Ints
+    nodes: Ints
+    tags: TagTable
+
+
+class MarkedNodes(NamedTuple):
+    """Those whose tags may matter."""
+
+    osmid: Ints
+    tags: TagTable
+
+
 @dataclass
 class Extract:
-    """Objects come in any order."""
-
-    node_id: Ints
-    node_lat: Floats
-    node_lon: Floats
-    node_tags: dict[int, Tags]  # Only of the nodes whose tags may matter.
-    way_id: Ints
-    way_size: Ints
-    way_nodes: Ints  # The node ids of all ways, end to end.
-    way_tags: list[Tags]
+    nodes: Nodes  # In the order of their ids.
+    marked: MarkedNodes
+    ways: Ways
     restrictions: list[Relation] = field(default_factory=list)
     squares: list[Relation] = field(default_factory=list)  # Multipolygons that are ways.
     area: Any = None  # Nodes outside it were left out on purpose.

@@ -14,10 +14,10 @@ from shapely.geometry.base import BaseGeometry
 from routing.profiles.profile import Profile
 from routing.profiles.way_classes import CARRIERS, OTHER_WAYS
 from routing.sources import area as areas
-from routing.sources.assembly import Recipe
-from routing.sources.osm.elements import MALFORMED, as_text
+from routing.sources.assembly import BuildOptions
+from routing.sources.osm.elements import MALFORMED, as_data
 from routing.sources.osm.extract import Extract
-from routing.sources.osm.opl import Text
+from routing.sources.osm.objects import OsmData
 from routing.sources.osm.osmnx_session import Session, osmnx_session
 from routing.sources.osm.reading import read_streets
 from routing.support.errors import BadInput, DownloadError
@@ -121,22 +121,22 @@ def _selectors(profile: Profile) -> list[str]:
     return [f'["{key}"~"^({"|".join(words)})$"]' for key, words in values.items()]
 
 
-def download_extract(session: Session, area: BaseGeometry, recipe: Recipe) -> Extract:
+def download_extract(session: Session, area: BaseGeometry, building: BuildOptions) -> Extract:
     """Raw replies, because OSMnx's graphs drop relations and rewrite one-way tags."""
-    profile, elements = recipe.profile, list[Any]()
+    profile, elements = building.profile, list[Any]()
     for tile in _tiles(area):
         ways = [f"way{selector}{tile};" for selector in _selectors(profile)]
         squares = [
             f'rel["type"="multipolygon"]{selector}{tile};' for selector in _selectors(profile)
         ]
         elements += session.overpass(f"({'>;'.join(ways + squares)}>;);out;", "streets")
-        if recipe.turns and profile.is_vehicle:
+        if building.turns and profile.is_vehicle:
             query = f'({"".join(ways)});rel(bw)["type"~"^restriction"];out;'
             elements += session.overpass(query, "turn restrictions")
-    return read_streets(_as_text(elements), area, profile)
+    return read_streets(_as_data(elements), area, profile)
 
 
-def download_tagged(session: Session, area: BaseGeometry, wanted: dict[str, Any]) -> Text:
+def download_tagged(session: Session, area: BaseGeometry, wanted: dict[str, Any]) -> OsmData:
     """What has any of the tags, with the nodes and ways that give it a shape."""
     tags = [
         f"[{_quoted(key)}]" if value is None else f"[{_quoted(key)}={_quoted(value)}]"
@@ -148,12 +148,12 @@ def download_tagged(session: Session, area: BaseGeometry, wanted: dict[str, Any]
         kinds = ("node", "way", "relation")
         asked = "".join(f"({kind}{tag}{tile};(._;>;););" for tag in tags for kind in kinds)
         elements += session.overpass(f"({asked});out;", "places")
-    return _as_text(elements)
+    return _as_data(elements)
 
 
-def _as_text(elements: list[Any]) -> Text:
+def _as_data(elements: list[Any]) -> OsmData:
     try:
-        return as_text(elements)
+        return as_data(elements)
     except MALFORMED as error:
         raise DownloadError(f"the Overpass reply is malformed ({error!r})") from None
 

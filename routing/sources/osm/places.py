@@ -12,14 +12,14 @@ import numpy as np
 import pandas as pd
 import shapely
 
-from routing.profiles.tag_values import Tags
 from routing.sources import area as areas
 from routing.sources.loading import load
-from routing.sources.osm.files import is_osm_file, osm_text
-from routing.sources.osm.opl import Text
-from routing.sources.osm.reading import read_nodes, read_relations, read_ways
+from routing.sources.osm.files import is_osm_file, open_osm
+from routing.sources.osm.objects import OsmData
+from routing.sources.osm.reading import read_nodes, read_relations, read_ways, sorted_ids
 from routing.sources.samples import file_or_sample, is_local
 from routing.streets.network import Network
+from routing.streets.tags import Tags
 from routing.support.arrays import positions_in
 from routing.support.errors import BadFile, BadInput, RoutingError
 from routing.support.notices import notify
@@ -68,8 +68,7 @@ def places(
         path, area = file_or_sample(source), areas.from_options(bbox, polygon)
         if not is_osm_file(path):
             raise BadFile(f"{path} is not an OSM file, so it has no tagged places")
-        with osm_text(path) as text:
-            found = _tagged_in(text, wanted)
+        found = _tagged_in(open_osm(path), wanted)
         if area is None and (lost := found.geometry.isna().sum()):
             notify(f"{lost:,} places lie outside {path.name}, and have no geometry.")
     else:
@@ -120,39 +119,30 @@ def _is_tag(key: Any, values: Any) -> bool:
     return isinstance(key, str) and key != "" and (values is True or are_words)
 
 
-def _tagged_in(text: Text, wanted: Wanted) -> gpd.GeoDataFrame:
-    def is_wanted(tags: Tags) -> bool:
-        return any(k in tags and (v is True or tags[k] in v) for k, v in wanted.items())  # type: ignore[operator]
-
-    marks = [f"{key}=" for key in wanted]
-    ids, lat, lon, node_tags = read_nodes(text, None, marks)
-    order = np.argsort(ids, kind="stable")
-    ids, xy = ids[order], np.column_stack([lon, lat])[order]
-    relations = {
-        osmid: relation
-        for osmid, relation in read_relations(text, marks).items()
-        if is_wanted(relation.tags) and relation.tags.get("type") in ("multipolygon", "boundary")
-    }
+def _tagged_in(data: OsmData, wanted: Wanted) -> gpd.GeoDataFrame:
+    marks = {key: values if isinstance(values, list) else None for key, values in wanted.items()}
+    relations = read_relations(data, marks)
     outlines = {
         osmid: sorted({member.ref for member in relation.members if member.kind == "w"})
         for osmid, relation in relations.items()
+        if relation.tags.get("type") in ("multipolygon", "boundary")
     }
-    way_id, sizes, nodes, way_tags = read_ways(text, marks, [*chain(*outlines.values())], None)
-    chains = dict(
-        zip(way_id.tolist(), np.split(positions_in(ids, nodes), np.cumsum(sizes)), strict=False)
-    )
+    ways = read_ways(data, marks, [*chain(*outlines.values())], None)
+    nodes, marked = read_nodes(data, marks, wanted=sorted_ids(ways.nodes), any_marked=True)
+    xy = np.column_stack([nodes.lon, nodes.lat])
+    each_way = np.split(positions_in(nodes.osmid, ways.nodes), ways.first[1:-1])
+    chains = dict(zip(ways.osmid.tolist(), each_way, strict=False))
 
     found: dict[str, tuple[Tags, Any]] = {}
-    spots = shapely.points(xy[positions_in(ids, np.fromiter(node_tags, np.int64))])
-    for (osmid, tags), spot in zip(node_tags.items(), spots, strict=True):
-        if is_wanted(tags):
-            found[f"node/{osmid}"] = tags, spot
-    for osmid, tags in zip(way_id.tolist(), way_tags, strict=True):
-        if is_wanted(tags):
-            found[f"way/{osmid}"] = tags, _shape([chains[osmid]], xy, _encloses(tags))
-    for osmid, relation in relations.items():
-        present = [chains[way] for way in outlines[osmid] if way in chains]
-        found[f"relation/{osmid}"] = relation.tags, _shape(present, xy, encloses=True)
+    spots = shapely.points(xy[positions_in(nodes.osmid, marked.osmid)])
+    for osmid, tags, spot in zip(marked.osmid.tolist(), marked.tags.dicts(), spots, strict=True):
+        found[f"node/{osmid}"] = tags, spot
+    own = np.flatnonzero(ways.tags.marked(marks))
+    for osmid, tags in zip(ways.osmid[own].tolist(), ways.tags.take(own).dicts(), strict=True):
+        found[f"way/{osmid}"] = tags, _shape([chains[osmid]], xy, _encloses(tags))
+    for osmid, outline in outlines.items():
+        present = [chains[way] for way in outline if way in chains]
+        found[f"relation/{osmid}"] = relations[osmid].tags, _shape(present, xy, encloses=True)
     table = pd.DataFrame([tags for tags, _ in found.values()], pd.Index(list(found), dtype="str"))
     shapes = [shape for _, shape in found.values()]
     return gpd.GeoDataFrame(

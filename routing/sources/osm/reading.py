@@ -1,78 +1,110 @@
-"""Picks the streets out of OSM data, whether it came from a file or a download."""
+"""Picks what is wanted out of OSM data, whether it came from a file or a download."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from typing import Any, TypeAlias
 
 import numpy as np
-from shapely.geometry.base import BaseGeometry
 
 from routing.profiles.node_rules import node_marks
 from routing.profiles.profile import Profile
-from routing.profiles.tag_values import Tags
-from routing.profiles.way_classes import OTHER_WAYS, way_class
+from routing.profiles.way_classes import WAY_MARKS, way_class
 from routing.sources.area import covers
-from routing.sources.osm.extract import Extract, Relation
-from routing.sources.osm.opl import Text
-from routing.support.arrays import Floats, Ints, positions_in
+from routing.sources.osm.extract import Extract, MarkedNodes, Relation, Ways
+from routing.sources.osm.objects import NODE, NONE, RELATION, WAY, Objects, OsmData, Part
+from routing.sources.splitting import Nodes
+from routing.streets.tags import TagTable
+from routing.support.arrays import Bools, Ints, offsets, positions_in, run_starts
 
-_WAY_MARKS = ("highway=", *(f"{key}={value}" for key, value in OTHER_WAYS))
-_NO_IDS: Ints = np.zeros(0, np.int64)
+Marks: TypeAlias = Mapping[str, Collection[str] | None]  # As `TagTable.marked` takes them.
 
 
-def read_streets(text: Text, area: BaseGeometry | None, profile: Profile) -> Extract:
+def read_streets(data: OsmData, area: Any, profile: Profile) -> Extract:
     """We match ways with their nodes ourselves, so that negative ids and unsorted files work."""
-    restrictions = list(read_relations(text, ["type=restriction"]).values())
-    squares = [
-        relation
-        for relation in read_relations(text, _WAY_MARKS).values()
-        if relation.tags.get("type") == "multipolygon" and way_class(relation.tags)
-    ]
+    kinds = ["restriction", *(f"restriction:{key}" for key in (*profile.access, "hgv", "bus"))]
+    relations = read_relations(data, {"type": kinds, **WAY_MARKS}).values()
+    restrictions = [r for r in relations if r.tags.get("type", "").startswith("restriction")]
+    squares = [r for r in relations if r.tags.get("type") == "multipolygon" and way_class(r.tags)]
     outlines = [m.ref for square in squares for m in square.members if m.kind == "w"]
-    nodes = read_nodes(text, area, node_marks(profile))
-    ways = read_ways(text, _WAY_MARKS, outlines, None if area is None else np.sort(nodes[0]))
-    return Extract(*nodes, *ways, restrictions, squares, area)
+    if area is None:
+        ways = read_ways(data, WAY_MARKS, outlines, None)
+        nodes, marked = read_nodes(data, node_marks(profile), wanted=sorted_ids(ways.nodes))
+    else:
+        nodes, marked = read_nodes(data, node_marks(profile), area=area)
+        ways = read_ways(data, WAY_MARKS, outlines, nodes.osmid)
+    return Extract(nodes, marked, ways, restrictions, squares, area)
 
 
-def read_relations(text: Text, marks: Sequence[str]) -> dict[int, Relation]:
-    found: dict[int, Relation] = {}
-    for relations in text.objects("r"):
-        wanted = relations.take(relations.are_tagged(marks))
-        found.update(zip(wanted.ids().tolist(), wanted.relations(), strict=True))
-    return dict(sorted(found.items()))
+def sorted_ids(ids: Any) -> Ints:
+    ids = np.sort(np.asarray(ids, np.int64))
+    return np.asarray(ids[run_starts(ids)])
+
+
+def read_relations(data: OsmData, marks: Marks) -> dict[int, Relation]:
+    found = data.each(
+        RELATION, lambda some: some.take(np.flatnonzero(some.tags.marked(marks))).relations()
+    )
+    return dict(sorted((pair for some in found for pair in some.items()), key=lambda pair: pair[0]))
 
 
 def read_nodes(
-    text: Text, area: BaseGeometry | None, marks: Sequence[str]
-) -> tuple[Ints, Floats, Floats, dict[int, Tags]]:
-    """The ids and locations of all in the area, and the tags of those that have a mark."""
-    ids, lats, lons = [_NO_IDS], [np.zeros(0)], [np.zeros(0)]
-    tags: dict[int, Tags] = {}
-    for nodes in text.objects("n"):
-        lat, lon = nodes.locations()
-        keep = (abs(lat) <= 90) & (abs(lon) <= 180) if area is None else covers(area, lat, lon)
-        ids.append(nodes.ids()[keep])
-        lats.append(lat[keep])
-        lons.append(lon[keep])
-        marked = nodes.take(keep & nodes.are_tagged(marks))
-        tags.update(zip(marked.ids().tolist(), marked.tags(), strict=True))
-    return np.concatenate(ids), np.concatenate(lats), np.concatenate(lons), tags
+    data: OsmData, marks: Marks, *, area: Any = None, wanted: Ints = NONE, any_marked: bool = False
+) -> tuple[Nodes, MarkedNodes]:
+    """Those in the area or else with the sorted ids `wanted`, and which of them have a mark."""
+    west, south, east, north = (-180, -90, 180, 90) if area is None else area.bounds
+
+    def is_worth(part: Part) -> bool:
+        box = part.box
+        return not (box[0] > east or box[2] < west or box[1] > north or box[3] < south)
+
+    def pick(nodes: Objects) -> tuple[Nodes, Objects]:
+        is_marked = nodes.tags.marked(marks)
+        if area is None:
+            kept = _among(wanted, nodes.osmid) | (is_marked & any_marked)
+            kept &= (np.abs(nodes.lat) <= 90) & (np.abs(nodes.lon) <= 180)
+        else:
+            kept = covers(area, nodes.lat, nodes.lon)
+        located = Nodes(nodes.osmid[kept], nodes.lat[kept], nodes.lon[kept])
+        return located, nodes.take(np.flatnonzero(kept & is_marked))
+
+    located, ids = [Nodes(NONE, np.zeros(0), np.zeros(0))], [NONE]
+
+    def tags() -> Iterator[TagTable]:  # Each block is let go as soon as its texts are taken.
+        for some, marked in data.each(NODE, pick, is_worth):
+            located.append(some)
+            ids.append(marked.osmid)
+            yield marked.tags
+
+    table = TagTable.joined(tags())
+    nodes = Nodes(*map(np.concatenate, zip(*located, strict=True)))
+    if (nodes.osmid[1:] < nodes.osmid[:-1]).any():
+        order = np.argsort(nodes.osmid)
+        nodes = Nodes(*(column[order] for column in nodes))
+    return nodes, MarkedNodes(np.concatenate(ids), table)
 
 
-def read_ways(
-    text: Text, marks: Sequence[str], also: Sequence[int], touching: Ints | None
-) -> tuple[Ints, Ints, Ints, list[Tags]]:
+def read_ways(data: OsmData, marks: Marks, also: Sequence[int], touching: Ints | None) -> Ways:
     """Those with a mark or an id in `also`. `touching` has sorted nodes, of which they need one."""
-    ids, sizes, nodes = [_NO_IDS], [_NO_IDS], [_NO_IDS]
-    tags: list[Tags] = []
-    wanted = np.unique(np.array(also, np.int64))
-    for ways in text.objects("w"):
-        ways = ways.take(ways.are_tagged(marks) | (positions_in(wanted, ways.ids()) >= 0))
-        size, node = ways.way_nodes()
+    wanted = sorted_ids(also)
+
+    def pick(ways: Objects) -> Objects:
         if touching is not None:
-            way = np.arange(len(size)).repeat(size)
-            ways = ways.take(np.unique(way[positions_in(touching, node) >= 0]))
-            size, node = ways.way_nodes()
-        ids.append(ways.ids())
-        sizes.append(size)
-        nodes.append(node)
-        tags += ways.tags()
-    return np.concatenate(ids), np.concatenate(sizes), np.concatenate(nodes), tags
+            hits = np.flatnonzero(_among(touching, ways.refs))
+            ways = ways.take(np.unique(np.searchsorted(ways.first, hits, side="right") - 1))
+        return ways.take(np.flatnonzero(ways.tags.marked(marks) | _among(wanted, ways.osmid)))
+
+    columns = [(NONE, NONE, NONE)]
+
+    def tags() -> Iterator[TagTable]:
+        for ways in data.each(WAY, pick):
+            columns.append((ways.osmid, np.diff(ways.first), ways.refs))
+            yield ways.tags
+
+    table = TagTable.joined(tags())
+    osmid, sizes, nodes = map(np.concatenate, zip(*columns, strict=True))
+    return Ways(osmid, offsets(sizes), nodes, table)
+
+
+def _among(ordered: Ints, ids: Ints) -> Bools:
+    """Only the stretch that the ids span is searched, which mostly fits the processor's cache."""
+    start, end = np.searchsorted(ordered, (ids.min(initial=2**62), ids.max(initial=-(2**62)) + 1))
+    return np.asarray(positions_in(ordered[start:end], ids) >= 0)

@@ -1,4 +1,4 @@
-"""Turns OpenStreetMap's restriction relations into sequences of edges that may not be driven."""
+"""Turns OpenStreetMap's restriction relations into runs of edges."""
 
 import re
 from collections import Counter
@@ -8,12 +8,12 @@ from itertools import product
 import numpy as np
 
 from routing.profiles.profile import Profile
-from routing.profiles.tag_values import Tags
 from routing.sources.osm.extract import Extract, Relation
 from routing.streets.layout import Layout
+from routing.streets.tags import Tags
 from routing.support.arrays import Ints
 
-Path = tuple[int, ...]  # Edges, one after another.
+EdgeRun = tuple[int, ...]  # Edges, one after another.
 
 _OBEYED, _BROKEN, _IRRELEVANT = "restrictions", "restrictions_broken", "restrictions_not_for_mode"
 
@@ -22,21 +22,22 @@ _TURNS = {"left": (-179, -20), "right": (20, 179), "straight": (-45, 45)}
 _MOST_STEPS = 10_000  # In tracing one relation's via ways; tangles beyond that are broken.
 
 
-def banned_sequences(
+def restricted_runs(
     extract: Extract, layout: Layout, profile: Profile
-) -> tuple[list[Path], dict[str, int]]:
-    """The bans, and how many relations were obeyed, broken or beside the point."""
+) -> tuple[list[tuple[EdgeRun, bool]], dict[str, int]]:
+    """Each run and whether it is an "only"; and how many relations had each outcome."""
     reader = _Reader(extract, layout)
-    bans: set[Path] = set()
+    runs: set[tuple[EdgeRun, bool]] = set()
     counts = Counter({_OBEYED: 0, _BROKEN: 0, _IRRELEVANT: 0})
     for relation in extract.restrictions:
         ways = (member.ref for member in relation.members if member.kind == "w")
         if extract.area and reader.ways_in_source.isdisjoint(ways):
             continue
-        outcome, found = reader.read(relation, _value_for(profile, relation.tags))
+        value = _value_for(profile, relation.tags)
+        outcome, found = reader.read(relation, value)
         counts[outcome] += 1
-        bans.update(found)
-    return sorted(bans), dict(counts)
+        runs.update((run, str(value).startswith("only")) for run in found)
+    return sorted(runs), dict(counts)
 
 
 def _value_for(profile: Profile, tags: Tags) -> str | None:
@@ -57,7 +58,8 @@ def _value_for(profile: Profile, tags: Tags) -> str | None:
 class _Reader:
     def __init__(self, extract: Extract, layout: Layout) -> None:
         self.layout = layout
-        self.ways_in_source = set(extract.way_id.tolist())
+        members = [m.ref for relation in extract.restrictions for m in relation.members]
+        self.ways_in_source = set(extract.ways.osmid[np.isin(extract.ways.osmid, members)].tolist())
         self.way = layout.streets.osmid[layout.edges.street]
         self._by_way = np.argsort(self.way, kind="stable")
         self._ways_in_order = self.way[self._by_way]
@@ -66,7 +68,7 @@ class _Reader:
         start, end = np.searchsorted(self._ways_in_order, (way, way + 1))
         return self._by_way[start:end]
 
-    def read(self, relation: Relation, value: str | None) -> tuple[str, list[Path]]:
+    def read(self, relation: Relation, value: str | None) -> tuple[str, list[EdgeRun]]:
         if value is None:
             return _IRRELEVANT, []
         sources, via_nodes, via_ways, targets = (
@@ -86,22 +88,22 @@ class _Reader:
         ]
         if not well_formed or not pairs:
             return _BROKEN, []
-        outcomes, bans = set(), []
+        outcomes, runs = set(), []
         for source, target in pairs:
             paths = self._meant(list(self._paths(source, via_nodes, set(via_ways), target)), value)
             if len(paths) == 1:
-                bans += self._departures_from(paths[0]) if value.startswith("only") else paths
+                runs += paths
                 outcomes.add(_OBEYED)
             elif paths or self._falls_apart([source, *via_ways, target], via_nodes):
                 outcomes.add(_BROKEN)
-        return next((kind for kind in (_OBEYED, _BROKEN) if kind in outcomes), _IRRELEVANT), bans
+        return next((kind for kind in (_OBEYED, _BROKEN) if kind in outcomes), _IRRELEVANT), runs
 
     def _paths(
         self, source: int, via_nodes: list[int], via_ways: set[int], target: int
-    ) -> Iterator[Path]:
+    ) -> Iterator[EdgeRun]:
         """Every way of driving from `source` through the whole via onto `target`."""
         layout, street = self.layout, self.layout.edges.street
-        waiting: list[Path] = [
+        waiting: list[EdgeRun] = [
             (edge,)
             for edge in self.edges_of(source).tolist()
             if not via_nodes or layout.junctions.osmid[layout.head[edge]] == via_nodes[0]
@@ -117,7 +119,7 @@ class _Reader:
                 elif self.way[edge] in via_ways and street[edge] not in street[list(path)]:
                     waiting.append((*path, edge))
 
-    def _meant(self, paths: list[Path], value: str) -> list[Path]:
+    def _meant(self, paths: list[EdgeRun], value: str) -> list[EdgeRun]:
         """Several paths fit where a way runs on past the via. The turn's name may pick one."""
         if len(paths) < 2:
             return paths
@@ -131,15 +133,6 @@ class _Reader:
             least, most = _TURNS.get(turn, (-180, 180))
             fits = (least <= angle) & (angle <= most) & ~back
         return [path for path, fit in zip(paths, fits, strict=True) if fit] or paths
-
-    def _departures_from(self, path: Path) -> list[Path]:
-        """All ways of starting on a path and then leaving it."""
-        return [
-            (*path[:step], edge)
-            for step in range(1, len(path))
-            for edge in self.layout.leaving[self.layout.head[path[step - 1]]].tolist()
-            if edge != path[step]
-        ]
 
     def _falls_apart(self, ways: list[int], via_nodes: list[int]) -> bool:
         """Whether the members fail to touch, as against being closed or one-way for this mode."""

@@ -1,16 +1,16 @@
 """Straight ways across squares, piers and platforms, which OpenStreetMap maps as outlines."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
 import shapely
 
-from routing.profiles.way_classes import is_area
-from routing.sources.osm.extract import Extract
+from routing.profiles.way_classes import CLASS_KEYS, is_area
+from routing.sources.osm.extract import Relation, Ways
 from routing.sources.splitting import Nodes
-from routing.support.arrays import Array, Bools, Floats, Ints, offsets, ranges
+from routing.streets.tags import Tags, TagTable
+from routing.support.arrays import Array, Bools, Floats, Ints, offsets, positions_in, ranges
 from routing.support.compiled import kernel
 from routing.support.sphere import METRES_PER_DEGREE, unwrap
 
@@ -21,38 +21,35 @@ _DETOUR, _LEAST_SAVING = 1.02, 0.5 / METRES_PER_DEGREE
 
 class Square(NamedTuple):
     way: int  # The one whose tags and id the ways across it get.
-    outline: list[int]  # Ways, or -1 for one that is missing.
+    outline: list[int]  # Ways, or [-1] if one is missing.
 
 
-def with_outlines(extract: Extract) -> tuple[Extract, list[Square]]:
+def with_outlines(ways: Ways, multipolygons: list[Relation]) -> tuple[Ways, list[Square]]:
     """Each way of a multipolygon is there a second time, under the multipolygon's tags."""
-    first = offsets(extract.way_size)
-    position = (
-        dict(zip(extract.way_id.tolist(), range(len(first)), strict=False))
-        if extract.squares
-        else {}
-    )
-    squares, copied, tags = [], list[int](), list(extract.way_tags)
-    for relation in extract.squares:
+    by_id = np.argsort(ways.osmid)
+    ids, squares, copied, tags = ways.osmid[by_id], [], list[int](), list[Tags]()
+    for relation in multipolygons:
         members = sorted(relation.members, key=lambda member: member.role == "inner")
-        outline = [position.get(member.ref, -1) for member in members if member.kind == "w"]
-        present = [way for way in outline if way >= 0]
-        if present:
-            squares.append(Square(len(tags), outline))
+        found = positions_in(ids, np.array([m.ref for m in members if m.kind == "w"], np.int64))
+        if present := by_id[found[found >= 0]].tolist():
+            squares.append(Square(len(ids) + len(tags), present if found.min() >= 0 else [-1]))
             copied += present
             tags += [{**relation.tags, "area": "yes"}] * len(present)
-    long = np.flatnonzero(extract.way_size > 3)
-    closed = long[extract.way_nodes[first[long]] == extract.way_nodes[first[long + 1] - 1]]
-    rims = {square.outline[0] for square in squares}  # These have holes that they do not show.
-    squares += [Square(w, [w]) for w in closed.tolist() if is_area(tags[w]) and w not in rims]
-    again = np.array(copied, np.int64)
-    points = ranges(first[again], extract.way_size[again])[1]
-    more = replace(
-        extract,
-        way_id=np.append(extract.way_id, extract.way_id[again]),
-        way_size=np.append(extract.way_size, extract.way_size[again]),
-        way_nodes=np.append(extract.way_nodes, extract.way_nodes[points]),
-        way_tags=tags,
+    sizes = np.diff(ways.first)
+    long = np.flatnonzero(sizes > 3)
+    closed = long[ways.nodes[ways.first[long]] == ways.nodes[ways.first[long + 1] - 1]]
+    closed = closed[ways.tags.take(closed).mapped(is_area, ("area", *CLASS_KEYS)).astype(bool)]
+    # The rim of a multipolygon may have holes that it does not show.
+    rims = {copied[square.way - len(ids)] for square in squares}
+    squares += [Square(way, [way]) for way in closed.tolist() if way not in rims]
+    if not copied:
+        return ways, squares
+    again = np.array(copied)
+    more = Ways(
+        osmid=np.append(ways.osmid, ways.osmid[again]),
+        first=offsets(np.append(sizes, sizes[again])),
+        nodes=np.append(ways.nodes, ways.nodes[ranges(ways.first[again], sizes[again])[1]]),
+        tags=TagTable.joined([ways.tags, TagTable.of(tags)]),
     )
     return more, squares
 

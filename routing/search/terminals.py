@@ -22,15 +22,15 @@ class Terminals(NamedTuple):
         return cls(np.arange(len(vertices) + 1), vertices, np.zeros(len(vertices)))
 
     @property
-    def places(self) -> int:
+    def size(self) -> int:
         return len(self.first) - 1
 
-    def rows_of(self, places: slice) -> slice:
-        return slice(self.first[places.start], self.first[places.stop])
+    def rows_of(self, which: slice) -> slice:
+        return slice(self.first[which.start], self.first[which.stop])
 
-    def part(self, places: slice) -> "Terminals":
-        rows = self.rows_of(places)
-        first = self.first[places.start : places.stop + 1] - rows.start
+    def part(self, which: slice) -> "Terminals":
+        rows = self.rows_of(which)
+        first = self.first[which.start : which.stop + 1] - rows.start
         return Terminals(first, self.vertex[rows], self.cost[rows])
 
 

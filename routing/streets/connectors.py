@@ -4,22 +4,23 @@ from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 
-from routing.search.ends import Terminals
+from routing.search.terminals import Terminals
 from routing.streets.layout import Layout
 from routing.streets.moves import Moves
-from routing.streets.snapping import Places
-from routing.support.arrays import Floats, Groups, Ints, offsets
+from routing.streets.snapping import Snaps
+from routing.support.arrays import Floats, Ints, offsets
 from routing.support.compiled import inlined, kernel
+from routing.support.groups import Groups
 
 # edge: the one between place and vertex, or ~junction if the place is at the vertex itself.
 # at: the place's fraction of that edge. delay: of the turn onto it.
 # onward: the vertex at its end, for a trip that goes on. earlier: the cost of its legs so far.
-LINK = np.dtype(
+CONNECTOR = np.dtype(
     [("edge", "i8"), ("at", "f8"), ("delay", "f8"), ("onward", "i8"), ("earlier", "f8")]
 )
 
 
-class Links(NamedTuple):
+class Connectors(NamedTuple):
     """Those of place p are the rows from first[p] to first[p + 1]. Costs count from the street.
 
     Rows that cost inf only mark where a place is, for trips that never come to a junction.
@@ -28,18 +29,18 @@ class Links(NamedTuple):
     first: Ints
     vertex: Ints
     cost: Floats
-    detail: Any  # An array of LINK.
-    places: Places
+    detail: Any  # An array of CONNECTOR.
+    snaps: Snaps
     arriving: bool
 
     @property
     def on_street(self) -> Terminals:
         return Terminals(*self[:3])
 
-    def regrouped(self, rows: Ints, sizes: Ints) -> "Links":
+    def regrouped(self, rows: Ints, sizes: Ints) -> "Connectors":
         """Some rows of a single place, as if they were of several."""
         columns = (self.vertex[rows], self.cost[rows], self.detail[rows])
-        return Links(offsets(sizes), *columns, self.places.take(sizes * 0), self.arriving)
+        return Connectors(offsets(sizes), *columns, self.snaps.take(sizes * 0), self.arriving)
 
 
 class Lookup(NamedTuple):
@@ -48,11 +49,11 @@ class Lookup(NamedTuple):
 
 
 # The moves, each street's edges, the edges that leave each junction, its vertices, each edge's
-# moves, and the most links that a place can have. Numba takes plain tuples faster than named ones.
-Linker: TypeAlias = tuple[Any, ...]
+# moves, and the most connectors of a point. Numba takes plain tuples faster than named ones.
+ConnectorTables: TypeAlias = tuple[Any, ...]
 
 
-def build_linker(layout: Layout, moves: Moves) -> Linker:
+def connector_tables(layout: Layout, moves: Moves) -> ConnectorTables:
     leaving = layout.leaving
     at = Groups(moves.junction, len(layout.junctions.lat))
     along = Groups(moves.edge, len(layout.tail))
@@ -62,22 +63,26 @@ def build_linker(layout: Layout, moves: Moves) -> Linker:
 
 
 @inlined
-def link_cost(link: Any, per_edge: Floats, per_delay: float, arriving: bool) -> Any:
-    share = link.at if arriving else 1 - link.at
-    return 0.0 if link.edge < 0 else share * per_edge[link.edge] + link.delay * per_delay
+def connector_cost(connector: Any, per_edge: Floats, per_delay: float, arriving: bool) -> Any:
+    share = connector.at if arriving else 1 - connector.at
+    return (
+        0.0
+        if connector.edge < 0
+        else share * per_edge[connector.edge] + connector.delay * per_delay
+    )
 
 
 @kernel
-def link_costs(detail: Any, per_edge: Floats, per_delay: float, arriving: bool) -> Floats:
+def connector_costs(detail: Any, per_edge: Floats, per_delay: float, arriving: bool) -> Floats:
     costs = np.empty(len(detail))
     for row in range(len(detail)):
-        costs[row] = link_cost(detail[row], per_edge, per_delay, arriving)
+        costs[row] = connector_cost(detail[row], per_edge, per_delay, arriving)
     return costs
 
 
 @kernel
-def links(
-    linker: Linker,
+def connectors(
+    connector_tables: ConnectorTables,
     per_edge: Floats,
     per_delay: float,
     street: Ints,
@@ -85,34 +90,44 @@ def links(
     junction: Ints,
     arriving: bool,
 ) -> tuple[Ints, Ints, Floats, Any]:
-    """The columns of `Links` by which trips leave these places, or arrive at them.
+    """The columns of `Connectors` by which trips leave these places, or arrive at them.
 
     A trip arrives in mid-street by a move onto that edge, so it obeys the last turn's rules too.
     """
-    moves = Moves(*linker[0])
-    street_edges = linker[1]
-    room = len(street) * linker[5]
-    leaving, vertices_at, moves_along = Lookup(*linker[2]), Lookup(*linker[3]), Lookup(*linker[4])
+    moves = Moves(*connector_tables[0])
+    street_edges = connector_tables[1]
+    room = len(street) * connector_tables[5]
+    leaving, vertices_at, moves_along = (
+        Lookup(*connector_tables[2]),
+        Lookup(*connector_tables[3]),
+        Lookup(*connector_tables[4]),
+    )
     first = np.zeros(len(street) + 1, np.int64)
     vertex = np.empty(room, np.int64)
-    cost, detail = np.empty(room), np.empty(room, LINK)
+    cost, detail = np.empty(room), np.empty(room, CONNECTOR)
 
     def add(row: int, to: int, edge: int, at: float, delay: float, onward: int) -> int:
-        link = detail[row]
-        link.edge, link.at, link.delay, link.onward, link.earlier = edge, at, delay, onward, 0.0
+        connector = detail[row]
+        connector.edge, connector.at, connector.delay, connector.onward, connector.earlier = (
+            edge,
+            at,
+            delay,
+            onward,
+            0.0,
+        )
         vertex[row] = max(to, 0)
-        cost[row] = np.inf if to < 0 else link_cost(link, per_edge, per_delay, arriving)
+        cost[row] = np.inf if to < 0 else connector_cost(connector, per_edge, per_delay, arriving)
         return row + 1
 
     row = 0
-    for place in range(len(street)):
-        here = junction[place]
-        if street[place] < 0:
+    for snap in range(len(street)):
+        here = junction[snap]
+        if street[snap] < 0:
             pass
         elif here < 0:
             for against in range(2):
-                edge = street_edges[street[place], against]
-                at = 1 - fraction[place] if against else fraction[place]
+                edge = street_edges[street[snap], against]
+                at = 1 - fraction[snap] if against else fraction[snap]
                 if edge >= 0:
                     fresh = moves.after_start[edge]
                     row = add(row, -1 if arriving else fresh, edge, at, 0.0, fresh)
@@ -133,5 +148,5 @@ def links(
             for item in range(leaving.first[here], leaving.first[here + 1]):
                 edge = leaving.members[item]
                 row = add(row, moves.after_start[edge], edge, 0.0, 0.0, moves.after_start[edge])
-        first[place + 1] = row
+        first[snap + 1] = row
     return first, vertex[:row], cost[:row], detail[:row]

@@ -5,13 +5,13 @@ from typing import NamedTuple
 import numpy as np
 
 from routing.index.customization import Side
-from routing.index.hierarchy import Tree
-from routing.search.ends import Terminals
+from routing.index.hierarchy import EliminationTree
+from routing.search.terminals import Terminals
 from routing.support.arrays import Bools, Floats, Ints
 from routing.support.compiled import kernel
 
 
-class Descent(NamedTuple):
+class Selection(NamedTuple):
     """The vertices from which a set of targets can be reached downwards, from the top down."""
 
     rank: Ints
@@ -35,11 +35,11 @@ class _Exits(NamedTuple):
     place: Ints
 
 
-def plan_descent(tree: Tree, down: Side, targets: Terminals) -> Descent:
+def select_targets(tree: EliminationTree, down: Side, targets: Terminals) -> Selection:
     rows = len(targets.vertex)
     exits = _Exits(np.full(len(tree.parent), -1, np.int32), *np.empty((2, rows), np.int32))
     ranks, links, has_exit = _needed(tree, down, targets, exits)
-    plan = Descent(
+    plan = Selection(
         rank=ranks[::-1].copy(),
         depth=np.empty(len(ranks), np.uint16),
         first_link=np.zeros(len(ranks) + 1, np.uint32),
@@ -57,7 +57,9 @@ def plan_descent(tree: Tree, down: Side, targets: Terminals) -> Descent:
 
 
 @kernel
-def _needed(tree: Tree, down: Side, targets: Terminals, exits: _Exits) -> tuple[Ints, int, Bools]:
+def _needed(
+    tree: EliminationTree, down: Side, targets: Terminals, exits: _Exits
+) -> tuple[Ints, int, Bools]:
     """Fills in `exits`. Gives the ranks to sweep, their links' count, and who has an exit."""
     count = len(tree.parent)
     on_a_path, has_exit = np.zeros(count + 1, np.bool_), np.zeros(len(targets.first) - 1, np.bool_)
@@ -85,7 +87,9 @@ def _needed(tree: Tree, down: Side, targets: Terminals, exits: _Exits) -> tuple[
 
 
 @kernel
-def _lay_out(plan: Descent, tree: Tree, down: Side, targets: Terminals, exits: _Exits) -> None:
+def _lay_out(
+    plan: Selection, tree: EliminationTree, down: Side, targets: Terminals, exits: _Exits
+) -> None:
     written = np.zeros(len(targets.first), np.bool_)
     links = rows = 0
     for step, rank in enumerate(plan.rank):

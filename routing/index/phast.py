@@ -10,11 +10,11 @@ import numpy as np
 from numpy.lib.stride_tricks import as_strided
 
 from routing.index.customization import Side
-from routing.index.descent import Descent
-from routing.index.hierarchy import Tree
+from routing.index.hierarchy import EliminationTree
 from routing.index.lanes import WIDTH, filled, load, plus, store, where_less
 from routing.index.queries import insert_sorted
-from routing.search.ends import Terminals
+from routing.index.target_selection import Selection
+from routing.search.terminals import Terminals
 from routing.support.arrays import Floats, Ints
 from routing.support.compiled import inlined, kernel
 from routing.support.prefetch import prefetch
@@ -24,7 +24,7 @@ _EXITS_AHEAD = 6  # Targets lie scattered over the result, so their cells are fe
 _PER_CACHE_LINE = 8
 
 
-class Loads(NamedTuple):
+class LinkAmounts(NamedTuple):
     """What each link and terminal adds to the load."""
 
     up: Floats
@@ -78,7 +78,12 @@ def _better(known: tuple[Any, Any], start: tuple[Any, Any], cost: float, added: 
 
 @kernel
 def _climb(
-    tree: Tree, up: Side, sources: Terminals, lanes: tuple[int, int], rows: Floats, loads: Any
+    tree: EliminationTree,
+    up: Side,
+    sources: Terminals,
+    lanes: tuple[int, int],
+    rows: Floats,
+    loads: Any,
 ) -> tuple[Ints, Floats]:
     """The ranks that the sources come to, rising, and a row for each."""
     start, stop = sources.first[lanes[0]], sources.first[lanes[1]]
@@ -132,12 +137,12 @@ def _climb(
 
 @kernel
 def sweep(
-    tree: Tree,
+    tree: EliminationTree,
     up: Side,
-    plan: Descent,
+    plan: Selection,
     sources: Terminals,
     columns: tuple[int, int],
-    loads: Loads | None,
+    loads: LinkAmounts | None,
     out: Sheet,
     out_loads: Sheet,
 ) -> None:

@@ -1,0 +1,13 @@
+"""Where a network came from, and whom it is for."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+
+@dataclass(frozen=True)
+class About:
+    name: str
+    profile: Any  # A `Profile`, whose module comes after this one.
+    from_osm: bool = True
+    counts: dict[str, int] = field(default_factory=dict)  # Of what was met in reading it.
+    area: Any = None  # The polygon that the streets were clipped to.
