@@ -36,7 +36,7 @@ if TYPE_CHECKING:
     from routing.search.trace import trace
     from routing.search.tree import dijkstra
     from routing.sources.loading import download, from_lines, from_networkx, load
-    from routing.sources.osm.places import places
+    from routing.sources.places import places
     from routing.streets.network import Network, prepare
     from routing.streets.weights import Weight
     from routing.tables.point_files import read_points
@@ -61,7 +61,7 @@ _MODULES = {
     "search.trace": "trace",
     "search.tree": "dijkstra",
     "sources.loading": "download from_lines from_networkx load",
-    "sources.osm.places": "places",
+    "sources.places": "places",
     "tables.point_files": "read_points",
     "profiles.profile": "Profile profile",
     "streets.network": "Network prepare",

@@ -1,6 +1,5 @@
 import functools
 import os
-import pickle
 import shutil
 import threading
 import time
@@ -9,7 +8,7 @@ import platformdirs
 import pytest
 from hypothesis import settings
 
-import routing
+from tests.cities import city
 from tests.drawn import Town
 from tests.map_server import MapServer
 
@@ -20,16 +19,6 @@ settings.load_profile("seeded")
 @pytest.fixture
 def town(tmp_path_factory):
     return functools.partial(Town, tmp_path_factory.mktemp("towns"))
-
-
-@functools.cache
-def _pickled(name):
-    return pickle.dumps(routing.load(name))
-
-
-def city(name):
-    """A copy of its own, so that no test finds another's index or edits."""
-    return pickle.loads(_pickled(name))
 
 
 @pytest.fixture

@@ -11,7 +11,7 @@ from routing.streets.weights import WeightLike
 from routing.support.arrays import Floats, as_floats
 from routing.support.errors import BadInput
 from routing.support.labels import in_order
-from routing.support.notices import notify
+from routing.support.notices import warn
 from routing.tables.cells import unclear_marks
 from routing.tables.columns import column_named
 from routing.trips.locating import Located
@@ -76,6 +76,6 @@ def amounts(points: Located, given: Any, argument: str, where: str) -> Floats:
         )
     if len(empty := np.flatnonzero(np.isnan(values))):
         rows = f"{len(empty):,} of {len(values):,} {where}, first at {labels[empty[0]]!r}"
-        notify(f"No value in {argument} for {rows}. They count as 0.")
+        warn(f"No value in {argument} for {rows}. They count as 0.")
         values[empty] = 0
     return values

@@ -5,8 +5,8 @@ from typing import Any
 import numpy as np
 from geopandas import GeoDataFrame
 
+from routing.search.arcs import Arcs, Ends
 from routing.search.engine import BY_COST, expansions, searched
-from routing.search.kernels import Arcs, Ends
 from routing.streets.frames import edge_frame
 from routing.streets.network import Network, checked_network
 from routing.streets.weights import WeightLike

@@ -15,7 +15,7 @@ from routing.support.arrays import Floats, Ints, as_floats
 from routing.support.compiled import kernel
 from routing.support.errors import BadInput
 from routing.support.labels import is_labelled, positions
-from routing.support.notices import notify
+from routing.support.notices import warn
 from routing.support.parallel import in_blocks
 from routing.tables.provenance import tagged
 from routing.trips.batches import batch_finder, paired
@@ -76,7 +76,7 @@ def flows(
         _load(legs.stretches, block.start, trips, flow, mean_flow, last_trip)
         lost += trips[block][legs.cost == np.inf].tolist()
     if lost:
-        notify(f"{len(lost):,} of {len(trips):,} trips (volume {sum(lost):,g}) have no route.")
+        warn(f"{len(lost):,} of {len(trips):,} trips (volume {sum(lost):,g}) have no route.")
     table = edge_frame(net.layout, costing.length.per_edge, flow=flow, mean_flow=mean_flow)
     table.attrs["unrouted"] = float(sum(lost))
     title = f"Where {trips.sum() - sum(lost):,.10g} trips go"

@@ -20,6 +20,7 @@ from routing.support.arrays import Bools, Ints
 from routing.support.errors import BadInput, OffNetwork
 from routing.support.labels import as_number
 from routing.tables.file_names import file_and_layer, is_point_file
+from routing.tables.point_files import read_points
 
 _NUMBERED = re.compile(r"(way|edge)[/ :]?(-?\d{1,18})", re.IGNORECASE)
 _KINDS = ("edge", "osmid", "name", "highway", "polygon")
@@ -167,8 +168,6 @@ def _by_kind(net: Network, kind: str, value: Any, argument: str) -> Bools:
 
 
 def _polygons_in(text: str, argument: str) -> Any:
-    from routing.tables.point_files import read_points
-
     path, layer = file_and_layer(text)
     shapes = read_points(path, layer=layer)
     if not shapes.geom_type.str.contains("Polygon").any():

@@ -11,7 +11,7 @@ from routing.cli.options import Outputs, Scheduler, Threads, numbers
 from routing.cli.printing import print_frame, write_file, write_page
 from routing.cli.reports import report_on
 from routing.cli.wiring import on_a_network, refuse_tiles_without_a_page
-from routing.support.notices import notify
+from routing.support.notices import warn
 from routing.tables.coordinates import typed_point
 
 Origins = Annotated[str, typer.Argument(help="A file of points, or 'junctions' for all of them.")]
@@ -148,7 +148,7 @@ def places(
     point = typed_point(source)
     found = routing.places(None if point else source, tags=tags, point=point, radius=radius)
     if len(found) == 0:
-        notify(f"Nothing in {source} has the tag {' or '.join(tags)}.")
+        warn(f"Nothing in {source} has the tag {' or '.join(tags)}.")
     for path in output or []:
         if path.suffix.lower() == ".html":
             (job := Job()).add_network(source, mode="walk", radius=radius)

@@ -2,6 +2,7 @@
 
 import gc
 import io
+import logging
 import re
 import signal
 import sys
@@ -13,7 +14,7 @@ import typer.core
 
 from routing.cli import analysis, batches, networks, trips
 from routing.support.errors import RoutingError
-from routing.support.notices import printable
+from routing.support.notices import logger, printable
 
 # Imports make many objects that stay, and collecting among them is a tenth of a short run.
 _OBJECTS_PER_COLLECTION = 200_000
@@ -79,7 +80,19 @@ def _comes_of_ctrl_c(error: BaseException | None) -> bool:
     return error is not None
 
 
+class _CurrentStderr(logging.Handler):
+    """Looks the stream up at each message, since progress bars swap it."""
+
+    def emit(self, record: logging.LogRecord) -> None:
+        print(record.getMessage(), file=sys.stderr)
+
+
+_HANDLER = _CurrentStderr()
+
+
 def main() -> None:
+    logger.addHandler(_HANDLER)
+    logger.setLevel(logging.INFO)
     gc.set_threshold(_OBJECTS_PER_COLLECTION)
     if isinstance(sys.stdout, io.TextIOWrapper):  # Not every console can show every street name.
         sys.stdout.reconfigure(errors="replace")

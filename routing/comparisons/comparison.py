@@ -7,6 +7,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from routing.comparisons.runs import Run, algorithm_names, least_cost
+from routing.search.algorithms import ALGORITHMS
 from routing.search.heuristics import Heuristic
 from routing.streets.network import Network
 from routing.streets.snapping import MAX_DISTANCE
@@ -18,17 +19,6 @@ from routing.trips.locating import Snapping, locate_stops
 
 if TYPE_CHECKING:
     from pandas import DataFrame
-
-SHORT_NAMES = {
-    "ucs": "UCS",
-    "astar": "A*",
-    "greedy": "greedy",
-    "bfs": "BFS",
-    "weighted-astar": "weighted A*",
-    "bidirectional": "bidirectional UCS",
-    "alt": "ALT",
-    "index": "the index",
-}
 
 
 class Comparison:
@@ -64,14 +54,14 @@ class Comparison:
         if work[busy] == 0:
             return "Start and goal are on one stretch of street, so there was nothing to search."
         if lean == busy:
-            sentence = f"{SHORT_NAMES[lean]} expanded {work[lean]:,} nodes"
+            sentence = f"{ALGORITHMS[lean].short_name} expanded {work[lean]:,} nodes"
         else:
-            sentence = fewer(SHORT_NAMES[lean], work[lean], SHORT_NAMES[busy], work[busy])
+            sentence = fewer(lean, work[lean], busy, work[busy])
         if lean != busy and over[lean] == over[busy] == 0:
             sentence += " for the same cost"
         if over[worst] > 0:
             more = {"time": "slower", "length": "longer"}.get(self.weight, "costlier")
-            whose = ", but its" if worst == lean else f"; {SHORT_NAMES[worst]}'s"
+            whose = ", but its" if worst == lean else f"; {ALGORITHMS[worst].short_name}'s"
             sentence += f"{whose} route is {wording.percent(over[worst])} {more} than the best"
         return f"{sentence[0].upper()}{sentence[1:]}."
 
@@ -89,6 +79,7 @@ class Comparison:
 
 
 def fewer(lean: str, few: int, busy: str, many: int) -> str:
+    lean, busy = ALGORITHMS[lean].short_name, ALGORITHMS[busy].short_name
     if few == many:
         return f"{lean} and {busy} each expanded {few:,} nodes"
     if few == 0 or many < 1.5 * few:

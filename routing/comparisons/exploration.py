@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from routing.search.arcs import Ends
 from routing.search.engine import Found
-from routing.search.kernels import Ends
 from routing.streets.costing import Costing
 from routing.support.arrays import Floats, Ints
 

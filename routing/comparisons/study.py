@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from routing.comparisons.runs import Run, algorithm_names, least_cost
-from routing.search.algorithms import ALGORITHMS
+from routing.search.algorithms import SEARCHES
 from routing.streets.network import Network, checked_network
 from routing.streets.snapping import MAX_DISTANCE, Snaps
 from routing.streets.weights import WeightLike
@@ -59,7 +59,7 @@ def study(
     checks.whole_number(seed, "seed", 0)
     costing = checked_network(net).costing(weight)
     pairs = _random_pairs(net, seed)
-    names = algorithm_names(ALGORITHMS if algorithms is None else algorithms)
+    names = algorithm_names(list(SEARCHES) if algorithms is None else algorithms)
     finders = finders_for(costing, names, None, inflation)
     rows: list[dict[str, Any]] = []
     unroutable = 0

@@ -4,8 +4,7 @@ from functools import cached_property
 
 import numpy as np
 
-from routing.index import customization, queries, unpacking
-from routing.index import phast as phast
+from routing.index import customization, phast, queries, unpacking
 from routing.index.customization import DOWN, UP, Customized, Side
 from routing.index.hierarchy import Hierarchy
 from routing.index.lanes import WIDTH
@@ -28,6 +27,9 @@ class Metric:
     def __init__(self, hierarchy: Hierarchy, arc_weight: Floats) -> None:
         self.hierarchy, self._arc_weight = hierarchy, arc_weight
         self._queries = 0
+        # For the first answers after new weights: slower than `graphs`, but sooner ready.
+        self._for_costs: SearchGraphs | None = None
+        self._for_paths: Unpacker | None = None
 
     @property
     def is_finished(self) -> bool:
@@ -43,31 +45,41 @@ class Metric:
 
     @cached_property
     def graphs(self) -> SearchGraphs:
-        self._queries = _QUERIES_BEFORE_FINISHING
-        vars(self).pop("_basic_graphs", None)
+        self._queries, self._for_costs, self._for_paths = _QUERIES_BEFORE_FINISHING, None, None
         weight = customization.perfect_customization(self.hierarchy, self._customized.weight)
+        return self._graphs_of(weight)
+
+    def _graphs_of(self, weight: Floats) -> SearchGraphs:
         sides = customization.sides(self.hierarchy, weight, self._customized.piece)
         return SearchGraphs(self.hierarchy.tree, *sides)
-
-    @cached_property
-    def _basic_graphs(self) -> SearchGraphs:
-        """For the first answers after new weights: slower, and no use for paths, but soon ready."""
-        hierarchy = self.hierarchy
-        weight, _ = customization.slot_weights(hierarchy, self._arc_weight, None, None)
-        links = (hierarchy.first, hierarchy.upper_depth)
-        no_pieces = np.zeros(0, np.int32)
-        return SearchGraphs(
-            hierarchy.tree, *(Side(*links, weight[d::2], no_pieces) for d in (UP, DOWN))
-        )
 
     @cached_property
     def unpacker(self) -> Unpacker:
         return unpacking.as_unpacker(self.graphs, self._customized.shortcuts)
 
+    def _graphs_for_costs(self) -> SearchGraphs:
+        if self.is_finished:
+            return self.graphs
+        if (graphs := self._for_costs) is None:
+            hierarchy, no_pieces = self.hierarchy, np.zeros(0, np.int32)
+            weight, _ = customization.slot_weights(hierarchy, self._arc_weight, None, None)
+            links = (hierarchy.first, hierarchy.upper_depth)
+            sides = (Side(*links, weight[direction::2], no_pieces) for direction in (UP, DOWN))
+            graphs = self._for_costs = SearchGraphs(hierarchy.tree, *sides)
+        return graphs
+
+    def _unpacker_for_paths(self) -> Unpacker:
+        if self.is_finished:
+            return self.unpacker
+        if (unpacker := self._for_paths) is None:
+            graphs = self._graphs_of(self._customized.weight)
+            unpacker = self._for_paths = unpacking.as_unpacker(graphs, self._customized.shortcuts)
+        return unpacker
+
     def costs(self, sources: Terminals, targets: Terminals, threads: int | None) -> Floats:
         """From each source to the target in the same position."""
         self._queries += sources.size
-        graphs = self.graphs if self.is_finished else self._basic_graphs
+        graphs = self._graphs_for_costs()
         if sources.size <= _PAIRS_PER_BLOCK:
             return queries.pair_costs(graphs, (sources, targets))
 
@@ -80,7 +92,9 @@ class Metric:
 
     def paths(self, sources: Terminals, targets: Terminals) -> Paths:
         """From each source to the target in the same position."""
-        return Paths(*unpacking.pair_paths(self.unpacker, tuple(sources), tuple(targets)))
+        self._queries += sources.size
+        unpacker = self._unpacker_for_paths()
+        return Paths(*unpacking.pair_paths(unpacker, tuple(sources), tuple(targets)))
 
     def visits(self, sources: Terminals, targets: Terminals) -> tuple[Ints, Bools, Floats]:
         """Each vertex that one query comes to, whether from the target, and its cost."""
@@ -102,7 +116,7 @@ class Metric:
     ) -> tuple[BlockSolver, int]:
         tree, up, down = self.graphs
         up, down = (down, up) if reverse else (up, down)
-        to_all = not reverse and targets is vars(self).get("everywhere")
+        to_all = not reverse and targets.size == len(tree.rank) and targets is self.everywhere
         plan = self._selection_of_all if to_all else select_targets(tree, down, targets)
         loads = None
         if load is not None:

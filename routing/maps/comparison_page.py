@@ -4,30 +4,20 @@ from typing import Any
 
 import numpy as np
 
-from routing.comparisons.comparison import SHORT_NAMES, Comparison
+from routing.comparisons.comparison import Comparison
 from routing.comparisons.exploration import NEVER, Exploration
 from routing.comparisons.runs import Run
 from routing.maps.base_map import BaseMap, Window
 from routing.maps.packing import pack, pack_reals
 from routing.maps.page import Page
 from routing.maps.route_page import route_data, route_line
+from routing.search.algorithms import ALGORITHMS
 from routing.streets.layout import Junctions
 from routing.support import wording
 from routing.support.arrays import Ints, run_starts
 
 MAX_JUNCTIONS, MAX_BINS = 100_000, 60_000
 
-# Each algorithm's full name, and what it orders its frontier by.
-TITLES = {
-    "ucs": ("Uniform-cost search", "cost so far, g"),
-    "astar": ("A* search", "g + straight-line estimate, h"),
-    "greedy": ("Greedy best-first", "estimate alone, h"),
-    "bfs": ("Breadth-first search", "number of edges"),
-    "weighted-astar": ("Weighted A*", "g + {inflation:g} \u00d7 h"),
-    "bidirectional": ("Bidirectional UCS", "g, from both ends"),
-    "alt": ("A* with landmarks", "g + landmark estimate, h"),
-    "index": ("Contraction hierarchy", "rank, upwards from both ends"),
-}
 _OUTLIERS = 0.01  # The share of junctions at each side that the first view may leave out.
 
 
@@ -40,7 +30,7 @@ def comparison_page(comparison: Comparison, tiles: Any) -> Page:
     cards = [_card(run) | comparison.figures[name] for name, run in runs.items()]
     return Page(
         "comparison",
-        f"{' vs '.join(SHORT_NAMES[name] for name in runs)} on {net.name}",
+        f"{' vs '.join(ALGORITHMS[name].short_name for name in runs)} on {net.name}",
         base,
         data={"panels": panels, "binSide": side, "weight": comparison.weight},
         context={
@@ -54,7 +44,7 @@ def comparison_page(comparison: Comparison, tiles: Any) -> Page:
 
 
 def _card(run: Run) -> dict[str, str]:
-    title, order = TITLES[run.route.algorithm]
+    _, title, order, *_ = ALGORITHMS[run.route.algorithm]
     if run.method and run.method.heuristic is not None:
         order = order.replace("straight-line", "your")
     return {"title": title, "order": order.format(inflation=run.method and run.method.inflation)}

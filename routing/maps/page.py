@@ -6,7 +6,7 @@ code. Our markup is therefore rendered here, with escaping, and handed over as f
 
 import base64
 import json
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cache
 from html import escape
 from os import PathLike
@@ -29,6 +29,7 @@ _LEAFLET = Path(xstatic.pkg.leaflet.BASE_DIR)
 _LEAFLET_NOTICE = "/*! Leaflet is used under the BSD 2-Clause licence: https://leafletjs.com */"
 _ICON_LINKS = ("awesome_markers", "awesome_markers_css", "awesome_markers_font_css")
 _NOTEBOOK_HEIGHT = "720px"
+_AGAIN = "routing_other_panels_"
 
 _templates = jinja2.Environment(
     loader=jinja2.FileSystemLoader(_ASSETS), autoescape=True, undefined=jinja2.StrictUndefined
@@ -102,8 +103,6 @@ class Page(folium.Map):
         if any(isinstance(element, folium.Icon) for element in _descendants(self)):
             self.default_js = [link for link in folium.Map.default_js if link[0] in _ICON_LINKS]
             self.default_css = [link for link in folium.Map.default_css if link[0] in _ICON_LINKS]
-        scripts = figure.script._children
-        scripts.pop("routing_other_panels", None)
         super().render(**kwargs)
         figure.header.add_child(_Verbatim(_asset("head.html")), name=name)
         figure.header.add_child(
@@ -113,11 +112,16 @@ class Page(folium.Map):
         figure.html.add_child(_Verbatim(self._body), name=name)
 
         # A user's layers name the first map. Running their code again under that name copies them.
-        later = list(scripts.values())[list(scripts).index(self._setup.get_name()) + 1 :]
+        scripts = _children(figure.script)
+        names = list(scripts)[list(scripts).index(self._setup.get_name()) + 1 :]
+        for earlier in (each for each in names if each.startswith(_AGAIN)):
+            figure.script.add_child(_Verbatim(""), name=earlier)
+        later = [scripts[each] for each in names]
         if later and self._body.count('class="map"') > 1:
             layers = "\n".join(element.render() for element in later)
             again = f"routingPage.maps.slice(1).forEach(function ({name}) {{\n{layers}\n}});"
-            figure.script.add_child(_Verbatim(again), name="routing_other_panels")
+            # Under a new name it follows the layers added since the last rendering.
+            figure.script.add_child(_Verbatim(again), name=f"{_AGAIN}{len(scripts)}")
 
     def save(self, outfile: Any, close_file: bool = True, **kwargs: Any) -> None:
         """Write the page. A file that is already there survives any failure."""
@@ -134,8 +138,13 @@ def _figure_of(element: Element) -> Figure:
     return figure
 
 
+def _children(element: Element) -> Mapping[str, Element]:
+    """Branca has no public way to read them. pyproject.toml bounds Folium's version for this."""
+    return element._children
+
+
 def _descendants(element: Element) -> Iterator[Element]:
-    for child in element._children.values():
+    for child in _children(element).values():
         yield child
         yield from _descendants(child)
     if isinstance(icon := getattr(element, "icon", None), Element):

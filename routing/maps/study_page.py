@@ -6,28 +6,17 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from routing.comparisons.comparison import SHORT_NAMES, fewer
+from routing.comparisons.comparison import fewer
 from routing.maps import charts
 from routing.maps.base_map import BaseMap, Window, beside_streets
-from routing.maps.comparison_page import TITLES
 from routing.maps.page import Page
+from routing.search.algorithms import ALGORITHMS
 
 if TYPE_CHECKING:
     from routing.comparisons.study import Study
 
 _MOST_TRIPS_DRAWN = 500
 
-# After Okabe and Ito's colours for colour-blind readers. Each line is labelled as well.
-_COLOURS = {
-    "ucs": "#e69f00",
-    "astar": "#56b4e9",
-    "greedy": "#f0e442",
-    "bfs": "#b8c0d0",
-    "weighted-astar": "#cc79a7",
-    "bidirectional": "#f0702a",
-    "alt": "#19c495",
-    "index": "#ffffff",
-}
 _LABEL_GAP = 5.5  # Percent of the chart's height.
 
 
@@ -68,9 +57,9 @@ def _series(name: str, rows: Any, x: Any, axes: dict[str, charts.Axis]) -> dict[
     y = axes["nodes"].place(rows["junctions"].to_numpy())
     return {
         "name": name,
-        "title": TITLES[name][0],
-        "short": SHORT_NAMES[name],
-        "colour": _COLOURS[name],
+        "title": ALGORITHMS[name].title,
+        "short": ALGORITHMS[name].short_name,
+        "colour": ALGORITHMS[name].colour,
         "dots": np.column_stack([x, y])[:_MOST_TRIPS_DRAWN].round(1).tolist(),
         "trend": charts.trend(x, y),
         "time": charts.spread(axes["time"], rows["search_ms"].to_numpy()),
@@ -84,8 +73,6 @@ def _verdict(study: Study) -> str:
     work = (exact if len(exact) > 1 else summary)["junctions"].round().astype(int).sort_values()
     lean, busy = work.index[0], work.index[-1]
     if lean == busy:
-        return f"On average {SHORT_NAMES[lean]} expanded {work[lean]:,} nodes."
+        return f"On average {ALGORITHMS[lean].short_name} expanded {work[lean]:,} nodes."
     ending = " and always found the same cost" if len(exact) > 1 else ""
-    return (
-        f"On average {fewer(SHORT_NAMES[lean], work[lean], SHORT_NAMES[busy], work[busy])}{ending}."
-    )
+    return f"On average {fewer(lean, work[lean], busy, work[busy])}{ending}."

@@ -11,8 +11,8 @@ import numpy as np
 
 from routing.index.lanes import WIDTH
 from routing.matrices.costs import MatrixJob, cost_matrix
+from routing.search.arcs import Ends
 from routing.search.engine import BY_COST, expansions, searched
-from routing.search.kernels import Ends
 from routing.streets.connectors import Connectors
 from routing.streets.same_street import Neighbours
 from routing.streets.snapping import Snaps

@@ -2,31 +2,65 @@
 
 from collections.abc import Collection
 from dataclasses import dataclass
+from math import inf
+from typing import NamedTuple
 
 import numpy as np
 
 from routing.search import engine, heuristics
+from routing.search.arcs import Ends
 from routing.search.engine import BY_COST, NOT_FOUND, Found
 from routing.search.graph import Graph
-from routing.search.kernels import Ends
 from routing.search.landmarks import by_landmarks
 from routing.search.priority import Priority
 from routing.support import checks
 from routing.support.arrays import Floats
 from routing.support.errors import BadInput
 
-ALGORITHMS = ("ucs", "astar", "greedy", "bfs", "weighted-astar", "bidirectional", "alt")
-TAKE_A_HEURISTIC = ("astar", "greedy", "weighted-astar")
+
+class Algorithm(NamedTuple):
+    """All that is known of one. Its frontier is ordered by f = g_factor * g + h_factor * h."""
+
+    short_name: str
+    title: str
+    order: str  # f in words.
+    colour: str  # After Okabe and Ito's colours for colour-blind readers.
+    g_factor: float = 1.0
+    h_factor: float | None = 0.0  # None for the caller's `inflation`.
+    bound: float | None = 1.0  # It finds at most so many times the least cost. None as above.
+
+
+SEARCHES = {
+    "ucs": Algorithm("UCS", "Uniform-cost search", "cost so far, g", "#e69f00"),
+    "astar": Algorithm("A*", "A* search", "g + straight-line estimate, h", "#56b4e9", 1, 1),
+    "greedy": Algorithm("greedy", "Greedy best-first", "estimate alone, h", "#f0e442", 0, 1, inf),
+    "bfs": Algorithm("BFS", "Breadth-first search", "number of edges", "#b8c0d0", bound=inf),
+    "weighted-astar": Algorithm(
+        "weighted A*", "Weighted A*", "g + {inflation:g} \u00d7 h", "#cc79a7", 1, None, None
+    ),
+    "bidirectional": Algorithm(
+        "bidirectional UCS", "Bidirectional UCS", "g, from both ends", "#f0702a"
+    ),
+    "alt": Algorithm("ALT", "A* with landmarks", "g + landmark estimate, h", "#19c495"),
+}
+ALGORITHMS = SEARCHES | {
+    "index": Algorithm(
+        "the index", "Contraction hierarchy", "rank, upwards from both ends", "#ffffff"
+    ),
+}
 INFLATION = 1.5
 
 
 def check_options(algorithms: Collection[str], heuristic: object, inflation: object) -> None:
     """Refuse an option that none of the algorithms takes."""
-    named = " or ".join(algorithms)
-    if set(algorithms).isdisjoint(TAKE_A_HEURISTIC):
-        checks.unused(f"is for {', '.join(TAKE_A_HEURISTIC)}, not {named}", heuristic=heuristic)
-    if "weighted-astar" not in algorithms:
-        checks.unused(f"is for weighted-astar, not {named}", inflation=inflation)
+    informed = [name for name, algorithm in SEARCHES.items() if algorithm.h_factor != 0]
+    inflated = [name for name in informed if SEARCHES[name].h_factor is None]
+    for takers, option in (
+        (informed, {"heuristic": heuristic}),
+        (inflated, {"inflation": inflation}),
+    ):
+        if set(algorithms).isdisjoint(takers):
+            checks.unused(f"is for {', '.join(takers)}, not {' or '.join(algorithms)}", **option)
 
 
 @dataclass(frozen=True)
@@ -42,32 +76,33 @@ class Method:
         return cls(algorithm, heuristic, INFLATION if inflation is None else inflation)
 
     def __post_init__(self) -> None:
-        checks.one_of(self.algorithm, "algorithm", ALGORITHMS)
+        checks.one_of(self.algorithm, "algorithm", tuple(SEARCHES))
         checks.number(self.inflation, "inflation", "a factor", 1, 1_000_000)
 
     @property
     def bound(self) -> float:
         """The cost found is at most this many times the least, given an admissible heuristic."""
-        inexact = {"weighted-astar": float(self.inflation), "greedy": np.inf, "bfs": np.inf}
-        return inexact.get(self.algorithm, 1.0)
+        return SEARCHES[self.algorithm].bound or float(self.inflation)
 
     def priority(self, graph: Graph, targets: Ends, goal: Floats | None = None) -> Priority:
         """The order of the frontier. `goal` is the unit vector of a goal between vertices."""
         if self.algorithm == "alt":
             return by_landmarks(graph, targets)
-        if self.algorithm not in TAKE_A_HEURISTIC:
+        *_, g_factor, h_factor, bound = SEARCHES[self.algorithm]
+        if h_factor == 0:
             return BY_COST
         priority = self._estimate(graph, targets, goal)
-        if self.algorithm == "greedy":
-            # Any positive factor gives the same order, and free arcs make the exact one zero.
+        if g_factor == 0:
+            # Any positive factor gives the same order, and free arcs can make the exact one zero.
             factor = priority.estimate_factor or 1.0
-            return priority._replace(cost_factor=0.0, estimate_factor=factor, reopen_below=0.0)
-        if self.algorithm == "weighted-astar":
-            # Under a consistent heuristic the bound holds without reopening, which is ruinous here.
-            priority = priority._replace(
-                estimate_factor=priority.estimate_factor * float(self.inflation),
-                reopen_below=0.0 if self.heuristic is None else priority.reopen_below,
+            return priority._replace(
+                cost_factor=0.0, estimate_factor=factor, reopen_below=0.0, unpaid=0.0
             )
+        factor = priority.estimate_factor * (h_factor or float(self.inflation))
+        priority = priority._replace(estimate_factor=factor)
+        if bound is None and self.heuristic is None and not priority.unpaid:
+            # Under a consistent heuristic the bound holds without reopening, which is ruinous here.
+            priority = priority._replace(reopen_below=0.0)
         return priority._replace(overshoot=heuristics.overshoot(priority, targets))
 
     def _estimate(self, graph: Graph, targets: Ends, goal: Floats | None) -> Priority:

@@ -6,10 +6,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from routing.search import kernels
+from routing.search import steps
+from routing.search.arcs import Ends
+from routing.search.best_first import best_first
+from routing.search.bidirectional import BACKWARD, bidirectional
 from routing.search.frontier import Workspace, new_workspace
 from routing.search.graph import Graph
-from routing.search.kernels import Ends
 from routing.search.priority import NOTHING, Priority
 from routing.support.arrays import Bools, Floats, Ints
 
@@ -70,10 +72,8 @@ def searched(
     """Search, and show the workspace as the search left it, with the target that it reached."""
     for room in _rooms(graph, len(sources.vertex)):
         with _workspace(graph, room) as space:
-            last = kernels.best_first(
-                graph.arcs, priority, space, sources, targets, limit, max_steps
-            )
-            if last != kernels.OUT_OF_ROOM:
+            last = best_first(graph.arcs, priority, space, sources, targets, limit, max_steps)
+            if last != steps.OUT_OF_ROOM:
                 yield space, last
                 return
 
@@ -86,7 +86,7 @@ def _way_to(graph: Graph, space: Workspace, vertex: int) -> tuple[int, Ints]:
     """The source from which a vertex was reached, and the arcs between them."""
     if vertex < 0:
         return vertex, NO_ENDS.vertex
-    arcs = graph.kept[kernels.arcs_to(vertex, space.parent, graph.arc_tail)]
+    arcs = graph.kept[steps.arcs_to(vertex, space.parent, graph.arc_tail)]
     return (int(graph.tail[arcs[0]]) if len(arcs) else vertex), arcs
 
 
@@ -108,16 +108,16 @@ def search_both_ways(
     while True:
         room = next(rooms)
         with _workspace(graph, room) as ahead, _workspace(reverse, room) as behind:
-            meeting = kernels.bidirectional(
+            meeting = bidirectional(
                 (graph.arcs, reverse.arcs), BY_COST, (ahead, behind), (sources, targets), limit
             )
-            if meeting == kernels.OUT_OF_ROOM:
+            if meeting == steps.OUT_OF_ROOM:
                 continue
             source, first_half = _way_to(graph, ahead, meeting)
             target, second_half = _way_to(reverse, behind, meeting)
             log = expansions(ahead)
-            expanded = log & (kernels.BACKWARD - 1)
-            backward = log >= kernels.BACKWARD
+            expanded = log & (BACKWARD - 1)
+            backward = log >= BACKWARD
             cost_so_far = None
             if detailed:
                 cost_so_far = np.where(backward, behind.cost[expanded], ahead.cost[expanded])

@@ -9,7 +9,7 @@ from routing.support.arrays import Array, Floats, Ints
 from routing.support.compiled import inlined, u64
 
 ZERO, ONE = u64(0), u64(1)
-NO_KEY = u64(2**64 - 1)
+NO_KEY = NO_VERTEX = u64(2**64 - 1)
 
 RING_SLOTS = 2**15
 RING_MASK = u64(RING_SLOTS - 1)

@@ -10,14 +10,13 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from routing.search import kernels
+from routing.search.arcs import LOOK_AHEAD, Arcs
 from routing.search.frontier import RING_SLOTS, Workspace
-from routing.search.kernels import Arcs
 from routing.support import checks
 from routing.support.arrays import Array, Floats, Ints, as_floats, offsets, read_only, run_starts
 from routing.support.errors import BadInput
 from routing.support.labels import in_order
-from routing.support.sphere import EARTH_RADIUS, haversine, unit_vectors
+from routing.support.sphere import unit_vectors
 
 if TYPE_CHECKING:
     from scipy.sparse import csr_array
@@ -147,7 +146,7 @@ class Graph:
     @cached_property
     def arcs(self) -> Arcs:
         weight = self.weight[self.kept]
-        spare = (0, kernels.LANES)
+        spare = (0, LOOK_AHEAD)
         sample = weight[:: len(weight) // 1000 + 1]
         typical = 1.5 * float(np.median(sample)) if len(sample) else 0.0
         return Arcs(
@@ -175,26 +174,12 @@ class Graph:
         """The graph with every arc turned round. Arcs keep their positions as given."""
         return Graph(self.vertices, self.head, self.tail, self.weight, labels=self.labels)
 
-    @property
-    def _degrees(self) -> tuple[Floats, Floats]:
-        if self.lat is None or self.lon is None:
-            raise BadInput("the graph has no lat and lon")
-        return self.lat, self.lon
-
     @cached_property
     def positions(self) -> Floats:
         """A unit vector per vertex."""
-        return unit_vectors(*self._degrees)
-
-    @cached_property
-    def cost_per_radian(self) -> float:
-        """The least that any arc costs for the great-circle angle between its ends."""
-        (lat, lon), tail, head = self._degrees, self.tail, self.head
-        metres = haversine(lat[tail], lon[tail], lat[head], lon[head])
-        apart = (metres > 0) & (self.weight < np.inf)
-        if not apart.any():
-            return 0.0
-        return min(float((self.weight[apart] / metres[apart]).min()) * EARTH_RADIUS, MAX_WEIGHT)
+        if self.lat is None or self.lon is None:
+            raise BadInput("the graph has no lat and lon")
+        return unit_vectors(self.lat, self.lon)
 
     @cached_property
     def _numbers(self) -> dict[Hashable, int]:

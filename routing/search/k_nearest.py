@@ -4,9 +4,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from routing.search.arcs import Arcs
 from routing.search.frontier import NO_KEY, heap_drop_top, heap_push
 from routing.search.graph import Graph
-from routing.search.kernels import Arcs
 from routing.search.terminals import Terminals
 from routing.support.arrays import Bools, Floats, Ints
 from routing.support.compiled import inlined, kernel, lean_kernel, u64

@@ -2,11 +2,11 @@
 
 import numpy as np
 
+from routing.search.arcs import Ends
 from routing.search.components import islands, strong_parts
 from routing.search.engine import BY_COST, costs_from
 from routing.search.graph import Graph
 from routing.search.heuristics import SAFETY
-from routing.search.kernels import Ends
 from routing.search.priority import LANDMARK_COUNT, LANDMARKS, UNREACHABLE, Priority
 from routing.support.arrays import Floats, Ints
 

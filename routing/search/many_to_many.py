@@ -5,9 +5,10 @@ from typing import NamedTuple, Protocol, TypeAlias
 
 import numpy as np
 
+from routing.search.arcs import Ends
 from routing.search.engine import BY_COST, expansions, searched
 from routing.search.graph import Graph
-from routing.search.kernels import NO_ARC, Ends
+from routing.search.steps import NO_ARC
 from routing.search.terminals import Terminals
 from routing.support.arrays import Floats, Ints
 from routing.support.compiled import kernel

@@ -4,8 +4,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from routing.support.arrays import Floats, Ints
-from routing.support.compiled import inlined, lean_kernel
+from routing.support.arrays import Floats
+from routing.support.compiled import inlined
 
 NOTHING, STRAIGHT_LINE, LANDMARKS, GIVEN = range(4)  # Kinds of estimate.
 LANDMARK_COUNT = 16
@@ -22,34 +22,17 @@ class Priority(NamedTuple):
     goal: Floats  # The goal's row.
     overshoot: float  # How far a target's priority may exceed the cost of finishing from it.
     reopen_below: float  # An expanded vertex is queued again at less than this share of its cost.
+    unpaid: float = 0.0  # Radians of the straight line that may cost nothing,
+    free_circle: Floats = np.zeros(0)  # and where: centre, radius and the angle on to the goal.
 
 
 @inlined
-def _estimate(priority: Priority, vertex: Any) -> Any:
+def landmark_bound(priority: Priority, vertex: Any) -> Any:
+    """The most that the triangle inequality proves, with any landmark."""
     table, goal = priority.table, priority.goal
-    if priority.kind == STRAIGHT_LINE:
-        x, y, z = table[vertex, 0] - goal[0], table[vertex, 1] - goal[1], table[vertex, 2] - goal[2]
-        squared = x * x + y * y + z * z
-        # The haversine angle is 2 asin(chord / 2). Its series, cut short, stays below it.
-        return np.sqrt(squared) * (1 + squared * (1 / 24))
-    if priority.kind == GIVEN:
-        return table[vertex, 0]
     # Positive floats are in the same order as their bits, and a maximum of integers is vectorized.
     best = np.int64(0)
     for column in range(len(goal)):
         best = max(best, np.float64(goal[column] - table[vertex, column]).view(np.int64))
     bound = np.int64(best).view(np.float64)
     return bound if bound < UNREACHABLE / 2 else np.inf
-
-
-@inlined
-def evaluate(priority: Priority, vertex: Any, cost: float) -> Any:
-    if priority.kind == NOTHING:
-        return cost
-    return priority.cost_factor * cost + priority.estimate_factor * _estimate(priority, vertex)
-
-
-@lean_kernel
-def fill_estimates(priority: Priority, vertices: Ints, out: Floats) -> None:
-    for item in range(len(vertices)):
-        out[item] = priority.estimate_factor * _estimate(priority, vertices[item])

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from routing.search import kernels
+from routing.search import steps
 from routing.search.engine import one_end, searched
 from routing.search.graph import Graph
 from routing.search.heuristics import Heuristic, estimates
@@ -52,7 +52,7 @@ def trace(
         # The compiled search itself is stopped after each step, so the table cannot differ from it.
         with searched(graph_searched, priority, sources, targets, max_steps=done) as (space, _):
             reached = np.unique(space.queued[: space.tally["queued"][0]])
-            frontier = reached[space.status[reached] & kernels.OPEN > 0]
+            frontier = reached[space.status[reached] & steps.OPEN > 0]
             value = priority.cost_factor * space.cost[frontier] + estimates(priority, frontier)
         order = np.argsort(value, kind="stable")
         entries = dict(zip(graph.named(frontier[order]), value[order], strict=True))

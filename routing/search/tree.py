@@ -5,14 +5,14 @@ from typing import Any
 
 import numpy as np
 
-from routing.search import kernels
+from routing.search import steps
+from routing.search.arcs import Ends
 from routing.search.engine import BY_COST, expansions, searched
 from routing.search.graph import Graph, checked_graph
-from routing.search.kernels import Ends
 from routing.support import checks
 from routing.support.arrays import Floats, Ints
 
-_UNREACHED = kernels.NO_ARC - 1
+_UNREACHED = steps.NO_ARC - 1
 
 
 class ShortestPathTree:
@@ -33,7 +33,7 @@ class ShortestPathTree:
         number = self._graph.number(vertex, "vertex")
         if self._parent[number] == _UNREACHED:
             return []
-        arcs = kernels.arcs_to(number, self._parent, graph.arc_tail)
+        arcs = steps.arcs_to(number, self._parent, graph.arc_tail)
         vertices = np.append(graph.arc_tail[arcs], number)
         return graph.named(vertices[::-1] if self._reverse else vertices)
 

@@ -8,7 +8,7 @@ from itertools import islice
 from typing import Any, TypeVar
 
 from routing.support.errors import BadInput, RoutingError
-from routing.support.notices import notify
+from routing.support.notices import warn
 from routing.support.parallel import in_blocks
 from routing.support.progress import progress
 
@@ -56,7 +56,7 @@ def _on_cluster(
         client.register_plugin(plugin, name=name)
         threads = sum(client.nthreads().values())
         if not threads:
-            notify(f"The scheduler {client.scheduler.address} has no workers. Waiting for one.")
+            warn(f"The scheduler {client.scheduler.address} has no workers. Waiting for one.")
         ahead = 4 * max(threads, 1)
         waiting = iter(blocks)
         for _ in blocks:

@@ -19,9 +19,9 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 u64: Any = np.uint64  # For an unsigned index, Numba emits no check that it is negative.
 
 # To return an array, a kernel calls this Python function, where a waiting Ctrl-C would be raised
-# and become a SystemError. Behind a cache it runs once for each kernel.
-if hasattr(serialize, "_numba_unpickle"):
-    serialize._numba_unpickle = cache(serialize._numba_unpickle)
+# and become a SystemError. Behind a cache it runs once for each kernel. The name is private, so
+# pyproject.toml bounds Numba's version.
+serialize._numba_unpickle = cache(serialize._numba_unpickle)
 
 
 @cache

@@ -1,24 +1,11 @@
-"""What the toolkit tells a waiting user. It goes to standard error through the `routing` logger."""
+"""What the toolkit tells its user, through the `routing` logger."""
 
 import logging
 import re
-import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-
-class _CurrentStderr(logging.Handler):
-    """Looks the stream up at each message, since notebooks and progress bars swap it."""
-
-    def emit(self, record: logging.LogRecord) -> None:
-        print(record.getMessage(), file=sys.stderr)
-
-
-_logger = logging.getLogger("routing")
-_logger.addHandler(_CurrentStderr())
-_logger.propagate = False
-if _logger.level == logging.NOTSET:
-    _logger.setLevel(logging.INFO)
+logger = logging.getLogger("routing")
 
 
 def printable(text: str) -> str:
@@ -27,13 +14,19 @@ def printable(text: str) -> str:
 
 
 def notify(message: str) -> None:
-    _logger.info(printable(message))
+    """How the work is going."""
+    logger.info(printable(message))
+
+
+def warn(message: str) -> None:
+    """What was left out, assumed or waited for. Python shows it unless told otherwise."""
+    logger.warning(printable(message))
 
 
 @contextmanager
 def silenced() -> Iterator[None]:
-    was, _logger.disabled = _logger.disabled, True
+    was, logger.disabled = logger.disabled, True
     try:
         yield
     finally:
-        _logger.disabled = was
+        logger.disabled = was

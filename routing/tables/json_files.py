@@ -6,7 +6,7 @@ from typing import Any
 
 from routing.support.errors import BadFile
 from routing.support.files import content_of
-from routing.support.notices import notify
+from routing.support.notices import warn
 
 
 def read_json(path: Path) -> Any:
@@ -83,7 +83,7 @@ def whole_geojson(content: Any, path: Path) -> bytes | None:
         return None  # One feature, or Esri's JSON.
     mended = [_as_feature(feature) for feature in features]
     if flawed := sum(new is not old for new, old in zip(mended, features, strict=True)):
-        notify(f"{flawed:,} of the {len(features):,} features of {path} are not sound GeoJSON.")
+        warn(f"{flawed:,} of the {len(features):,} features of {path} are not sound GeoJSON.")
     elif collection.get("type") == "FeatureCollection":
         return None
     return json.dumps({"type": "FeatureCollection"} | collection | {"features": mended}).encode()

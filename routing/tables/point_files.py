@@ -15,7 +15,7 @@ import shapely
 from routing.support import checks
 from routing.support.errors import BadFile, BadInput
 from routing.support.files import content_of, existing_file, unpacking
-from routing.support.notices import notify
+from routing.support.notices import warn
 from routing.tables import cells, layers
 from routing.tables.columns import column_named, columns_like, is_latitude, one_end, point_columns
 from routing.tables.coordinates import typed_point
@@ -124,7 +124,7 @@ class PointReader:
         if ids is None:
             return table
         if repeated := table[ids][table[ids].duplicated()].tolist():
-            notify(f"{path}: {ids} {repeated[0]!r} is on several rows, and so will be in results.")
+            warn(f"{path}: {ids} {repeated[0]!r} is on several rows, and so will be in results.")
         return table.set_index(ids)
 
 

@@ -13,7 +13,7 @@ import pandas as pd
 from bs4 import UnicodeDammit
 
 from routing.support.errors import BadFile, BadInput
-from routing.support.notices import notify
+from routing.support.notices import warn
 from routing.tables.cells import degrees
 from routing.tables.columns import columns_like, coordinate_columns, distinct
 from routing.tables.layers import CHOOSE_LAYER
@@ -40,7 +40,7 @@ def _text_of(content: bytes, path: Path, encoding: str | None) -> str:
     if "\0" in text[:100]:
         raise BadFile(f"{path} is not text in UTF-8, UTF-16 or Windows-1252; set encoding")
     if not str(reading.original_encoding).startswith("utf"):
-        notify(f"Reading {path} as {reading.original_encoding}. If names look wrong, set encoding.")
+        warn(f"Reading {path} as {reading.original_encoding}. If names look wrong, set encoding.")
     return text
 
 
@@ -154,7 +154,7 @@ def _without_units_and_total(table: pd.DataFrame, path: Path) -> pd.DataFrame:
     has_total = _ends_in_total(table, columns)
     for which, is_left_out in (("units", has_units), ("totals", has_total)):
         if is_left_out:
-            notify(f"{path}: leaving out the row of {which}.")
+            warn(f"{path}: leaving out the row of {which}.")
     return table.iloc[int(has_units) : len(table) - int(has_total)].reset_index(drop=True)
 
 

@@ -14,7 +14,7 @@ import shapely
 
 from routing.support.errors import BadFile, BadInput
 from routing.support.files import replacing
-from routing.support.notices import notify
+from routing.support.notices import warn
 from routing.tables.columns import columns_like, distinct
 from routing.tables.csv_files import as_cells, write_csv
 from routing.tables.provenance import with_points
@@ -77,7 +77,7 @@ def _flat(table: Any) -> Any:
     for name, column in table.items():  # What few formats have a type for.
         if column.dtype.kind == "m":
             table = table.assign(**{name: column.dt.total_seconds()})
-            notify(f"Writing {name} in seconds.")
+            warn(f"Writing {name} in seconds.")
         elif isinstance(getattr(column.dtype, "categories", column).dtype, pd.IntervalDtype):
             table = table.assign(**{name: column.astype("str")})
     return table
@@ -85,7 +85,7 @@ def _flat(table: Any) -> Any:
 
 def _renamed(table: Any, names: list[str]) -> Any:
     if changed := [f"{old} as {new}" for old, new in zip(table, names, strict=True) if old != new]:
-        notify(f"Names of columns must differ, so writing {', '.join(changed)}.")
+        warn(f"Names of columns must differ, so writing {', '.join(changed)}.")
     return table.set_axis(names, axis=1)
 
 

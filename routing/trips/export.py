@@ -1,28 +1,24 @@
 """A route in the formats that other programs read."""
 
-from __future__ import annotations
-
 import re
-from typing import TYPE_CHECKING, Any
+from typing import Any
 from xml.etree import ElementTree
 
 import numpy as np
-import shapely
 
+from routing.support.arrays import Floats
 from routing.support.sphere import wrap
-
-if TYPE_CHECKING:
-    from routing.trips.route import Route
+from routing.trips.directions import Step
 
 OSM_LICENCE = "https://opendatacommons.org/licenses/odbl/"
 OSM_CREDIT = f"© OpenStreetMap contributors, under the Open Database License ({OSM_LICENCE})"
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
 
-def geojson_feature(route: Route) -> dict[str, Any]:
-    credit = {"attribution": OSM_CREDIT} if route.network.about.from_osm else {}
-    geometry = _cut_at_antimeridian(shapely.get_coordinates(route.geometry))
-    return {"type": "Feature", "properties": route.summary() | credit, "geometry": geometry}
+def geojson_feature(line: Floats, summary: dict[str, Any], from_osm: bool) -> dict[str, Any]:
+    credit = {"attribution": OSM_CREDIT} if from_osm else {}
+    geometry = _cut_at_antimeridian(line)
+    return {"type": "Feature", "properties": summary | credit, "geometry": geometry}
 
 
 def _cut_at_antimeridian(line: Any) -> dict[str, Any]:
@@ -41,20 +37,20 @@ def _cut_at_antimeridian(line: Any) -> dict[str, Any]:
     return {"type": "MultiLineString", "coordinates": parts}
 
 
-def gpx(route: Route) -> str:
+def gpx(line: Floats, steps: list[Step], from_osm: bool) -> str:
     """GPX 1.1: the steps as a route, and the line as a track."""
     add = ElementTree.SubElement
     namespace = "http://www.topografix.com/GPX/1/1"
     root = ElementTree.Element("gpx", version="1.1", creator="road-routing", xmlns=namespace)
-    if route.network.about.from_osm:
+    if from_osm:
         notice = add(add(root, "metadata"), "copyright", author="OpenStreetMap contributors")
         add(notice, "license").text = OSM_LICENCE
-    steps = add(root, "rte")
-    for step in route.steps:
-        point = add(steps, "rtept", lat=f"{step.lat:.7f}", lon=f"{step.lon:.7f}")
+    listed = add(root, "rte")
+    for step in steps:
+        point = add(listed, "rtept", lat=f"{step.lat:.7f}", lon=f"{step.lon:.7f}")
         add(point, "name").text = _NOT_XML.sub("", step.instruction)
     track = add(add(root, "trk"), "trkseg")
-    for lon, lat in route.geometry.coords:
+    for lon, lat in line.tolist():
         add(track, "trkpt", lat=f"{lat:.7f}", lon=f"{wrap(lon):.7f}")
     ElementTree.indent(root)
     return '<?xml version="1.0" encoding="UTF-8"?>\n' + ElementTree.tostring(root, "unicode") + "\n"

@@ -6,9 +6,9 @@ from typing import Any, NamedTuple, Protocol
 import numpy as np
 
 from routing.search.algorithms import ALGORITHMS, Method, check_options
+from routing.search.arcs import Ends
 from routing.search.engine import Found
 from routing.search.heuristics import Heuristic, estimates_for
-from routing.search.kernels import Ends
 from routing.search.terminals import Paths
 from routing.streets.connectors import Connectors
 from routing.streets.costing import Costing
@@ -20,7 +20,7 @@ from routing.support.sphere import unit_vectors
 from routing.trips.legs import Legs
 
 INDEX = "index"
-FINDERS = (*ALGORITHMS, INDEX)
+FINDERS = tuple(ALGORITHMS)
 
 
 class Finder(Protocol):

@@ -13,7 +13,7 @@ from routing.streets.snapping import MAX_DISTANCE, SAME_SPOT_METRES, Snaps
 from routing.support import checks, wording
 from routing.support.arrays import Bools, Floats
 from routing.support.errors import BadInput, OffNetwork
-from routing.support.notices import notify
+from routing.support.notices import warn
 from routing.support.sphere import wrap
 from routing.tables.points import Point, Points, as_points
 from routing.tables.provenance import tagged
@@ -178,7 +178,7 @@ def locate(
         rest = len(problems) - len(first)
         more = f"\n  and {rest:,} more; `snap` gives every reason" if rest else ""
         plural = argument.removesuffix("s") + "s"
-        notify(f"{len(problems):,} of {count:,} {plural} could not be placed:{examples}{more}")
+        warn(f"{len(problems):,} of {count:,} {plural} could not be placed:{examples}{more}")
     return located
 
 

@@ -124,7 +124,7 @@ class Route:
 
     @property
     def __geo_interface__(self) -> dict[str, Any]:
-        return export.geojson_feature(self)
+        return export.geojson_feature(self.line.points, self.summary(), self.network.about.from_osm)
 
     def save(self, path: str | PathLike[str]) -> None:
         """Write the route as .geojson or .gpx. For a page, see `routing.draw`."""
@@ -133,7 +133,7 @@ class Route:
             collection = {"type": "FeatureCollection", "features": [self.__geo_interface__]}
             write_text(path, json.dumps(collection, ensure_ascii=False) + "\n")
         elif suffix == ".gpx":
-            write_text(path, export.gpx(self))
+            write_text(path, export.gpx(self.line.points, self.steps, self.network.about.from_osm))
         else:
             raise BadInput(f"cannot write a route as {path}; use .geojson or .gpx")
 

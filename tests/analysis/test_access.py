@@ -59,7 +59,7 @@ def test_accessibility_agrees_with_the_matrix(city, decay, share, minutes):
         )
 
 
-def test_every_junction_and_labels_and_columns(town, capsys):
+def test_every_junction_and_labels_and_columns(town, caplog):
     t = town("A.B.C", "AB BC")
     net, (lat, lon) = t.load(), np.transpose([t["A"], t["BC"]])
     shops = gpd.GeoDataFrame(
@@ -71,7 +71,7 @@ def test_every_junction_and_labels_and_columns(town, capsys):
         found
     )
     assert routing.accessibility(net, None, shops, metres=120, value=[np.nan, 1]).max() == 1
-    assert "1 of 2 opportunities, first at '007'" in capsys.readouterr().err
+    assert "1 of 2 opportunities, first at '007'" in caplog.text
     assert routing.accessibility(net, shops, [], minutes=1).to_dict() == {"007": 0, "x": 0}
     assert routing.nearest(net, shops, shops, k=2)["facility"]["x"].tolist() == ["x", "007"]
     assert routing.nearest(net, shops, [])["time"].tolist() == [np.inf] * 2

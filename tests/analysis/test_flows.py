@@ -15,7 +15,7 @@ WAYS = {way: {} for way in ["AB", "BC", "DE", "EF", "GH", "HI", "AD", "DG", "BE"
 }
 
 
-def test_flows_are_the_sum_of_the_routes(helsinki, capsys):
+def test_flows_are_the_sum_of_the_routes(helsinki, caplog):
     points = np.vstack([awkward_points(helsinki), [(0, 0)]])
     volume, expected, unrouted = np.arange(1.0, len(points) + 1), np.zeros(len(helsinki.edges)), 0
     for origin, destination, trips in zip(points, points[::-1], volume, strict=True):
@@ -25,7 +25,7 @@ def test_flows_are_the_sum_of_the_routes(helsinki, capsys):
             unrouted += trips
     found = routing.flows(helsinki, points, points[::-1], volume=volume)
     assert (found["flow"].tolist(), found.attrs["unrouted"]) == (expected.tolist(), unrouted)
-    assert "have no route" in capsys.readouterr().err
+    assert "have no route" in caplog.text
 
 
 def test_a_table_of_volumes_agrees_with_the_matrix(helsinki):

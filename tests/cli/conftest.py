@@ -1,3 +1,4 @@
+import logging
 import sys
 
 import pytest
@@ -18,4 +19,6 @@ def run(monkeypatch, capsys, tmp_path):
             main()
         return stop.value.code, *capsys.readouterr()
 
-    return run
+    yield run
+    logging.getLogger("routing").handlers.clear()
+    logging.getLogger("routing").setLevel(logging.NOTSET)

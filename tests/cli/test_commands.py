@@ -124,7 +124,8 @@ def test_help_loads_no_heavy_library():
 
 
 def test_only_the_first_run_says_that_it_is_compiling(tmp_path):
-    code = "import routing as r; r.find_path(r.Graph.from_arcs([0], [1], [1]), 0, 1)"
+    code = "import logging, routing as r; logging.basicConfig(level=20)\n"
+    code += "r.find_path(r.Graph.from_arcs([0], [1], [1]), 0, 1)"
     first, second = (python(code, NUMBA_CACHE_DIR=str(tmp_path)).stderr for _ in range(2))
     assert (first.count("Compiling"), second) == (1, "")
 

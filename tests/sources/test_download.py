@@ -60,13 +60,13 @@ def test_a_download_is_the_same_network_as_a_file(testville, mode):
     assert net.info().get("restrictions") == (None if mode == "walk" else 1)
 
 
-def test_it_names_itself_and_the_place_and_restores_the_settings(testville, server, capsys):
+def test_it_names_itself_and_the_place_and_restores_the_settings(testville, server, caplog):
     def settings():
         return {name: repr(value) for name, value in vars(ox.settings).items() if name[0] != "_"}
 
     before, resolver = settings(), socket.getaddrinfo
     assert routing.download("Testville").name == "Testville, Nowhere"
-    assert "Matched 'Testville' to Testville, Nowhere" in capsys.readouterr().err
+    assert "Matched 'Testville' to Testville, Nowhere" in caplog.text
     assert all(agent.startswith("road-routing/") for agent in server.agents)
     assert server.queries[0].startswith("[out:json][timeout:180];")
     assert (settings(), socket.getaddrinfo) == (before, resolver)
@@ -93,10 +93,10 @@ def test_a_cache_folder_that_the_user_chose_stands(testville, tmp_path, monkeypa
         routing.download(bbox=BBOX)
 
 
-def test_retries_are_visible_and_bounded(testville, server, capsys):
+def test_retries_are_visible_and_bounded(testville, server, caplog):
     server.scripted = [(429, "busy")]
     routing.download(bbox=BBOX, mode="walk")
-    assert "Attempt 2 of 3 in 30 s" in capsys.readouterr().err
+    assert "Attempt 2 of 3 in 30 s" in caplog.text
     server.scripted = [(504, "busy")] * 9
     with pytest.raises(routing.DownloadError, match="gave up after 3"):
         routing.download(bbox=BBOX)

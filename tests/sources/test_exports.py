@@ -283,13 +283,13 @@ def test_places_in_an_overpass_reply(street, tmp_path):
     assert routing.places(path, tags="shop").index.tolist() == ["node/68"]
 
 
-def test_a_feature_that_gdal_would_skip_keeps_its_row(tmp_path, capsys):
+def test_a_feature_that_gdal_would_skip_keeps_its_row(tmp_path, caplog):
     content = json.loads(SITES.to_json(drop_id=True))
     del content["features"][0]["type"]
     content["features"].append(None)
     (path := tmp_path / "a.geojson").write_text(json.dumps(content))
     assert routing.read_points(path).geometry.isna().tolist() == [False, False, True]
-    assert "2 of the 3 features" in capsys.readouterr().err
+    assert "2 of the 3 features" in caplog.text
 
 
 def test_a_layer_or_crs_that_the_file_contradicts_is_refused(tmp_path):

@@ -8,6 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import routing
+from tests.cities import city
 
 CLEAN = "id,lat,lon,jobs\n007,60.17,24.94,1200\nÄ 2,-33.5,-70.25,2.5\n"
 
@@ -130,10 +131,10 @@ def test_projected_columns_take_a_crs(tmp_path):
     st.sampled_from(["", "lat,lon\n", "id;lat;lon;", "geometry,"]),
     st.sampled_from(["csv"] * 6 + ["xlsx", "geojson", "parquet"]),
 )
-def test_rubbish_is_read_or_refused(tmp_path_factory, helsinki, parts, start, suffix):
+def test_rubbish_is_read_or_refused(tmp_path_factory, parts, start, suffix):
     with contextlib.suppress(routing.RoutingError):
         table = read(tmp_path_factory.mktemp("fuzz"), start + "".join(parts), f"points.{suffix}")
-        assert len(routing.snap(helsinki, table)) == len(table)
+        assert len(routing.snap(city("helsinki"), table)) == len(table)
 
 
 def test_sound_utf_8_is_never_taken_for_windows_text(tmp_path):
@@ -192,11 +193,11 @@ def test_text_that_needs_quotes_comes_back_whole(tmp_path):
 
 
 @pytest.mark.parametrize(("name", "encoding"), [("Москва", "cp1251"), ("Łódź", "windows-1250")])
-def test_another_encoding_can_be_named(tmp_path, capsys, name, encoding):
+def test_another_encoding_can_be_named(tmp_path, caplog, name, encoding):
     content = f"id,lat,lon\n{name},1,2\n".encode(encoding)
     assert read(tmp_path, content, encoding=encoding).index[0] == name
     read(tmp_path, content)
-    assert capsys.readouterr().err.count("set encoding") == 1
+    assert caplog.text.count("set encoding") == 1
 
 
 def test_a_row_of_a_table_is_a_point(helsinki):

@@ -83,7 +83,7 @@ def test_swapped_coordinates_get_a_hint(town, corner):
         routing.route(t.load(), t["A"][::-1], t["C"])
 
 
-def test_bad_points_keep_their_rows_and_are_summed_up(town, capsys):
+def test_bad_points_keep_their_rows_and_are_summed_up(town, caplog):
     t = town(BLOCK, "ABCDA")
     points = {"ok": t["A"], "far": (51, 7), "none": None, "wild": (np.inf, 1e300), "who": "Nowhere"}
     snapped = routing.snap(t.load(), points)
@@ -92,7 +92,7 @@ def test_bad_points_keep_their_rows_and_are_summed_up(town, capsys):
         snapped.geometry.isna().tolist() == snapped["problem"].notna().tolist() == [0, 1, 1, 1, 1]
     )
     assert snapped["distance"]["far"] == pytest.approx(111_195, abs=1)
-    assert "4 of 5 points could not be placed" in capsys.readouterr().err
+    assert "4 of 5 points could not be placed" in caplog.text
 
 
 def test_points_come_in_many_forms(town):

@@ -18,7 +18,7 @@ from routing.streets.weights import WeightLike
 from routing.support import checks, wording
 from routing.support.arrays import run_starts
 from routing.support.errors import BadInput
-from routing.support.notices import notify
+from routing.support.notices import warn
 from routing.tables.provenance import tagged
 from routing.trips.legs import Stretches
 from routing.trips.lines import street_lines
@@ -62,7 +62,7 @@ def isochrones(
 
     reached = reach(costing, snaps, float(limits[-1]), backward=direction == "to")
     if not (reached.slope < np.inf).any():
-        notify("Nothing is within reach: the streets at the origin are closed or lead nowhere.")
+        warn("Nothing is within reach: the streets at the origin are closed or lead nowhere.")
         shapes = [shapely.MultiPolygon() if shape == "area" else shapely.MultiLineString()]
         shapes *= len(limits)
     elif shape == "area":

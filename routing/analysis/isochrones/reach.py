@@ -4,8 +4,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from routing.search.arcs import Ends
 from routing.search.engine import BY_COST, expansions, searched
-from routing.search.kernels import Ends
 from routing.streets.costing import Costing
 from routing.streets.snapping import Snaps
 from routing.support.arrays import Floats, Ints

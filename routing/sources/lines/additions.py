@@ -20,7 +20,7 @@ from routing.support import wording
 from routing.support.arrays import Floats, Ints
 from routing.support.errors import BadInput
 from routing.support.files import existing_file
-from routing.support.notices import notify
+from routing.support.notices import warn
 from routing.tables.file_names import file_and_layer
 from routing.tables.layers import with_crs
 
@@ -124,4 +124,4 @@ def _check_joined(new: Network, snaps: Snaps) -> None:
         away = f"{where} is {gap} from one, and ends join within {_END_REACH:g} m"
         if is_apart.any():
             raise BadInput(f"a line in add touches no street: {away}. Lines are longitude first")
-        notify(f"A new street has a dead end that touches no street: {away}.")
+        warn(f"A new street has a dead end that touches no street: {away}.")

@@ -15,7 +15,7 @@ from routing.profiles.way_rules import way_keys
 from routing.support import checks
 from routing.support.arrays import Floats
 from routing.support.errors import BadInput
-from routing.support.notices import notify
+from routing.support.notices import warn
 from routing.tables import cells
 from routing.tables.columns import column_named
 
@@ -107,7 +107,7 @@ def tags_from_columns(
             f"needs a column of speeds in {name}; set speed", speed_unit=given.get("speed_unit")
         )
     if looks and chosen["direction"] is None and given.get("direction") is None:
-        notify(f"{name} has no column of directions that we know, so every street is two-way.")
+        warn(f"{name} has no column of directions that we know, so every street is two-way.")
     return tags
 
 
@@ -185,7 +185,7 @@ def _column(layer: Any, role: str, given: Any, name: str) -> Any:
     if usual and role in ("direction", "speed"):
         if len(usual) > 1:
             raise BadInput(f"{name} has the columns {usual}; say which is the {role}")
-        notify(f"Taking the {role} from the column {usual[0]!r}.")
+        warn(f"Taking the {role} from the column {usual[0]!r}.")
     if role == "name":  # One column may hold the name without its "Street" or "Avenue".
         usual.sort(key=lambda heading: -_text(layer[heading]).str.len().sum())
     return layer[usual[0]] if usual else None
@@ -231,5 +231,5 @@ def _speeds(column: pd.Series, unit: str | None, where: tuple[float, float]) -> 
         raise BadInput(f"the column {column.name!r} may be in km/h or mph; set speed_unit")
     text = text.mask(bare, text + f" {unit or 'km/h'}")
     if unread := sum(speed_limit(value) is None for value in text[text != ""]):
-        notify(f"{unread:,} values of {column.name!r} are no speed; those streets get the default.")
+        warn(f"{unread:,} values of {column.name!r} are no speed; those streets get the default.")
     return text

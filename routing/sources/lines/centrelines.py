@@ -24,7 +24,7 @@ from routing.streets.tags import TagTable
 from routing.support import checks
 from routing.support.arrays import Array, Floats, Ints, offsets
 from routing.support.errors import BadInput
-from routing.support.notices import notify
+from routing.support.notices import warn
 
 _TOLERANCE = 0.5  # Metres.
 _METRES_PER_LEVEL = 3.0
@@ -69,7 +69,7 @@ def line_network(
         levels = _point_levels(lines, noded, level)
         noded, crossings = on_their_levels(noded, levels, tier[noded.line], is_osm)
         if crossings:
-            notify(f"{name}: at {crossings:,} points, lines on different levels do not join.")
+            warn(f"{name}: at {crossings:,} points, lines on different levels do not join.")
 
     numeric = layer.select_dtypes("number").iloc[row]
     numbers = {str(key): numeric[key].to_numpy(float, na_value=np.nan) for key in numeric}
@@ -102,7 +102,7 @@ def line_network(
         lacking = (
             "turn restrictions" if len(marked.osmid) else "turn restrictions, barriers or signals"
         )
-        notify(f"{name} has no {lacking}. For legal routes, load the OSM file itself.")
+        warn(f"{name} has no {lacking}. For legal routes, load the OSM file itself.")
     extract = Extract(
         Nodes(np.flatnonzero(inside), node_lat[inside], node_lon[inside]),
         marked,
@@ -127,7 +127,7 @@ def _usable_lines(layer: Any, name: str) -> tuple[Array, Ints]:
     if not usable.any():
         raise BadInput(f"{name} has no lines")
     if skipped := len(layer) - len(np.unique(row[usable])):
-        notify(f"{skipped:,} of the {len(layer):,} rows of {name} are not lines, and are left out.")
+        warn(f"{skipped:,} of the {len(layer):,} rows of {name} are not lines, and are left out.")
     return lines[usable], row[usable]
 
 

@@ -15,7 +15,7 @@ from routing.sources.lines.centrelines import line_network
 from routing.streets.network import Network
 from routing.support import checks
 from routing.support.errors import BadInput
-from routing.support.notices import notify
+from routing.support.notices import warn
 from routing.tables import layers
 from routing.tables.file_names import WITH_LAYERS, kind_of
 
@@ -56,5 +56,5 @@ def layer_network(
                 f"{name} has the edges and times of mode {mode!r}, and no other rules fit"
             )
         building = replace(building, profile=usual)
-        notify(f"{name} lacks turn restrictions, signals and levels; a .routing file keeps them.")
+        warn(f"{name} lacks turn restrictions, signals and levels; a .routing file keeps them.")
     return graph_network(edge_tables.as_graph(layer), building, name, area, is_own=mode is not None)

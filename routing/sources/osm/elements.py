@@ -1,11 +1,10 @@
 """OSM data one element at a time, as Overpass's JSON has it. XML is read into the same form."""
 
-import re
 from collections.abc import Iterable, Iterator
 from itertools import chain, count, islice
 from pathlib import Path
 from typing import Any
-from xml.etree import ElementTree
+from xml.parsers import expat
 
 import numpy as np
 
@@ -20,8 +19,6 @@ Element = dict[str, Any]
 # What comes of reading elements of the wrong shape.
 MALFORMED = (KeyError, IndexError, TypeError, ValueError, AttributeError, OverflowError)
 
-# osmium keeps what an editor has deleted, and skips or refuses what Overpass adds.
-_MARKS = (b"'delete'", b'"delete"', b"<remark", b'generator="Overpass', b"<center")
 _UNNAMED_NODES = -(2**60)
 _KINDS = ("node", "way", "relation")
 _ELEMENTS_PER_BLOCK = 20_000
@@ -29,40 +26,51 @@ _NOWHERE = 999.0  # Degrees, for a node that has no location.
 _NO_TAGS: dict[str, str] = {}
 
 
-def needs_own_reading(path: Path) -> bool:
-    with unpacking(path), opened(path) as file:
-        blocks = iter(lambda: file.read(2**22) + file.readline(2**10), b"")
-        return any(
-            any(mark in block for mark in _MARKS) or re.search(rb"<nd [^>]*lat=", block[: 2**16])
-            for block in blocks
-        )
-
-
 def xml_elements(path: Path) -> Iterator[Element]:
+    """Not by osmium, which keeps what an editor has deleted and refuses what Overpass adds."""
+    found: list[Element] = []
+    remark: list[str] = []
+    element: Element = {}
+    shaped: Element = {}  # The way or member that points belong to.
+
+    def start(name: str, attributes: Element) -> None:
+        nonlocal element, shaped
+        if name == "nd":
+            if "ref" in attributes:
+                shaped["nodes"].append(attributes["ref"])
+            shaped["geometry"].append(attributes if "lat" in attributes else None)
+        elif name == "tag":
+            element.setdefault("tags", {})[attributes["k"]] = attributes["v"]
+        elif name in _KINDS:
+            element = shaped = attributes
+            is_deleted = element.get("action") == "delete" or element.get("visible") == "false"
+            element["type"], element["visible"] = name, not is_deleted
+            if name != "node":
+                element |= {"nodes": [], "geometry": [], "members": []}
+            found.append(element)
+        elif name == "member":
+            shaped = attributes | {"nodes": [], "geometry": []}
+            element["members"].append(shaped)
+        elif name == "remark":
+            parser.CharacterDataHandler = remark.append
+        elif name not in ("bounds", "center"):
+            element = {}
+
+    def root(name: str, _: Element) -> None:
+        if name != "osm":
+            raise ValueError(f"it begins with <{name}> and not <osm>")
+        parser.StartElementHandler = start
+
+    parser = expat.ParserCreate()
+    parser.StartElementHandler = root
     with unpacking(path), opened(path) as file:
-        for _, item in ElementTree.iterparse(file):
-            if item.tag == "remark":
-                check_complete(item.text, path)
-            if item.tag in ("node", "way", "relation"):
-                yield _element(item)
-                item.clear()
-
-
-def _element(item: Any) -> Element:
-    def shape(parent: Any) -> list[Any]:
-        return [dict(nd.attrib) if "lat" in nd.attrib else None for nd in parent.findall("nd")]
-
-    is_deleted = item.get("action") == "delete" or item.get("visible") == "false"
-    refs = [nd.get("ref") for nd in item.findall("nd")]
-    return {
-        **item.attrib,
-        "type": item.tag,
-        "visible": not is_deleted,
-        "tags": {tag.get("k"): tag.get("v") for tag in item.findall("tag")},
-        "nodes": [] if None in refs else refs,
-        "geometry": shape(item),
-        "members": [{**m.attrib, "geometry": shape(m)} for m in item.findall("member")],
-    }
+        while text := file.read(2**20):
+            parser.Parse(text)
+            yield from found[:-1]  # The last may go on.
+            del found[:-1]
+    parser.Parse(b"", True)
+    check_complete("".join(remark).strip(), path)
+    yield from found
 
 
 def osmium_elements(path: Path, kind: str) -> Iterator[Element]:
@@ -108,8 +116,13 @@ def as_data(elements: Iterable[Element], has_inner_shapes: bool = True) -> OsmDa
 def _with_inner_shapes(elements: Iterable[Element]) -> Iterator[Element]:
     """`out geom` gives a way's nodes, and a relation's ways, inside it and often without ids."""
     node_at: dict[tuple[float, float], int] = {}
-    unnamed, new_id = [], count(_UNNAMED_NODES)
+    named, unnamed, new_id = [], [], count(_UNNAMED_NODES)
     for element in elements:
+        if element["type"] == "node":
+            if "lat" in element:
+                named.append((element["lat"], element["lon"], element["id"]))
+            yield element
+            continue
         shape = element.get("geometry") or []
         if element["type"] == "way" and not element.get("nodes") and any(shape):
             unnamed.append(element)
@@ -118,14 +131,14 @@ def _with_inner_shapes(elements: Iterable[Element]) -> Iterator[Element]:
             if point:
                 node_at[_spot(point)] = osmid
                 yield {"type": "node", "id": osmid, "lat": point["lat"], "lon": point["lon"]}
-        if element["type"] == "node" and "lat" in element:
-            node_at.setdefault(_spot(element), element["id"])
         unnamed += [
             {"type": "way", "id": member["ref"], "geometry": member["geometry"], "version": -1}
             for member in element.get("members", [])
             if any(member.get("geometry") or [])
         ]
         yield element
+    if unnamed:
+        node_at = {(float(lat), float(lon)): osmid for lat, lon, osmid in named[::-1]} | node_at
     for way in unnamed:
         for point in filter(None, way["geometry"]):
             if _spot(point) not in node_at:

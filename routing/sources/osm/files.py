@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from xml.etree.ElementTree import ParseError
+from xml.parsers.expat import ExpatError
 
 from routing.sources.osm import elements
 from routing.sources.osm.objects import OsmData
@@ -42,7 +42,7 @@ def open_osm(path: Path) -> OsmData:
             reply = json_files.read_json(path)
             json_files.check_complete(reply.get("remark"), path)
             return elements.as_data(reply["elements"])
-        if kind == "osm" and (compression == ".xz" or elements.needs_own_reading(path)):
+        if kind == "osm":
             return elements.as_data(elements.xml_elements(path))
         found = elements.osmium_elements(path, kind + compression)
         return elements.as_data(found, has_inner_shapes=False)
@@ -52,6 +52,6 @@ def open_osm(path: Path) -> OsmData:
 def _reading(path: Path) -> Iterator[None]:
     try:
         yield
-    except (RuntimeError, ParseError, *DAMAGE, *elements.MALFORMED) as error:
+    except (RuntimeError, ExpatError, *DAMAGE, *elements.MALFORMED) as error:
         cause = f"an element lacks {error}" if isinstance(error, KeyError) else error
         raise BadFile(f"cannot read {path} as OpenStreetMap data: {cause}") from None

@@ -2,6 +2,9 @@
 
 Left alone, OSMnx builds on partial replies, retries for ever in silence, and rebinds
 `socket.getaddrinfo` for the whole process.
+
+Its public functions give graphs and tables, and not the raw replies that restrictions and barriers
+are in. Its private names are therefore used, here alone, and pyproject.toml bounds its version.
 """
 
 import html
@@ -14,6 +17,7 @@ import time
 from collections import OrderedDict
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
+from functools import partial
 from importlib.metadata import version
 from typing import Any, TypeVar
 from urllib.parse import unquote, urlparse
@@ -21,11 +25,11 @@ from urllib.parse import unquote, urlparse
 import osmnx as ox
 import platformdirs
 import requests
-from osmnx import _overpass
+from osmnx import _nominatim, _overpass
 from rich.console import Console
 
 from routing.support.errors import DownloadError
-from routing.support.notices import notify
+from routing.support.notices import notify, warn
 
 Result = TypeVar("Result")
 
@@ -100,7 +104,7 @@ class Session:
         """The elements that answer a query."""
         self._wait_for_slot()
         request = OrderedDict(data=f"{self._query_settings};{query}")
-        reply = self.ask(
+        reply = self._ask(
             lambda: _overpass._overpass_request(request), what, ox.settings.overpass_url
         )
         source = "downloaded" if self._used_a_slot else "read from the cache"
@@ -108,7 +112,11 @@ class Session:
         notify(f"{what.capitalize()}: {len(elements):,} objects {source}.")
         return elements
 
-    def ask(self, request: Callable[[], Result], what: str, url: str) -> Result:
+    def geocode(self, place: str) -> Any:
+        request = partial(_nominatim._download_nominatim_element, place, limit=50)
+        return self._ask(request, repr(place), ox.settings.nominatim_url)
+
+    def _ask(self, request: Callable[[], Result], what: str, url: str) -> Result:
         """Make a request through OSMnx, with a spinner and a few visible retries."""
         attempt = 1
         while True:
@@ -119,7 +127,7 @@ class Session:
                 if attempt == ATTEMPTS:
                     raise DownloadError(f"{busy}; gave up after {ATTEMPTS} attempts") from None
                 attempt += 1
-                notify(f"{busy}. Attempt {attempt} of {ATTEMPTS} in {busy.pause} s.")
+                warn(f"{busy}. Attempt {attempt} of {ATTEMPTS} in {busy.pause} s.")
                 time.sleep(busy.pause)
             except requests.ReadTimeout:
                 problem = f"{_host(url)} did not answer in time (ox.settings.requests_timeout)"
@@ -176,7 +184,7 @@ class Session:
             ]
             if waits and "available now" not in status:
                 pause = min(min(waits) + 1, _LONGEST_PAUSE)
-                notify(f"Waiting {pause} s for a free slot on the Overpass server.")
+                warn(f"Waiting {pause} s for a free slot on the Overpass server.")
                 time.sleep(pause)
 
 

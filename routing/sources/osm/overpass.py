@@ -8,7 +8,6 @@ from typing import Any
 import numpy as np
 import osmnx as ox
 import shapely
-from osmnx import _nominatim
 from shapely.geometry.base import BaseGeometry
 
 from routing.profiles.profile import Profile
@@ -21,7 +20,7 @@ from routing.sources.osm.objects import OsmData
 from routing.sources.osm.osmnx_session import Session, osmnx_session
 from routing.sources.osm.reading import read_streets
 from routing.support.errors import BadInput, DownloadError
-from routing.support.notices import notify
+from routing.support.notices import warn
 
 MAX_SQUARE_KM = 25_000
 _OUTLINE_DEGREES = 0.002  # A query's outline is this coarse, and larger by as much.
@@ -56,11 +55,7 @@ def requested_area(
 
 def _find_place(session: Session, place: str, radius: float | None) -> tuple[BaseGeometry, str]:
     """The outline of a place, or a circle round it, and the full name that the geocoder matched."""
-
-    def request() -> Any:
-        return _nominatim._download_nominatim_element(place, limit=50)
-
-    matches = session.ask(request, repr(place), ox.settings.nominatim_url)
+    matches = session.geocode(place)
     if not matches:
         raise BadInput(f"found no place, file or sample called {place!r}")
     try:
@@ -77,7 +72,7 @@ def _find_place(session: Session, place: str, radius: float | None) -> tuple[Bas
             f"{place!r} matched {name!r}, which has no outline; "
             "give a radius in metres (radius=2000, or --radius 2000)"
         )
-    notify(f"Matched {place!r} to {name}.")
+    warn(f"Matched {place!r} to {name}.")
     return areas.from_polygon(outline) if radius is None else areas.around(point, radius), name
 
 

@@ -22,7 +22,7 @@ from routing.streets.network import Network
 from routing.streets.tags import Tags
 from routing.support.arrays import positions_in
 from routing.support.errors import BadFile, BadInput, RoutingError
-from routing.support.notices import notify
+from routing.support.notices import warn
 from routing.tables.provenance import tagged
 
 Wanted = dict[str, bool | list[str]]
@@ -70,7 +70,7 @@ def places(
             raise BadFile(f"{path} is not an OSM file, so it has no tagged places")
         found = _tagged_in(open_osm(path), wanted)
         if area is None and (lost := found.geometry.isna().sum()):
-            notify(f"{lost:,} places lie outside {path.name}, and have no geometry.")
+            warn(f"{lost:,} places lie outside {path.name}, and have no geometry.")
     else:
         from routing.sources.osm.overpass import download_tagged, requested_area
 
