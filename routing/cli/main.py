@@ -94,8 +94,9 @@ def main() -> None:
     logger.addHandler(_HANDLER)
     logger.setLevel(logging.INFO)
     gc.set_threshold(_OBJECTS_PER_COLLECTION)
-    if isinstance(sys.stdout, io.TextIOWrapper):  # Not every console can show every street name.
-        sys.stdout.reconfigure(errors="replace")
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        # Not every console can show every street name, and Windows would pipe in its code page.
+        sys.stdout.reconfigure(encoding=None if sys.stdout.isatty() else "utf-8", errors="replace")
     # Being told to stop is like Ctrl-C: what is half-written is removed on the way out.
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(128 + signal.SIGTERM))
     try:

@@ -78,7 +78,7 @@ def route(
     destination: options.Destination,
     *,
     via: Annotated[list[str] | None, typer.Option(help="A stop on the way. Repeatable.")] = None,
-    # One search is over long before a saved index is ready.
+    # One search is over long before an index is built.
     algorithm: Annotated[str, algorithms_option("A search, or index.")] = "astar",
     inflation: options.Inflation = None,
     output: Annotated[list[Path] | None, output_option(".html", ".geojson", ".gpx")] = None,

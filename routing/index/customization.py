@@ -6,12 +6,16 @@ import numpy as np
 
 from routing.index.hierarchy import Hierarchy
 from routing.support.arrays import Floats, Ints
-from routing.support.compiled import inlined, kernel, u64
+from routing.support.compiled import inlined, kernel, lean_kernel, u64
 
 UP, DOWN = 0, 1
 
 # A link is dropped only if a detour beats it by more than rounding could.
 _SURELY_SHORTER = 1 - 1e-12
+
+
+_NO_PIECE = -(2**31)
+LINK_TYPES = (np.uint16, np.float64, np.int32)  # Of a side's columns, after the first.
 
 
 class Side(NamedTuple):
@@ -20,14 +24,12 @@ class Side(NamedTuple):
     first: Ints
     upper_depth: Ints
     weight: Floats
-    piece: Ints
+    piece: Ints  # Of a path: the number of a shortcut, or else ~arc.
 
 
 class Customized(NamedTuple):
-    """A *piece* of a path is the number of a shortcut, or else ~arc."""
-
-    weight: Floats  # Per slot.
-    piece: Ints
+    up: Side
+    down: Side
     shortcuts: Ints  # A row each: its two pieces, then how many arcs the first holds, and both.
 
 
@@ -36,124 +38,119 @@ def arcs_in(shortcuts: Ints, piece: Any) -> Any:
     return shortcuts[piece, 3] if piece >= 0 else 1
 
 
-@kernel
-def slot_weights(
-    hierarchy: Hierarchy, arc_weight: Floats, piece: Ints | None, shortcuts: Any
-) -> tuple[Floats, int]:
-    """Each slot gets the cheapest path between its ends through lower vertices.
+@inlined
+def _pair(one: Any, other: Any) -> Any:
+    return np.int64(one) << 32 | np.int64(other) & 0xFFFFFFFF
 
-    `piece` and `shortcuts`, unless None, are filled in to say which paths those are. Gives the
-    weights and the number of shortcuts.
+
+def customize(
+    hierarchy: Hierarchy, arc_weight: Floats, *, paths: bool, perfect: bool
+) -> Customized:
+    """Without `paths` there are no pieces. `perfect` drops the links that no best path needs."""
+    room = len(hierarchy.upper_depth) + 1  # What is never written takes no memory.
+    up, down = sides = tuple(
+        Side(np.zeros_like(hierarchy.first), *(np.empty(room, kind) for kind in LINK_TYPES))
+        for _ in (UP, DOWN)
+    )
+    shortcuts = np.empty((2 * room * paths, 4), np.int32)
+    cells = hierarchy.tree.height**2
+    scratch = (np.full(cells, np.inf), np.empty(cells, np.int64), np.zeros(1, np.uint32))
+    count = _basic(hierarchy, arc_weight, up, down, shortcuts if paths else None, scratch)
+    if perfect:
+        _perfect(hierarchy, sides)
+    for side in sides:
+        for column in side[1:]:
+            column.resize(side.first[-1], refcheck=False)
+    return Customized(up, down, shortcuts[:count])
+
+
+@lean_kernel
+def _basic(
+    hierarchy: Hierarchy, arc_weight: Floats, up: Side, down: Side, shortcuts: Any, scratch: Any
+) -> int:
+    """Each link gets the cheapest path between its ends through lower vertices.
+
+    Fills in both sides, and any `shortcuts`, whose number it gives.
     """
-    tree, first, upper_depth = hierarchy.tree, hierarchy.first, hierarchy.upper_depth
-    weight = np.full(2 * len(upper_depth), np.inf)
+    tree, first, upper_depth, arcs = hierarchy
     height = u64(tree.height)
-    for arc in range(len(arc_weight)):
-        slot = hierarchy.slot[arc]
-        if slot >= 0 and arc_weight[arc] < weight[slot]:
-            weight[slot] = arc_weight[arc]
-            if piece is not None:
-                piece[slot] = ~arc
-
-    # The best detours so far from one ancestor to another, by depth, and the two pieces of each.
+    # The best paths so far from one ancestor to another, by depth, and the two pieces of each.
     # When the postorder comes to a vertex, it collects its own and offers its ancestors more.
-    detour = np.full(height * height, np.inf)
-    halves = np.empty((height * height, 2), np.int32)
-    # Per direction, the vertex's slots that can be travelled. With turn rules, most cannot.
-    open_depth, open_piece = np.empty((2, height), np.uint64), np.empty((2, height), np.int32)
-    open_weight = np.empty((2, height))
-    made = np.zeros(1, np.uint32)
+    best, halves, made = scratch
 
-    def collect(slot: Any, cell: Any, upper: Any, direction: int, count: Any) -> Any:
-        if piece is not None:
-            if detour[cell] < weight[slot]:
-                piece[slot] = new = made[0]
-                shortcuts[new, 0], shortcuts[new, 1] = halves[cell, 0], halves[cell, 1]
-                shortcuts[new, 2] = arcs_in(shortcuts, halves[cell, 0])
-                shortcuts[new, 3] = shortcuts[new, 2] + arcs_in(shortcuts, halves[cell, 1])
+    def collect(cell: Any, upper: Any, side: Side, size: Any) -> Any:
+        """With turn rules, most links cannot be travelled, and are not kept."""
+        is_open = best[cell] < np.inf
+        side.upper_depth[size], side.weight[size], best[cell] = upper, best[cell], np.inf
+        if shortcuts is not None and is_open:
+            one, other = np.int32(halves[cell] >> 32), np.int32(halves[cell] & 0xFFFFFFFF)
+            side.piece[size] = one
+            if other != _NO_PIECE:
+                side.piece[size] = new = made[0]
+                shortcuts[new, 0], shortcuts[new, 1] = one, other
+                shortcuts[new, 2] = arcs_in(shortcuts, one)
+                shortcuts[new, 3] = shortcuts[new, 2] + arcs_in(shortcuts, other)
                 made[0] += 1
-            open_piece[direction, count] = piece[slot]
-        open_weight[direction, count] = weight[slot] = min(weight[slot], detour[cell])
-        open_depth[direction, count] = upper
-        detour[cell] = np.inf
-        return count + u64(weight[slot] < np.inf)
+        return size + u64(is_open)
 
+    ups = downs = u64(0)
     for vertex in range(len(tree.parent)):
-        depth, ups, downs = u64(tree.depth[vertex]), u64(0), u64(0)
+        depth = u64(tree.depth[vertex])
+        for at in range(u64(arcs.first[vertex + 1]) - u64(arcs.first[vertex])):
+            own = u64(arcs.first[vertex + 1]) - u64(1) - at  # So that the first of equal arcs wins.
+            upper, weight = u64(arcs.upper[own] >> 1), arc_weight[u64(arcs.arc[own])]
+            cell = upper * height + depth if arcs.upper[own] & 1 else depth * height + upper
+            if shortcuts is not None and weight <= best[cell]:
+                halves[cell] = _pair(~arcs.arc[own], _NO_PIECE)
+            best[cell] = min(best[cell], weight)
         for link in range(u64(first[vertex]), u64(first[vertex + 1])):
             upper = u64(upper_depth[link])
-            ups = collect(u64(2) * link, depth * height + upper, upper, UP, ups)
-            downs = collect(u64(2) * link + u64(DOWN), upper * height + depth, upper, DOWN, downs)
-        for down in range(downs):
-            row = open_depth[DOWN, down] * height
-            way_in = open_weight[DOWN, down]
-            for up in range(ups):
-                cell, through = row + open_depth[UP, up], way_in + open_weight[UP, up]
-                if piece is not None and through < detour[cell]:
-                    halves[cell, 0], halves[cell, 1] = open_piece[DOWN, down], open_piece[UP, up]
-                detour[cell] = through if through < detour[cell] else detour[cell]
-    return weight, made[0]
-
-
-def customize(hierarchy: Hierarchy, arc_weight: Floats) -> Customized:
-    slots = 2 * len(hierarchy.upper_depth)
-    piece, shortcuts = np.empty(slots, np.int32), np.empty((slots, 4), np.int32)
-    weight, count = slot_weights(hierarchy, arc_weight, piece, shortcuts)
-    return Customized(weight, piece, shortcuts[:count])
+            ups = collect(depth * height + upper, upper, up, ups)
+            downs = collect(upper * height + depth, upper, down, downs)
+        up.first[vertex + 1], down.first[vertex + 1] = ups, downs
+        for way_in in range(u64(down.first[vertex]), downs):
+            row, so_far = down.upper_depth[way_in] * height, down.weight[way_in]
+            piece = down.piece[way_in]
+            for way_out in range(u64(up.first[vertex]), ups):
+                cell, through = row + up.upper_depth[way_out], so_far + up.weight[way_out]
+                known = best[cell]
+                if shortcuts is not None:  # By a mask, since a branch could not be predicted.
+                    change = halves[cell] ^ _pair(piece, up.piece[way_out])
+                    halves[cell] ^= change & -np.int64(through < known)
+                best[cell] = through if through < known else known
+    return int(made[0])
 
 
 @kernel
-def perfect_customization(hierarchy: Hierarchy, weight: Floats) -> Floats:
-    """The weights, with inf wherever a path through higher vertices is shorter."""
-    tree, first, upper_depth = hierarchy.tree, hierarchy.first, hierarchy.upper_depth
-    height, needed = u64(tree.height), np.empty(len(weight))
+def _perfect(hierarchy: Hierarchy, sides: Any) -> None:
+    """Drop each link that a path through higher vertices beats."""
+    tree, first, upper_depth, _ = hierarchy
     # True distances between ancestors: [UP, a, b] is from depth a to b, and [DOWN] the reverse.
-    true = np.zeros((2, height, height))
-    exit_depth, exit_weight = np.empty(height, np.uint64), np.empty(height)
+    true = np.zeros((2, tree.height, tree.height))
     for vertex in range(len(tree.parent) - 1, -1, -1):
         depth = tree.depth[vertex]
-        links = range(u64(first[vertex]), u64(first[vertex + 1]))
-        for direction in range(2):
-            exits = u64(0)
-            for link in links:
-                exit_depth[exits] = upper_depth[link]
-                exit_weight[exits] = weight[u64(2) * link + u64(direction)]
-                exits += u64(exit_weight[exits] < np.inf)
-            for link in links:
-                upper = upper_depth[link]
-                slot = u64(2) * link + u64(direction)
-                best = np.inf
-                for out in range(exits):
-                    best = min(best, exit_weight[out] + true[1 - direction, upper, exit_depth[out]])
-                true[direction, depth, upper] = true[1 - direction, upper, depth] = best
-                needed[slot] = np.inf if best < weight[slot] * _SURELY_SHORTER else weight[slot]
-    return needed
-
-
-def sides(hierarchy: Hierarchy, weight: Floats, piece: Ints) -> tuple[Side, Side]:
-    return Side(*_side(hierarchy, weight, piece, UP)), Side(*_side(hierarchy, weight, piece, DOWN))
-
-
-@kernel
-def _side(
-    hierarchy: Hierarchy, weight: Floats, piece: Ints, direction: int
-) -> tuple[Ints, Ints, Floats, Ints]:
-    room = 1
-    for link in range(len(hierarchy.upper_depth)):
-        room += weight[2 * link + direction] < np.inf
-    first = np.zeros(len(hierarchy.first), np.uint32)
-    upper_depth = np.empty(room, np.uint16)
-    kept_weight = np.empty(room)
-    kept_piece = np.empty(room, np.int32)
-    size = u64(0)
-    for vertex in range(len(first) - 1):
-        for link in range(hierarchy.first[vertex], hierarchy.first[vertex + 1]):
-            slot = u64(2 * link + direction)
-            upper_depth[size] = hierarchy.upper_depth[link]
-            kept_weight[size], kept_piece[size] = weight[slot], piece[slot]
-            size += u64(weight[slot] < np.inf)
-        first[vertex + 1] = size
-    return first, upper_depth[:size], kept_weight[:size], kept_piece[:size]
+        for way, side in enumerate(sides):
+            exits = range(u64(side.first[vertex]), u64(side.first[vertex + 1]))
+            for link in range(u64(first[vertex]), u64(first[vertex + 1])):
+                upper, best = upper_depth[link], np.inf
+                for out in exits:
+                    onward = true[1 - way, upper, side.upper_depth[out]]
+                    best = min(best, side.weight[out] + onward)
+                true[way, depth, upper] = true[1 - way, upper, depth] = best
+            for out in exits:
+                weight = side.weight[out]
+                is_beaten = true[way, depth, side.upper_depth[out]] < weight * _SURELY_SHORTER
+                side.weight[out] = np.inf if is_beaten else weight
+    for side in sides:
+        size = start = u64(0)
+        for vertex in range(len(tree.parent)):
+            end = u64(side.first[vertex + 1])
+            for link in range(start, end):
+                side.upper_depth[size] = side.upper_depth[link]
+                side.weight[size] = side.weight[link]
+                side.piece[size] = side.piece[link]
+                size += u64(side.weight[link] < np.inf)
+            side.first[vertex + 1], start = size, end
 
 
 @kernel

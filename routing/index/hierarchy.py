@@ -5,7 +5,8 @@ from typing import NamedTuple
 import numpy as np
 from numba.cpython.unsafe.numbers import trailing_zeros
 
-from routing.index.ordering import adjacency, contraction_order
+from routing.index.ordering import contraction_order
+from routing.index.peeling import adjacency
 from routing.support.arrays import Ints
 from routing.support.compiled import kernel, u64
 from routing.support.errors import BadInput
@@ -23,34 +24,46 @@ class EliminationTree(NamedTuple):
     depth: Ints
     height: int
 
+    @property
+    def order(self) -> Ints:
+        order = np.empty(len(self.rank), np.int32)
+        order[self.rank] = np.arange(len(order))
+        return order
+
+
+class RisingArcs(NamedTuple):
+    """The graph's arcs by the rank of their lower end, without loops."""
+
+    first: Ints
+    arc: Ints
+    upper: Ints  # Twice the other end's depth, and 1 more if the arc comes down from there.
+
 
 class Hierarchy(NamedTuple):
-    """A *link* joins a vertex to a higher one. Its slots are 2 * link going up, and + 1 down."""
+    """A *link* joins a vertex to a higher one, as an arc or a shortcut may in either direction."""
 
     tree: EliminationTree
     first: Ints
     upper_depth: Ints  # Per link, rising within each vertex's links.
-    slot: Ints  # Per arc of the graph, or -1 for a loop.
-
-    @property
-    def order(self) -> Ints:
-        order = np.empty(len(self.tree.rank), np.int32)
-        order[self.tree.rank] = np.arange(len(order))
-        return order
+    arcs: RisingArcs
 
 
 def contract(vertices: int, tail: Ints, head: Ints, order: Ints | None = None) -> Hierarchy:
-    tail, head = tail.astype(np.int32), head.astype(np.int32)
+    tail, head = tail.astype(np.int32, copy=False), head.astype(np.int32, copy=False)
+    tail, head = (
+        np.require(ends, requirements="W") for ends in (tail, head)
+    )  # One type to compile.
     order = contraction_order(vertices, tail, head) if order is None else order
-    first, neighbours = adjacency(vertices, tail, head)
-    rank, parent, depth = _elimination_tree(first, neighbours, order.astype(np.int64))
+    rank, parent, depth = _elimination_tree(
+        *adjacency(vertices, tail, head), order.astype(np.int32)
+    )
     height = int(depth.max(initial=0)) + 1
     tree = EliminationTree(rank, parent, depth.astype(np.uint16), height)
     if height <= MAX_HEIGHT:
-        tail, head = rank[tail].view(np.int32), rank[head].view(np.int32)
-        links = _links(tree, *adjacency(vertices, tail, head))
+        arcs = RisingArcs(*_rising_arcs(tree, tail, head))
+        links = _links(tree, arcs)
         if len(links[0]):
-            return Hierarchy(tree, *links, _slots(tree, *links, tail, head))
+            return Hierarchy(tree, *links, arcs)
     raise BadInput(
         "the graph is too densely connected for an index, which needs small cuts as roads have; "
         "use find_path or dijkstra"
@@ -91,7 +104,7 @@ def _elimination_tree(first: Ints, neighbours: Ints, order: Ints) -> tuple[Ints,
 
 
 @kernel
-def _links(tree: EliminationTree, first: Ints, neighbours: Ints) -> tuple[Ints, Ints]:
+def _links(tree: EliminationTree, arcs: RisingArcs) -> tuple[Ints, Ints]:
     """Each vertex links to its higher neighbours and its children's. Empty if too many."""
     count = len(tree.parent)
     linked = np.zeros((tree.height, tree.height // 64 + 1), np.uint64)  # A set of depths per depth.
@@ -107,10 +120,9 @@ def _links(tree: EliminationTree, first: Ints, neighbours: Ints) -> tuple[Ints, 
             for link in range(size):
                 larger[link] = upper_depth[link]
             upper_depth = larger
-        for at in range(first[vertex], first[vertex + 1]):
-            if neighbours[at] > vertex:
-                upper = tree.depth[neighbours[at]]
-                linked[depth, upper >> 6] |= u64(1) << u64(upper & 63)
+        for at in range(arcs.first[vertex], arcs.first[vertex + 1]):
+            upper = arcs.upper[at] >> 1
+            linked[depth, upper >> 6] |= u64(1) << u64(upper & 63)
         linked[depth, depth >> 6] &= ~(u64(1) << u64(depth & 63))
         for word in range(depth // 64 + 1):
             bits, linked[depth, word] = linked[depth, word], 0
@@ -125,14 +137,17 @@ def _links(tree: EliminationTree, first: Ints, neighbours: Ints) -> tuple[Ints, 
 
 
 @kernel
-def _slots(tree: EliminationTree, first: Ints, upper_depth: Ints, tail: Ints, head: Ints) -> Ints:
-    slot = np.full(len(tail), -1, np.int32)
+def _rising_arcs(tree: EliminationTree, tail: Ints, head: Ints) -> tuple[Ints, Ints, Ints]:
+    first = np.zeros(len(tree.rank) + 2, np.uint32)
     for arc in range(len(tail)):
-        lower = min(tail[arc], head[arc])
-        upper = max(tail[arc], head[arc])
-        if lower != upper:
-            link = np.int64(first[lower])
-            while upper_depth[link] != tree.depth[upper]:
-                link += 1
-            slot[arc] = 2 * link + (tail[arc] == upper)
-    return slot
+        first[min(tree.rank[tail[arc]], tree.rank[head[arc]]) + 2] += tail[arc] != head[arc]
+    for rank in range(len(tree.rank)):
+        first[rank + 2] += first[rank + 1]
+    arcs, upper = np.empty(first[-1], np.int32), np.empty(first[-1], np.uint16)
+    for arc in range(len(tail)):
+        start, end = tree.rank[tail[arc]], tree.rank[head[arc]]
+        if start != end:
+            at = first[min(start, end) + 1]
+            arcs[at], upper[at] = arc, 2 * tree.depth[max(start, end)] + (start > end)
+            first[min(start, end) + 1] = at + 1
+    return first[:-1], arcs, upper

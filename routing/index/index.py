@@ -28,8 +28,8 @@ class Index:
 
     def __init__(self, graph: Graph, *, _hierarchy: Hierarchy | None = None) -> None:
         self.graph = checked_graph(graph)
-        hierarchy = _hierarchy or contract(graph.vertices, graph.tail, graph.head)
-        self._metric = Metric(hierarchy, graph.weight)
+        self._hierarchy = _hierarchy or contract(graph.vertices, graph.tail, graph.head)
+        self._metric = Metric.of(self._hierarchy, graph.weight)
         if _hierarchy is None:
             self._metric.finish()  # So that the first query is as quick as any.
 
@@ -83,4 +83,4 @@ class Index:
 
         `weights` has a value for each arc as it was given, that is, in the order of `graph.weight`.
         """
-        return Index(self.graph.reweighted(weights), _hierarchy=self._metric.hierarchy)
+        return Index(self.graph.reweighted(weights), _hierarchy=self._hierarchy)

@@ -1,12 +1,13 @@
 """A hierarchy under one set of weights, and the queries that it answers."""
 
-from functools import cached_property
+from collections.abc import Callable
+from functools import cached_property, partial
 
 import numpy as np
 
 from routing.index import customization, phast, queries, unpacking
-from routing.index.customization import DOWN, UP, Customized, Side
-from routing.index.hierarchy import Hierarchy
+from routing.index.customization import DOWN, Customized
+from routing.index.hierarchy import EliminationTree, Hierarchy
 from routing.index.lanes import WIDTH
 from routing.index.queries import SearchGraphs
 from routing.index.target_selection import Selection, select_targets
@@ -23,13 +24,27 @@ _LINKS_PER_BLOCK = 500_000  # Swept; a few milliseconds of work.
 _QUERIES_BEFORE_FINISHING = 2000
 
 
+def _as_it_is(customized: Customized, **_: bool) -> Customized:
+    return customized
+
+
 class Metric:
-    def __init__(self, hierarchy: Hierarchy, arc_weight: Floats) -> None:
-        self.hierarchy, self._arc_weight = hierarchy, arc_weight
+    """`customizing` takes the options of `customize`. The first answers do with less than all."""
+
+    def __init__(self, tree: EliminationTree, customizing: Callable[..., Customized]) -> None:
+        self.tree, self._customizing = tree, customizing
         self._queries = 0
-        # For the first answers after new weights: slower than `graphs`, but sooner ready.
-        self._for_costs: SearchGraphs | None = None
-        self._for_paths: Unpacker | None = None
+        self._unfinished: dict[bool, Customized] = {}  # By whether it gives paths.
+
+    @classmethod
+    def of(cls, hierarchy: Hierarchy, arc_weight: Floats) -> "Metric":
+        return cls(hierarchy.tree, partial(customization.customize, hierarchy, arc_weight))
+
+    @classmethod
+    def finished(cls, tree: EliminationTree, customized: Customized) -> "Metric":
+        metric = cls(tree, partial(_as_it_is, customized))
+        metric.finish()
+        return metric
 
     @property
     def is_finished(self) -> bool:
@@ -40,46 +55,31 @@ class Metric:
         _ = self.unpacker
 
     @cached_property
-    def _customized(self) -> Customized:
-        return customization.customize(self.hierarchy, self._arc_weight)
+    def customized(self) -> Customized:
+        self._queries, self._unfinished = _QUERIES_BEFORE_FINISHING, {}
+        customized = self._customizing(paths=True, perfect=True)
+        self._customizing = partial(_as_it_is, customized)  # Lets go of the arcs' weights.
+        return customized
 
     @cached_property
     def graphs(self) -> SearchGraphs:
-        self._queries, self._for_costs, self._for_paths = _QUERIES_BEFORE_FINISHING, None, None
-        weight = customization.perfect_customization(self.hierarchy, self._customized.weight)
-        return self._graphs_of(weight)
-
-    def _graphs_of(self, weight: Floats) -> SearchGraphs:
-        sides = customization.sides(self.hierarchy, weight, self._customized.piece)
-        return SearchGraphs(self.hierarchy.tree, *sides)
+        return SearchGraphs(self.tree, *self.customized[:2])
 
     @cached_property
     def unpacker(self) -> Unpacker:
-        return unpacking.as_unpacker(self.graphs, self._customized.shortcuts)
+        return unpacking.as_unpacker(self.graphs, self.customized.shortcuts)
 
-    def _graphs_for_costs(self) -> SearchGraphs:
-        if self.is_finished:
-            return self.graphs
-        if (graphs := self._for_costs) is None:
-            hierarchy, no_pieces = self.hierarchy, np.zeros(0, np.int32)
-            weight, _ = customization.slot_weights(hierarchy, self._arc_weight, None, None)
-            links = (hierarchy.first, hierarchy.upper_depth)
-            sides = (Side(*links, weight[direction::2], no_pieces) for direction in (UP, DOWN))
-            graphs = self._for_costs = SearchGraphs(hierarchy.tree, *sides)
-        return graphs
-
-    def _unpacker_for_paths(self) -> Unpacker:
-        if self.is_finished:
-            return self.unpacker
-        if (unpacker := self._for_paths) is None:
-            graphs = self._graphs_of(self._customized.weight)
-            unpacker = self._for_paths = unpacking.as_unpacker(graphs, self._customized.shortcuts)
-        return unpacker
+    def _soon_ready(self, paths: bool) -> tuple[SearchGraphs, Ints]:
+        ready = self._unfinished
+        if True not in ready and paths not in ready:
+            ready[paths] = self._customizing(paths=paths, perfect=False)
+        up, down, shortcuts = ready[True in ready]
+        return SearchGraphs(self.tree, up, down), shortcuts
 
     def costs(self, sources: Terminals, targets: Terminals, threads: int | None) -> Floats:
         """From each source to the target in the same position."""
         self._queries += sources.size
-        graphs = self._graphs_for_costs()
+        graphs = self.graphs if self.is_finished else self._soon_ready(paths=False)[0]
         if sources.size <= _PAIRS_PER_BLOCK:
             return queries.pair_costs(graphs, (sources, targets))
 
@@ -93,19 +93,23 @@ class Metric:
     def paths(self, sources: Terminals, targets: Terminals) -> Paths:
         """From each source to the target in the same position."""
         self._queries += sources.size
-        unpacker = self._unpacker_for_paths()
+        unpacker = (
+            self.unpacker
+            if self.is_finished
+            else unpacking.as_unpacker(*self._soon_ready(paths=True))
+        )
         return Paths(*unpacking.pair_paths(unpacker, tuple(sources), tuple(targets)))
 
     def visits(self, sources: Terminals, targets: Terminals) -> tuple[Ints, Bools, Floats]:
         """Each vertex that one query comes to, whether from the target, and its cost."""
         ranks, costs = queries.visits_of_one(self.graphs, (sources, targets))
         visit, side = np.nonzero(np.inf > costs.T)
-        return self.hierarchy.order[ranks[visit]], side == DOWN, costs[side, visit]
+        return self.tree.order[ranks[visit]], side == DOWN, costs[side, visit]
 
     @cached_property
     def everywhere(self) -> Terminals:
         """Every vertex. The descent to these is planned only once."""
-        return Terminals.at(np.arange(len(self.hierarchy.tree.rank)))
+        return Terminals.at(np.arange(len(self.tree.rank)))
 
     @cached_property
     def _selection_of_all(self) -> Selection:
@@ -114,13 +118,22 @@ class Metric:
     def block_solver(
         self, sources: Terminals, targets: Terminals, load: Carried | None, reverse: bool
     ) -> tuple[BlockSolver, int]:
-        tree, up, down = self.graphs
+        self._queries += sources.size + targets.size
+        if self.is_finished:
+            (tree, up, down), shortcuts = self.graphs, self.customized.shortcuts
+        else:
+            (tree, up, down), shortcuts = self._soon_ready(paths=load is not None)
         up, down = (down, up) if reverse else (up, down)
-        to_all = not reverse and targets.size == len(tree.rank) and targets is self.everywhere
+        to_all = (
+            self.is_finished
+            and not reverse
+            and targets.size == len(tree.rank)
+            and targets is self.everywhere
+        )
         plan = self._selection_of_all if to_all else select_targets(tree, down, targets)
         loads = None
         if load is not None:
-            total = customization.totals(self._customized.shortcuts, load.arcs)
+            total = customization.totals(shortcuts, load.arcs)
             loads = phast.LinkAmounts(
                 total[up.piece], total[down.piece], load.sources, load.targets
             )

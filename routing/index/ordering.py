@@ -2,82 +2,69 @@
 
 import numpy as np
 
+from routing.index.dissection import cut_depths
+from routing.index.peeling import adjacency, distinct_edges, merge, peel
 from routing.support.arrays import Ints
-from routing.support.compiled import kernel
+from routing.support.compiled import inlined, kernel
 
-# Each round peels off vertices with at most so many neighbours. That leaves METIS, which is most of
-# the cost of an index, a small graph with the same good cuts. More would spoil them.
-_ROUNDS = (2, 2, 3, 3, 3, 3)
-_IMBALANCE = 400  # In thousandths. Rivers and railways make small cuts that are far from even.
+# Each round peels off vertices with at most so many neighbours. More would spoil the cuts.
+_PEELING = (0, 2, 2, 3, 3, 3, 3)
+_MERGING_ROUNDS = 7
+_MOST_AT_A_JUNCTION = 500  # Ends of vertices. A graph with more is not one of turns.
 
 
 def contraction_order(vertices: int, tail: Ints, head: Ints) -> Ints:
     """The vertices, from the first to be contracted to the last."""
-    first, neighbours = adjacency(vertices, tail, head)
-    left, order = np.arange(vertices), []
-    for most in (0, *_ROUNDS):
-        peeled, first, neighbours = _peel(first, neighbours, most)
+    junction = _junctions(vertices, tail, head)
+    if vertices and np.bincount(junction).max() <= _MOST_AT_A_JUNCTION:
+        return _by_cutting_streets(junction)
+    return _by_separators(*adjacency(vertices, tail, head))
+
+
+def _by_separators(first: Ints, neighbours: Ints) -> Ints:
+    left, order = np.arange(len(first) - 1), []
+    for most in _PEELING:
+        peeled, first, neighbours = peel(first, neighbours, most)
         order.append(left[peeled])
         left = left[~peeled]
-    if len(neighbours):
-        import pymetis
-
-        graph = pymetis.CSRAdjacency(first, neighbours)
-        options = pymetis.Options(ufactor=_IMBALANCE, seed=0)
-        left = left[np.asarray(pymetis.nested_dissection(adjacency=graph, options=options)[0])]
-    return np.concatenate([*order, left])
+    one = np.arange(len(left), dtype=np.int32).repeat(np.diff(first))
+    edges = np.column_stack([one, neighbours, np.ones_like(one)])[one < neighbours]
+    depth = cut_depths(len(left), edges, cuts_nodes=True)
+    return np.concatenate([*order, left[np.argsort(~depth, kind="stable")]])
 
 
-@kernel
-def adjacency(vertices: int, tail: Ints, head: Ints) -> tuple[Ints, Ints]:
-    """Each vertex's neighbours in either direction, in sparse rows. Some may come twice."""
-    first = np.zeros(vertices + 2, np.int64)
-    for arc in range(len(tail)):
-        first[tail[arc] + 2] += 1
-        first[head[arc] + 2] += 1
-    for vertex in range(vertices):
-        first[vertex + 2] += first[vertex + 1]
-    neighbours = np.empty(2 * len(tail), np.int32)
-    for arc in range(len(tail)):
-        for one, other in ((tail[arc], head[arc]), (head[arc], tail[arc])):
-            neighbours[first[one + 1]] = other
-            first[one + 1] += 1
-    return first[:-1], neighbours
+def _by_cutting_streets(junction: Ints) -> Ints:
+    """Where vertices are streets and arcs turns, the far smaller graph of junctions is cut."""
+    count, (start, end) = int(junction.max()) + 1, junction.reshape(-1, 2).T.copy()
+    edges, row = distinct_edges(count, start, end, np.ones_like(start))
+    left, order = np.arange(len(row)), []
+    for _ in range(_MERGING_ROUNDS):
+        number, edges, new_row = merge(count, edges)
+        row, count = np.append(new_row, -1)[row], int(number.max()) + 1
+        order.append(left[row < 0])
+        left, row = left[row >= 0], row[row >= 0]
+    depth = cut_depths(count, edges, cuts_nodes=False)[row]
+    return np.concatenate([*order, left[np.argsort(~depth, kind="stable")]])
 
 
 @kernel
-def _peel(first: Ints, neighbours: Ints, most: int) -> tuple[Ints, Ints, Ints]:
-    """Contract vertices with up to `most` neighbours, no two of them adjacent.
+def _junctions(vertices: int, tail: Ints, head: Ints) -> Ints:
+    """A number for each vertex's start and end, as if it were a street and the arcs turns."""
+    above = np.arange(2 * vertices).astype(np.int32)
+    for arc in range(len(tail)):
+        one, other = _root(above, 2 * tail[arc] + 1), _root(above, 2 * head[arc])
+        above[max(one, other)] = min(one, other)
+    count = 0
+    for item in range(len(above)):
+        is_root = above[item] == item
+        above[item] = count if is_root else above[above[item]]
+        count += is_root
+    return above
 
-    Gives which those were, and the graph of the rest without loops or repeats.
-    """
-    count, room = len(first) - 1, len(neighbours)
-    peeled, spared = np.zeros(count, np.bool_), np.zeros(count, np.bool_)
-    number, kept = np.empty(count, np.int32), 0
-    for vertex in range(count):
-        degree = first[vertex + 1] - first[vertex]
-        if degree <= most and not spared[vertex]:
-            peeled[vertex] = True
-            room += degree * degree
-            for at in range(first[vertex], first[vertex + 1]):
-                spared[neighbours[at]] = True
-        number[vertex] = kept
-        kept += not peeled[vertex]
 
-    new_first = np.zeros(kept + 1, np.int64)
-    new_neighbours = np.empty(room + 1, np.int32)
-    listed_for, size = np.full(count, -1, np.int32), 0
-    for vertex in range(count):
-        if peeled[vertex]:
-            continue
-        listed_for[vertex] = vertex
-        for at in range(first[vertex], first[vertex + 1]):
-            through = neighbours[at]
-            start, end = (first[through], first[through + 1]) if peeled[through] else (at, at + 1)
-            for beyond in range(start, end):
-                other = neighbours[beyond]
-                new_neighbours[size] = number[other]
-                size += listed_for[other] != vertex
-                listed_for[other] = vertex
-        new_first[number[vertex] + 1] = size
-    return peeled, new_first, new_neighbours[:size]
+@inlined
+def _root(above: Ints, item: int) -> int:
+    while above[item] != item:
+        above[item] = above[above[item]]
+        item = above[item]
+    return item

@@ -1,4 +1,4 @@
-"""From many places to many: WIDTH sources climb the tree together, then descend to all targets.
+"""From many points to many: WIDTH sources climb the tree together, then descend to all targets.
 
 A sweep can carry a *load* beside the cost, such as the length of the fastest path. A row of
 scratch is then the costs followed by the loads.
@@ -88,10 +88,10 @@ def _climb(
     """The ranks that the sources come to, rising, and a row for each."""
     start, stop = sources.first[lanes[0]], sources.first[lanes[1]]
     keys, lane_of = np.empty(stop - start + 1, np.int64), np.empty(stop - start, np.int64)
-    for place in range(lanes[0], lanes[1]):
-        for row in range(sources.first[place], sources.first[place + 1]):
+    for point in range(lanes[0], lanes[1]):
+        for row in range(sources.first[point], sources.first[point + 1]):
             rank = np.int64(tree.rank[sources.vertex[row]])
-            lane_of[row - start] = place - lanes[0]
+            lane_of[row - start] = point - lanes[0]
             insert_sorted(keys, row - start, rank << 32 | row - start)
     keys[-1] = len(tree.parent) << 32
 
@@ -169,14 +169,14 @@ def sweep(
             _write(rows, plan.depth[step] * stride, here, loaded)
 
             for way_out in range(plan.first_exit[step], plan.first_exit[step + 1]):
-                soon = plan.exit_place[min(way_out + _EXITS_AHEAD, len(plan.exit_place) - 1)]
+                soon = plan.exit_point[min(way_out + _EXITS_AHEAD, len(plan.exit_point) - 1)]
                 _fetch(out, (max(soon, ~soon), column - columns[0]), lanes)
                 if loaded:
                     _fetch(out_loads, (max(soon, ~soon), column - columns[0]), lanes)
-                place = plan.exit_place[way_out]
-                cell = (max(place, ~place), column - columns[0])
+                point = plan.exit_point[way_out]
+                cell = (max(point, ~point), column - columns[0])
                 known = unreached
-                if place >= 0:
+                if point >= 0:
                     carried = _get(out_loads, cell, lanes, spare) if loaded else known[1]
                     known = (_get(out, cell, lanes, spare), carried)
                 added = 0.0 if loads is None else loads.targets[plan.exit_row[way_out]]

@@ -1,4 +1,4 @@
-"""From one place to another: both climb the elimination tree, with no queue."""
+"""From one point to another: both climb the elimination tree, with no queue."""
 
 from typing import Any, NamedTuple
 

@@ -22,9 +22,9 @@ class Selection(NamedTuple):
     link: Ints  # Its number on the side that it came from.
     first_exit: Ints
     exit_row: Ints  # Of the targets' terminals.
-    exit_place: Ints  # ~place at the first exit to each place, which finds nothing written yet.
+    exit_point: Ints  # ~point at the first exit to each point, which finds nothing written yet.
     exit_cost: Floats
-    no_way_in: Ints  # The places that have no exit.
+    no_way_in: Ints  # The points that have no exit.
 
 
 class _Exits(NamedTuple):
@@ -32,7 +32,7 @@ class _Exits(NamedTuple):
 
     first: Ints
     next: Ints
-    place: Ints
+    point: Ints
 
 
 def select_targets(tree: EliminationTree, down: Side, targets: Terminals) -> Selection:
@@ -48,7 +48,7 @@ def select_targets(tree: EliminationTree, down: Side, targets: Terminals) -> Sel
         link=np.empty(links, np.uint32),
         first_exit=np.zeros(len(ranks) + 1, np.uint32),
         exit_row=np.empty(rows, np.uint32),
-        exit_place=np.zeros(rows, np.int32),
+        exit_point=np.zeros(rows, np.int32),
         exit_cost=np.empty(rows),
         no_way_in=np.flatnonzero(~has_exit),
     )
@@ -64,12 +64,12 @@ def _needed(
     count = len(tree.parent)
     on_a_path, has_exit = np.zeros(count + 1, np.bool_), np.zeros(len(targets.first) - 1, np.bool_)
     on_a_path[count] = True
-    for place in range(len(has_exit)):
-        for row in range(targets.first[place], targets.first[place + 1]):
+    for point in range(len(has_exit)):
+        for row in range(targets.first[point], targets.first[point + 1]):
             if targets.cost[row] == np.inf:
                 continue
             rank = tree.rank[targets.vertex[row]]
-            has_exit[place], exits.place[row] = True, place
+            has_exit[point], exits.point[row] = True, point
             exits.next[row], exits.first[rank] = exits.first[rank], row
             while not on_a_path[rank]:
                 on_a_path[rank], rank = True, tree.parent[rank]
@@ -99,10 +99,10 @@ def _lay_out(
             links += 1
         row = exits.first[rank]
         while row >= 0:
-            place = exits.place[row]
+            point = exits.point[row]
             plan.exit_row[rows], plan.exit_cost[rows] = row, targets.cost[row]
-            plan.exit_place[rows] = place if written[place] else ~place
-            written[place] = True
+            plan.exit_point[rows] = point if written[point] else ~point
+            written[point] = True
             rows, row = rows + 1, exits.next[row]
         plan.depth[step] = tree.depth[rank]
         plan.first_link[step + 1], plan.first_exit[step + 1] = links, rows

@@ -105,23 +105,23 @@ def _unpack(shortcuts: Ints, first: Ints, pieces: Ints) -> tuple[Ints, Ints]:
         longest = max(longest, size - arc_first[run])
     arcs, waiting = np.empty(size, np.int64), np.empty((longest + 1, 2), np.int64)
 
-    def put(piece: int, place: int, count: int) -> int:
+    def put(piece: int, position: int, count: int) -> int:
         prefetch(shortcuts, max(piece, 0) * shortcuts.shape[1])
         # A shortcut's mark in `arcs` is overwritten later, and an arc in `waiting` is not counted.
-        arcs[place] = ~piece
+        arcs[position] = ~piece
         waiting[count, 0] = piece
-        waiting[count, 1] = place
+        waiting[count, 1] = position
         return count + (piece >= 0)
 
     for run in range(len(first) - 1):
-        place, count, done = arc_first[run], 0, 0
+        position, count, done = arc_first[run], 0, 0
         for item in range(first[run], first[run + 1]):
-            count = put(pieces[item], place, count)
-            place += arcs_in(shortcuts, pieces[item])
+            count = put(pieces[item], position, count)
+            position += arcs_in(shortcuts, pieces[item])
         while done < count:
-            shortcut, place = waiting[done, 0], waiting[done, 1]
-            count = put(shortcuts[shortcut, 0], place, count)
-            count = put(shortcuts[shortcut, 1], place + shortcuts[shortcut, 2], count)
+            shortcut, position = waiting[done, 0], waiting[done, 1]
+            count = put(shortcuts[shortcut, 0], position, count)
+            count = put(shortcuts[shortcut, 1], position + shortcuts[shortcut, 2], count)
             done += 1
     return arc_first, arcs
 

@@ -80,8 +80,6 @@ def change(before: Theme, after: Theme) -> tuple[Theme, Classes] | None:
     if after.kind not in ("routes", "flows"):  # A scenario moves these, and nothing else.
         shapes = before.geometry[rows]
         earlier[~shapely.equals_exact(shapes, after.geometry, 1e-7)] = np.nan
-    elif after.kind == "flows" and not (before.keys.name and after.keys.name):
-        return None
     if np.isnan(earlier).all():
         return None
     same = np.isclose(after.values, earlier, rtol=1e-9, atol=1e-9)

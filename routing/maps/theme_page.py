@@ -23,6 +23,8 @@ _MARKS = {"accessibility": "Opportunity", "nearest": "Facility"}
 def theme_page(after: Theme, before: Theme | None, tiles: Any) -> Page:
     if before is not None and before.kind != after.kind:
         raise BadInput(f"before must be the same kind of result ({after.kind}), not {before.kind}")
+    if before and after.kind != "isochrones" and (before.keys is None or after.keys is None):
+        raise BadInput("cannot match the rows with those of before; keep the results' own index")
     if before is not None and before.legend != after.legend:
         raise BadInput(f"before shows {before.legend}, and the result {after.legend}")
     themes = [after] if before is None else [before, after]
@@ -34,7 +36,10 @@ def theme_page(after: Theme, before: Theme | None, tiles: Any) -> Page:
     ]
     if before and (changed := change(before, after)):
         count = np.count_nonzero(np.nan_to_num(changed[0].values))
-        panels.append(("Change", *changed, f"{count:,} of {len(after.values):,} differ"))
+        words = f"{count:,} of {len(after.values):,} differ"
+        if unmatched := len(after.keys.symmetric_difference(before.keys)):
+            words += f"; {unmatched:,} on one side only are not compared"
+        panels.append(("Change", *changed, words))
 
     base = BaseMap(after.network, _window(themes))
     data = [

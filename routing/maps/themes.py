@@ -27,7 +27,7 @@ class Theme(NamedTuple):
     geometry: Array  # In degrees.
     values: Floats
     labels: pd.Index  # To show.
-    keys: pd.Index  # To match rows by.
+    keys: Any  # The index to match rows by, unless they were numbered afresh.
     network: Network | None = None
     marks: Snaps | None = None
 
@@ -46,12 +46,13 @@ def theme_of(result: Any, network: Network | None, column: str | None) -> Theme:
     kind, title, legend = "layer", f"{len(table):,} features", column or ""
     if note and note.column in table and column in (None, note.column):
         column = legend = note.column
-        if note.made(table[column]) and _has_the_nearest(note, table):
+        if note.made(table[column]) and _is_as_titled(note, table):
             kind, title, legend = str(note), note.heading, note.legend
             if len(table) < len(note.figures):
                 title = f"{len(table):,} of {len(note.figures):,} {_ROWS.get(kind, 'points')}"
     elif note == "places" and table.index.isin(note.figures.index).all():
         title = f"{len(table):,} places: {note.heading}"
+    has_keys = not (note and kind != "layer" and note.is_renumbered(table[column]))
     if kind == "nearest":
         table = table[table["rank"] == 1]
     values = np.zeros(len(table))
@@ -66,13 +67,26 @@ def theme_of(result: Any, network: Network | None, column: str | None) -> Theme:
     shapes = np.asarray(table.geometry.to_crs(4326).array)
     values = np.where(shapely.is_missing(shapes) & np.isfinite(values), np.nan, values)
     marks = note.marks if note else None
-    theme = Theme(kind, title, legend, shapes, values, pd.Index(names), table.index, network, marks)
+    theme = Theme(
+        kind,
+        title,
+        legend,
+        shapes,
+        values,
+        pd.Index(names),
+        table.index if has_keys else None,
+        network,
+        marks,
+    )
     if note and kind == "flows" and table.index.name == "edge" and table.index.is_unique:
         return _both_ways_together(theme, cast(Network, note.network).layout)
     return theme
 
 
-def _has_the_nearest(note: Provenance, table: Any) -> bool:
+def _is_as_titled(note: Provenance, table: Any) -> bool:
+    if note == "isochrones":
+        made = note.shapes[pd.Index(note.figures).get_indexer(table[note.column])]
+        return bool(shapely.equals_exact(made, table.to_crs(4326).geometry.array, 1e-6).all())
     return note != "nearest" or ("rank" in table and bool((table["rank"] == 1).any()))
 
 

@@ -31,7 +31,7 @@ def cost_matrix(job: MatrixJob, threads: int | None) -> Floats:
     ends = costing.departures(origins), costing.arrivals(destinations)
     load = None
     if report is not None and report is not costing:
-        load = Carried(report.move_weight, *map(report.whole_costs, ends))
+        load = Carried(report.move_weights(), *map(report.whole_costs, ends))
     by_destination = len(destinations.street) < len(origins.street)
     few, many = (destinations, origins) if by_destination else (origins, destinations)
     neighbours = Neighbours(layout, many)

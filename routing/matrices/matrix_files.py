@@ -109,7 +109,7 @@ def _digest(tiling: Tiling) -> str:
         tiling.order,
     ]
     for costing in (tiling.costing, tiling.job.report or tiling.costing):
-        arrays += [*map(np.asarray, costing.rates), costing.move_weight]
+        arrays += [*map(np.asarray, costing.rates), costing.move_weights()]
     for array in arrays:
         digest.update(repr(array.shape).encode())
         digest.update(np.ascontiguousarray(array).data)

@@ -15,8 +15,8 @@ def strong_parts(vertices: int, tail: Ints, head: Ints, arc_size: Floats) -> tup
     arcs = _sparse(vertices, tail, head)
     arcs.sum_duplicates()  # SciPy would never return.
     count, part = connected_components(arcs, connection="strong")
-    own = part[tail]
-    return part, np.bincount(own, arc_size * (own == part[head]), count)[part]
+    own = part.take(tail)
+    return part, np.bincount(own, arc_size * (own == part.take(head)), count).take(part)
 
 
 def islands(vertices: int, tail: Ints, head: Ints) -> Ints:
@@ -30,7 +30,7 @@ def linked_to(core: Bools, tail: Ints, head: Ints) -> tuple[Bools, Bools]:
     """The vertices that can be reached from the core, and those that can reach it."""
     from scipy.sparse.csgraph import breadth_first_order
 
-    fringe = np.flatnonzero(~(core[tail] & core[head]))
+    fringe = np.flatnonzero(~(core.take(tail) & core.take(head)))
     hub = len(core)  # It stands for the whole core.
     ends = [np.where(core[end[fringe]], hub, end[fringe]) for end in (tail, head)]
     reached, reaching = np.append(core, True), np.append(core, True)
@@ -43,5 +43,5 @@ def _sparse(vertices: int, tail: Ints, head: Ints) -> Any:
     from scipy.sparse import csr_array
 
     rows = Groups(tail, vertices)
-    columns = head.astype(np.int32, copy=False)[rows.members]
+    columns = head.astype(np.int32, copy=False).take(rows.members)
     return csr_array((np.ones(len(tail)), columns, rows.first), shape=(vertices, vertices))

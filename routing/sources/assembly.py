@@ -117,10 +117,11 @@ def edges_of(
         return np.broadcast_to(values.reshape(len(ends), -1), ends.shape)[street, against]
 
     edges = Edges(street.astype(np.int32), against > 0, per_edge(wait), per_edge(destination_only))
+    seconds = per_edge(time)
     return edges, EdgeValues(
         length=per_edge(length),
-        time=per_edge(time),
-        preferred=per_edge(time) * per_edge(dislike),
+        time=seconds,
+        preferred=seconds if (dislike == 1).all() else seconds * per_edge(dislike),
         speed_guessed=per_edge(speed_guessed),
         closed=np.zeros(len(street), bool),
         extra={name: per_edge(values) for name, values in (extra or {}).items()},

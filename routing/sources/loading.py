@@ -56,7 +56,10 @@ def load(
     name = SAMPLES[str(source).lower()] if is_sample else path.name
     name += "" if area is None else " (clipped)"
     if is_osm_file(path):
-        return osm_network(read_streets(open_osm(path), area, building.profile), building, name)
+        data = open_osm(path, building.profile if area is None else None)
+        extract = read_streets(data, area, building.profile)
+        del data
+        return osm_network(extract, building, name)
     if kind_of(path) == ".graphml":
         from routing.sources.graphs.building import graph_network, read_graphml
 
@@ -73,7 +76,10 @@ def load(
 def _saved_network(
     path: Path, mode: str | None, turns: bool | None, others: dict[str, Any]
 ) -> Network:
-    net = Network(*open_saved(path, from_keys))
+    about, topology, values, metrics = open_saved(path, from_keys)
+    net = Network(about, topology, values)
+    for weight, metric in metrics.items():
+        net.costing(weight).ready_metric = metric
     clashes = [name for name, value in others.items() if value is not None]
     if mode not in (None, net.mode):
         clashes.append("mode")

@@ -1,4 +1,4 @@
-"""Joins a place on a street to the graph, as a few (vertex, cost) pairs."""
+"""Joins a point on a street to the graph, as a few (vertex, cost) pairs."""
 
 from typing import Any, NamedTuple, TypeAlias
 
@@ -12,8 +12,8 @@ from routing.support.arrays import Floats, Ints, offsets
 from routing.support.compiled import inlined, kernel
 from routing.support.groups import Groups
 
-# edge: the one between place and vertex, or ~junction if the place is at the vertex itself.
-# at: the place's fraction of that edge. delay: of the turn onto it.
+# edge: the one between point and vertex, or ~junction if the point is at the vertex itself.
+# at: the point's fraction of that edge. delay: of the turn onto it.
 # onward: the vertex at its end, for a trip that goes on. earlier: the cost of its legs so far.
 CONNECTOR = np.dtype(
     [("edge", "i8"), ("at", "f8"), ("delay", "f8"), ("onward", "i8"), ("earlier", "f8")]
@@ -21,9 +21,9 @@ CONNECTOR = np.dtype(
 
 
 class Connectors(NamedTuple):
-    """Those of place p are the rows from first[p] to first[p + 1]. Costs count from the street.
+    """Those of point p are the rows from first[p] to first[p + 1]. Costs count from the street.
 
-    Rows that cost inf only mark where a place is, for trips that never come to a junction.
+    Rows that cost inf only mark where a point is, for trips that never come to a junction.
     """
 
     first: Ints
@@ -38,7 +38,7 @@ class Connectors(NamedTuple):
         return Terminals(*self[:3])
 
     def regrouped(self, rows: Ints, sizes: Ints) -> "Connectors":
-        """Some rows of a single place, as if they were of several."""
+        """Some rows of a single point, as if they were of several."""
         columns = (self.vertex[rows], self.cost[rows], self.detail[rows])
         return Connectors(offsets(sizes), *columns, self.snaps.take(sizes * 0), self.arriving)
 
@@ -90,7 +90,7 @@ def connectors(
     junction: Ints,
     arriving: bool,
 ) -> tuple[Ints, Ints, Floats, Any]:
-    """The columns of `Connectors` by which trips leave these places, or arrive at them.
+    """The columns of `Connectors` by which trips leave these points, or arrive at them.
 
     A trip arrives in mid-street by a move onto that edge, so it obeys the last turn's rules too.
     """

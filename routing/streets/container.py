@@ -2,21 +2,24 @@
 
 8 bytes   "ROUTING\\n"
 4 bytes   the format version, little-endian like all numbers here
-4 bytes   the CRC-32 of the version and of all that follows
+4 bytes   a checksum of the version and of all that follows
 8 bytes   the length of the header
 header    JSON, padded to 8 bytes. Its "arrays" lists the name, type and length of each.
 arrays    one after another, each padded to 8 bytes
 """
 
 import json
+import mmap
 import os
 import struct
 import zlib
+from functools import reduce
 from os import PathLike
 from pathlib import Path
 from typing import Any
 
 import numpy as np
+import xxhash
 
 from routing.support.arrays import Array
 from routing.support.errors import BadFile
@@ -25,6 +28,8 @@ from routing.support.files import replacing
 MAGIC = b"ROUTING\n"
 VERSION = 2
 _PREAMBLE = struct.Struct("<8sIIQ")
+# Bytes. Smaller files are read, so that they can be overwritten. Windows locks what is mapped.
+_MAPPED_FROM = 2**28 if os.name == "nt" else 2**24
 
 
 def is_container(path: Path) -> bool:
@@ -33,10 +38,21 @@ def is_container(path: Path) -> bool:
 
 
 def _checksum(version: int, header_size: int, parts: list[Any]) -> int:
-    checksum = zlib.crc32(struct.pack("<IQ", version, header_size))
+    parts = [struct.pack("<IQ", version, header_size), *parts]
+    if version == 1:
+        return reduce(lambda checksum, part: zlib.crc32(part, checksum), parts, 0)
+    digest = xxhash.xxh3_64()  # Several times quicker.
     for part in parts:
-        checksum = zlib.crc32(part, checksum)
-    return checksum
+        digest.update(part)
+    return digest.intdigest() % 2**32
+
+
+def _content(path: Path) -> Array:
+    if path.stat().st_size < _MAPPED_FROM:
+        return np.fromfile(path, np.uint8)
+    # Copy on write: processes share the pages, and kernels need no read-only versions.
+    with path.open("rb") as file:
+        return np.frombuffer(mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_COPY), np.uint8)
 
 
 def write(path: str | PathLike[str], header: dict[str, Any], arrays: dict[str, Array]) -> None:
@@ -59,7 +75,7 @@ def write(path: str | PathLike[str], header: dict[str, Any], arrays: dict[str, A
 
 def read(path: Path) -> tuple[dict[str, Any], dict[str, Array]]:
     """A ValueError, KeyError or TypeError means a header that no release wrote."""
-    content = np.fromfile(path, np.uint8)
+    content = _content(path)
     if content[: len(MAGIC)].tobytes() != MAGIC or len(content) < _PREAMBLE.size:
         raise BadFile(f"{path} is not a saved network, or is cut off")
     _, version, checksum, size = _PREAMBLE.unpack_from(content.data)

@@ -28,17 +28,19 @@ class Columns(NamedTuple):
 class Costing(Travels):
     """`rates` are those of the weight, and `time` and `length` those that trips report."""
 
-    stays_behind = ("move_weight", "graph", "metric", "columns")
+    stays_behind = ("graph", "ready_metric", "columns")
+    ready_metric: Metric | None = None
 
     def __init__(
         self, topology: Topology, weight: Weight, columns: Columns, approach_speed: float
     ) -> None:
         self.topology, self.moves, self.columns = topology, topology.moves, columns
         self.name, self.unit, self.is_travel_time = weight.name, weight.unit, weight.is_travel_time
-        self.is_indexed = False
         self.is_kept = True  # As against being for one call.
         self.closed = (columns.closed > 0) | np.isinf(columns.time) | np.isinf(columns.length)
-        per_edge = np.where(self.closed, np.inf, columns.weight)
+        per_edge = (
+            np.where(self.closed, np.inf, columns.weight) if self.closed.any() else columns.weight
+        )
         self.rates = Rates.of(per_edge, weight.unit, approach_speed)
         usual_time = Rates.of(columns.time, "seconds", approach_speed)
         self.time = self.rates if weight.is_travel_time else usual_time
@@ -56,27 +58,28 @@ class Costing(Travels):
         self.columns = columns  # Next time, identity settles it.
         return True
 
-    @cached_property
-    def move_weight(self) -> Floats:
+    def move_weights(self) -> Floats:
         per_edge, per_delay, _ = self.rates
-        return np.asarray(per_edge[self.moves.edge] + per_delay * self.moves.delay)
+        weights = per_edge[self.moves.edge]
+        return np.add(weights, self.moves.delay, out=weights) if per_delay else weights
 
     @cached_property
     def graph(self) -> Graph:
         """An arc per move, in the same order."""
         moves, junctions = self.moves, self.topology.layout.junctions
         lat, lon = junctions.lat[moves.junction], junctions.lon[moves.junction]
-        return Graph(moves.vertices, moves.tail, moves.head, self.move_weight, lat=lat, lon=lon)
+        return Graph(moves.vertices, moves.tail, moves.head, self.move_weights(), lat=lat, lon=lon)
 
-    @cached_property
+    @property
     def metric(self) -> Metric:
-        self.is_indexed = True
-        return Metric(self.topology.hierarchy, read_only(self.move_weight))
+        if self.ready_metric is None:
+            self.ready_metric = Metric.of(self.topology.hierarchy, read_only(self.move_weights()))
+        return self.ready_metric
 
     @property
     def has_index(self) -> bool:
         """For a weight that may serve one trip only, a search is the quicker."""
-        return self.is_indexed or (self.topology.is_indexed and self.is_kept)
+        return self.ready_metric is not None or (self.topology.is_indexed and self.is_kept)
 
     def departures(self, snaps: Snaps) -> Connectors:
         return self._connectors(snaps, arriving=False)

@@ -17,10 +17,12 @@ from routing.streets.tags import TagTable
 from routing.support.arrays import Array, Bools, Floats, Ints, offsets
 from routing.support.errors import BadInput
 from routing.support.groups import Groups
+from routing.support.parallel import blocks
 from routing.support.sphere import bearing, haversine, wrap
 
 # A heading is taken this far from a street's end, past the kinks that mappers leave there.
 _HEADING_METRES = 10.0
+_POINTS_AT_A_TIME = 2**14
 
 
 class Junctions(NamedTuple):
@@ -39,9 +41,11 @@ class Shapes(NamedTuple):
 
     @classmethod
     def measure(cls, first: Ints, lat: Floats, lon: Floats) -> "Shapes":
-        steps = np.append(0.0, haversine(lat[:-1], lon[:-1], lat[1:], lon[1:]))
+        steps = np.zeros(len(lat))
+        for at in blocks(len(lat) - 1, _POINTS_AT_A_TIME):
+            steps[1:][at] = haversine(lat[at], lon[at], lat[1:][at], lon[1:][at])
         steps[first[:-1]] = 0
-        return cls(first, lat, lon, np.cumsum(steps))
+        return cls(first, lat, lon, np.cumsum(steps, out=steps))
 
     @property
     def metres(self) -> Floats:
@@ -177,7 +181,8 @@ class Layout:
     def street_edges(self) -> Ints:
         """Each street's edge along its shape and against it, or -1 where there is none."""
         edges = np.full((len(self.streets.start), 2), -1, np.int32)
-        edges[self.edges.street, self.edges.reversed.astype(int)] = np.arange(len(self.tail))
+        cells = 2 * self.edges.street + self.edges.reversed
+        edges.ravel()[cells] = np.arange(len(cells), dtype=np.int32)
         return edges
 
     @cached_property
@@ -198,19 +203,15 @@ class Layout:
         """How many street ends meet at each junction."""
         return self.streets_at.sizes
 
-    @cached_property
-    def headings(self) -> tuple[Floats, Floats]:
-        """Each edge's bearing as it leaves its tail, and as it reaches its head."""
-        street, against = self.edges.street, self.edges.reversed
-        from_start, from_end = self.streets.start_heading[street], self.streets.end_heading[street]
-        return np.where(against, from_end, from_start), np.where(
-            against, from_start, from_end
-        ) + 180
+    def headings(self, edges: Ints | slice = slice(None)) -> tuple[Floats, Floats]:
+        """The bearing of each of these edges as it leaves its tail, and as it reaches its head."""
+        street, against = self.edges.street[edges], self.edges.reversed[edges]
+        at_start, at_end = self.streets.start_heading[street], self.streets.end_heading[street]
+        return np.where(against, at_end, at_start), np.where(against, at_start, at_end) + 180
 
     def turn_angle(self, before: Ints, after: Ints) -> Floats:
         """Degrees to the right in going from one edge on to the next; left is negative."""
-        leaves, reaches = self.headings
-        return wrap(leaves[after] - reaches[before])
+        return wrap(self.headings(after)[0] - self.headings(before)[1])
 
     def is_u_turn(self, before: Ints, after: Ints) -> Bools:
         street = self.edges.street

@@ -21,6 +21,7 @@ from routing.streets.weights import OWN_UNITS, Weight, WeightLike
 from routing.support.arrays import Array
 from routing.support.errors import BadInput
 from routing.support.labels import in_order, is_labelled
+from routing.support.memory import give_back
 
 if TYPE_CHECKING:
     from geopandas import GeoDataFrame
@@ -142,7 +143,11 @@ class Network:
 
     def save(self, path: str | PathLike[str]) -> None:
         """Write the network, and its index if it has one, as a file that `routing.load` opens."""
-        save(path, self.about, self.topology, self.values())
+        # Asking afresh leaves out an index whose weights have since been edited.
+        used = {name for name, *_ in self._costings if name in OWN_UNITS}
+        ready = {name: self.costing(name).ready_metric for name in sorted(used)}
+        metrics = {name: metric for name, metric in ready.items() if metric and metric.is_finished}
+        save(path, (self.about, self.topology, self.values(), metrics))
 
     @property
     def moves(self) -> Moves:
@@ -207,4 +212,6 @@ def checked_network(net: Any) -> Network:
 def prepare(net: Network, *, weight: WeightLike = "time") -> Network:
     """Build the index now. It stays with the network, and serves its other weights too."""
     checked_network(net).costing(weight).metric.finish()
+    if net.topology.is_large:
+        give_back()
     return net

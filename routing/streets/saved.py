@@ -1,11 +1,8 @@
-"""Saves a network and opens it again.
-
-Of the index, the order of contraction is stored. Finding it is nearly all the work, any order is
-safe to trust, and it will suit any later version of the kernels.
-"""
+"""Saves a network and opens it again."""
 
 from collections.abc import Callable
 from dataclasses import asdict, replace
+from functools import partial
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -13,7 +10,8 @@ from typing import Any
 import numpy as np
 import shapely
 
-from routing.search.graph import checked_weights
+from routing.index import storing
+from routing.index.metric import Metric
 from routing.streets import container
 from routing.streets.about import About
 from routing.streets.layout import (
@@ -29,6 +27,7 @@ from routing.streets.layout import (
 )
 from routing.streets.migrations import migrated
 from routing.streets.moves import Moves
+from routing.streets.segment_tree import FANOUT, SegmentTree, tree_of
 from routing.streets.tags import TagTable, Texts
 from routing.streets.topology import Topology
 from routing.support import checks
@@ -40,12 +39,14 @@ _STREET_TEXTS = ("name", "ref", "aliases", "highway")
 _STREET_FLAGS = ("roundabout", "no_stopping")
 _EDGE_WEIGHTS = ("length", "time", "preferred")
 
-Saved = tuple[About, Topology, EdgeValues]
+Saved = tuple[About, Topology, EdgeValues, dict[str, Metric]]  # The last by the name of a weight.
 
 
-def save(path: str | PathLike[str], about: About, topology: Topology, values: EdgeValues) -> None:
+def save(path: str | PathLike[str], saved: Saved) -> None:
+    about, topology, values, metrics = saved
     check_suffix(path, ".routing")
     layout, rules, columns = topology.layout, topology.rules, dict(vars(values))
+    segments = topology.lookups.segments
     tables = {
         "extra": columns.pop("extra"),
         "values": columns,
@@ -56,6 +57,8 @@ def save(path: str | PathLike[str], about: About, topology: Topology, values: Ed
         "moves": topology.moves._asdict(),
         "restrictions": rules.restrictions._asdict() if rules else {},
         "index": {} if topology.rank is None else {"rank": topology.rank},
+        "segments": {name: getattr(segments, name).ravel() for name in ("names", "boxes")},
+        **{f"index.{name}": storing.as_arrays(metric) for name, metric in metrics.items()},
     }
     if source := layout.source:
         tables["source"] = {
@@ -78,9 +81,8 @@ def save(path: str | PathLike[str], about: About, topology: Topology, values: Ed
     for name, array in arrays.items():
         if array.dtype == object:  # Each distinct text is stored once.
             codes: dict[Any, int] = {}
-            arrays[name] = np.array(
-                [codes.setdefault(text, len(codes)) for text in array.tolist()], np.int32
-            )
+            coded = (codes.setdefault(text, len(codes)) for text in array)
+            arrays[name] = np.fromiter(coded, np.int32, len(array))
             header["texts"][name] = list(codes)
     container.write(path, header, arrays)
 
@@ -118,6 +120,9 @@ class _Contents:
         texts = self.header["texts"].get(name)
         return array if texts is None or kind else np.fromiter(texts, object)[array]
 
+    def of_table(self, table: str, name: str, length: int | None, kind: Any) -> Array:
+        return self.any(f"{table}.{name}", length, kind)
+
     def text(self, name: str, length: int) -> Array:
         if not all(isinstance(text, str) for text in self.header["texts"][name]):
             raise ValueError(f"{name} is not text")
@@ -152,7 +157,7 @@ class _Contents:
         return np.asarray(self.any(name, length, bool).view(np.uint8) != 0)
 
     def weights(self, name: str, length: int) -> Array:
-        return checked_weights(self.any(name, length, float), length, name)
+        return self.within(name, length, 0, np.inf)
 
 
 def _network(saved: _Contents, as_profile: Callable[[dict[str, Any]], Any]) -> Saved:
@@ -171,7 +176,7 @@ def _network(saved: _Contents, as_profile: Callable[[dict[str, Any]], Any]) -> S
         rules = TurnRules(near_side, across, u_turn, left, by_angle, restrictions)
     topology = Topology(layout, rules, bool(header["plain"]), saved.flags("edges.removed", edges))
     topology.moves = moves = _moves(saved, len(layout.junctions.lat), edges)
-    if moves.remembers_direction != (rules is not None) or np.diff(moves.tail).min(initial=0) < 0:
+    if moves.remembers_direction != (rules is not None) or _falls(moves.tail):
         raise ValueError("the moves do not fit the rules")
     topology.stranded = saved.flags("streets.stranded", len(layout.streets.start))
     if "index.rank" in saved.arrays:
@@ -187,7 +192,29 @@ def _network(saved: _Contents, as_profile: Callable[[dict[str, Any]], Any]) -> S
     area = told["area"] and shapely.from_wkb(told["area"])
     profile = as_profile(told["profile"])
     about = About(str(told["name"]), profile, bool(told["from_osm"]), dict(told["counts"]), area)
-    return about, topology, values
+    if "segments.names" in saved.arrays:
+        topology.lookups.segments = _segments(saved, layout)
+    metrics = {
+        name: storing.from_arrays(
+            partial(saved.of_table, f"index.{name}"), moves.vertices, len(moves.tail)
+        )
+        for name in _EDGE_WEIGHTS
+        if f"index.{name}.rank" in saved.arrays
+    }
+    return about, topology, values, metrics
+
+
+def _segments(saved: _Contents, layout: Layout) -> SegmentTree:
+    names = saved.rows("segments.names", None, len(layout.shapes.lat) - 1).reshape(-1, 2, FANOUT)
+    if names[:, 0].max() >= len(layout.streets.start):
+        raise ValueError("a segment is of no street")
+    return tree_of(
+        layout.shapes, names, saved.any("segments.boxes", None, float).reshape(-1, 4, FANOUT)
+    )
+
+
+def _falls(values: Array) -> bool:
+    return bool((values[1:] < values[:-1]).any())
 
 
 def _layout(saved: _Contents) -> Layout:
@@ -198,7 +225,9 @@ def _layout(saved: _Contents) -> Layout:
     first = saved.offsets("shapes.first", streets, points, 2)
     along = saved.within("shapes.along", points, 0, 1e15)
     street = saved.rows("edges.street", edges, streets)
-    if np.diff(along).min() < 0 or np.bincount(street, minlength=streets).min() == 0:
+    has_an_edge = np.zeros(streets, bool)
+    has_an_edge[street] = True
+    if _falls(along) or not has_an_edge.all():
         raise ValueError("the shapes are out of order, or a street has no edge")
     return Layout(
         Junctions(saved.any("junctions.osmid", junctions), *saved.degrees("junctions", junctions)),

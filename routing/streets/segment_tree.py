@@ -7,8 +7,7 @@ import numpy as np
 
 from routing.streets.layout import Shapes
 from routing.support.arrays import Floats, Ints, offsets
-from routing.support.compiled import inlined, kernel, lean_kernel
-from routing.support.prefetch import prefetch
+from routing.support.compiled import inlined, kernel, lean_kernel, u64
 from routing.support.sphere import METRES_PER_DEGREE, curve_order
 
 FANOUT = 8
@@ -22,8 +21,7 @@ LEAST_MARGIN, MARGIN_PER_METRE, MOST_MARGIN = 75.0, 10.0, 200.0
 class SegmentTree(NamedTuple):
     """Rows hold FANOUT things side by side. The root is the last row of `boxes`."""
 
-    segments: Floats  # [row, (lon, lat, east, north), item]: a start and a step, in degrees.
-    names: Ints  # [row, (street, first point among the shapes), item]
+    names: Ints  # [row, (street, first point among the shapes), item]: the segments.
     boxes: Floats  # [row, (west, south, east, north), item]
     below: Ints  # Per row of boxes: its first child. Rows of segments come after those of boxes.
     centre_lon: float
@@ -31,26 +29,15 @@ class SegmentTree(NamedTuple):
 
 def build_tree(shapes: Shapes) -> SegmentTree:
     lat, lon = shapes.lat, shapes.lon
-    street = np.repeat(np.arange(len(shapes.first) - 1), np.diff(shapes.first) - 1)
-    point = np.arange(len(street)) + street
-    order = curve_order((lat[:-1] + lat[1:])[point], (lon[:-1] + lon[1:])[point])
-
-    rows = [-(-len(order) // FANOUT)]  # Of segments, then of each level of boxes.
-    while len(rows) < 2 or rows[-1] > 1:
-        rows.append(-(-rows[-1] // FANOUT))
-    starts = offsets(np.array(rows[1:]))
-    below = [starts[level - 1] + FANOUT * np.arange(size) for level, size in enumerate(rows[1:])]
+    middle = (shapes.first[:-1] + shapes.first[1:]) // 2
+    order = curve_order(lat[middle - 1] + lat[middle], lon[middle - 1] + lon[middle])
+    segments = len(lat) - len(order)
+    starts = _levels(segments)
     # Boxes start inside out. Those that stay so are infinitely far from any point.
     boxes = np.full((starts[-1], 4, FANOUT), np.inf)
     boxes[:, 2:] = -np.inf
-    tree = SegmentTree(
-        segments=np.empty((rows[0], 4, FANOUT)),
-        names=np.empty((rows[0], 2, FANOUT), np.int32),
-        boxes=boxes,
-        below=np.concatenate(below),
-        centre_lon=float(lon.min() + lon.max()) / 2,
-    )
-    _fill_segments(tree, lat, lon, street[order], order)
+    tree = tree_of(shapes, np.empty((-(-segments // FANOUT), 2, FANOUT), np.int32), boxes)
+    _fill_segments(tree, shapes, order)
     for start, end in pairwise(starts[:-1]):
         row, item = np.divmod(np.arange(end - start), FANOUT)
         boxes[end + row, :2, item] = boxes[start:end, :2].min(axis=2)
@@ -58,20 +45,41 @@ def build_tree(shapes: Shapes) -> SegmentTree:
     return tree
 
 
+def _levels(segments: int) -> Ints:
+    """The first row of each level of boxes, from the lowest up, and the end of the last."""
+    rows = [-(-segments // FANOUT)]
+    while len(rows) < 2 or rows[-1] > 1:
+        rows.append(-(-rows[-1] // FANOUT))
+    return offsets(np.array(rows[1:]))
+
+
+def tree_of(shapes: Shapes, names: Ints, boxes: Floats) -> SegmentTree:
+    """Raises ValueError if they do not fit together."""
+    starts = _levels(FANOUT * len(names))
+    sizes = np.diff(starts)
+    below = np.concatenate(
+        [starts[level - 1] + FANOUT * np.arange(n) for level, n in enumerate(sizes)]
+    )
+    if len(boxes) != starts[-1]:
+        raise ValueError("the boxes do not fit the segments")
+    for last, children in zip(starts[1:] - 1, [len(names), *sizes], strict=False):
+        if used := children % FANOUT:
+            boxes[last, :2, used:], boxes[last, 2:, used:] = np.inf, -np.inf
+    return SegmentTree(names, boxes, below, float(shapes.lon.min() + shapes.lon.max()) / 2)
+
+
 @lean_kernel
-def _fill_segments(tree: SegmentTree, lat: Floats, lon: Floats, street: Ints, order: Ints) -> None:
+def _fill_segments(tree: SegmentTree, shapes: Shapes, order: Ints) -> None:
     """Fill in the segments and the lowest boxes. The last segment repeats to the end of its row."""
-    for row in range(len(tree.segments)):
-        box, segments = tree.boxes[row // FANOUT, :, row % FANOUT], tree.segments[row]
-        for item in range(FANOUT):
-            at = min(row * FANOUT + item, len(order) - 1)
-            point = order[at] + street[at]
-            tree.names[row, 0, item], tree.names[row, 1, item] = street[at], point
-            for axis, degrees in enumerate((lon, lat)):
-                start, end = degrees[point], degrees[point + 1]
-                segments[axis, item], segments[2 + axis, item] = start, end - start
-                box[axis] = min(box[axis], start, end)
-                box[2 + axis] = max(box[2 + axis], start, end)
+    done = 0
+    for street in order:
+        for point in range(shapes.first[street], shapes.first[street + 1] - 1):
+            row, item = done // FANOUT, done % FANOUT
+            tree.names[row, 0, item:], tree.names[row, 1, item:], done = street, point, done + 1
+            box = tree.boxes[row // FANOUT, :, row % FANOUT]
+            for axis, degrees in enumerate((shapes.lon, shapes.lat)):
+                box[axis] = min(box[axis], degrees[point], degrees[point + 1])
+                box[2 + axis] = max(box[2 + axis], degrees[point], degrees[point + 1])
 
 
 @kernel
@@ -82,14 +90,14 @@ def new_scratch() -> tuple[Ints, Floats, Floats, Floats]:
 
 @inlined
 def nearest_segment(
-    tree: SegmentTree, shunned: Ints, lat: float, lon: float, scratch: Any
+    tree: SegmentTree, shapes: Shapes, shunned: Ints, lat: float, lon: float, scratch: Any
 ) -> tuple[Any, Any, float]:
     """A point's best street, the first point of its segment, and the share along that.
 
     `shunned` counts, per street, the reasons to prefer another.
     """
     waiting, waiting_gap, gaps, along = scratch
-    boxes, segments, box_rows = tree.boxes, tree.segments, len(tree.boxes)
+    boxes, box_rows = tree.boxes, len(tree.boxes)
     x, y = lon - 360 * np.rint((lon - tree.centre_lon) / 360), lat
     narrowing = np.cos(np.radians(lat))
     best = np.inf  # Gaps are squared, in degrees of latitude.
@@ -117,11 +125,11 @@ def nearest_segment(
                 count += gaps[item] < best
             continue
         row -= box_rows
-        prefetch(tree.names, row * 2 * FANOUT)
         for item in range(FANOUT):
-            east, north = (x - segments[row, 0, item]) * narrowing, y - segments[row, 1, item]
-            step_east = segments[row, 2, item] * narrowing
-            step_north = segments[row, 3, item]
+            point = u64(tree.names[row, 1, item])
+            east, north = (x - shapes.lon[point]) * narrowing, y - shapes.lat[point]
+            step_east = (shapes.lon[point + u64(1)] - shapes.lon[point]) * narrowing
+            step_north = shapes.lat[point + u64(1)] - shapes.lat[point]
             step = step_east * step_east + step_north * step_north + 1e-300
             along[item] = min(max((east * step_east + north * step_north) / step, 0.0), 1.0)
             east, north = east - along[item] * step_east, north - along[item] * step_north

@@ -97,7 +97,7 @@ def _place(
     tree, shapes, start, end = SegmentTree(*streets[0]), Shapes(*streets[1]), streets[2], streets[3]
     scratch = new_scratch()
     for item in order:
-        street, point, share = nearest_segment(tree, shunned, lat[item], lon[item], scratch)
+        street, point, share = nearest_segment(tree, shapes, shunned, lat[item], lon[item], scratch)
         first, last = shapes.first[street], shapes.first[street + 1] - 1
         along = _between(shapes.along, point, share)
         before, after = along - shapes.along[first], shapes.along[last] - along

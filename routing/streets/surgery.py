@@ -159,7 +159,6 @@ def joined(
         more.streets,
         start=number[more.streets.start],
         end=number[more.streets.end],
-        osmid=more.streets.osmid * 0,
     )
     edges = replace(more.edges, street=more.edges.street + np.int32(count))
     source = layout.source

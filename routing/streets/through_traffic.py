@@ -47,14 +47,15 @@ def _in_stages(
     first: Ints, heads: Ints, on_local: Bools, state: Ints, vertices: Ints, stages: Ints
 ) -> Any:
     """The tail and head of each move between states, and which of the given moves it is."""
-    found, size = np.empty((3, (first[vertices + 1] - first[vertices]).sum()), np.int32), 0
+    room, size = (first[vertices + 1] - first[vertices]).sum(), 0
+    arcs, moves = np.empty((2, room), np.int32), np.empty(room, np.int32)
     for tail, vertex in enumerate(vertices):
         for move in range(first[vertex], first[vertex + 1]):
             onward = LEAVING if stages[tail] == LEAVING else ENTERED
             head = state[heads[move], onward if on_local[move] else THROUGH]
-            found[0, size], found[1, size], found[2, size] = tail, head, move
+            arcs[0, size], arcs[1, size], moves[size] = tail, head, move
             size += on_local[move] or stages[tail] != ENTERED
-    return found[0, :size], found[1, :size], found[2, :size]
+    return arcs[0, :size], arcs[1, :size], moves[:size]
 
 
 def _local_edges(moves: Moves, layout: Layout, island: Ints) -> Bools:

@@ -19,10 +19,13 @@ from routing.streets.through_traffic import without_through_traffic
 from routing.streets.turns import turning_moves
 from routing.support.arrays import Bools, Ints
 from routing.support.groups import Groups
+from routing.support.memory import give_back
+from routing.support.notices import notify
 from routing.support.pickling import Travels
 
 # Building the index takes about as long as this many searches of the whole network.
 _SEARCHES_PER_INDEX = 120
+_LARGE = 500_000  # Vertices.
 
 
 class _Lookups(Travels):
@@ -49,7 +52,8 @@ class _Lookups(Travels):
 
 
 class Topology(Travels):
-    stays_behind = ("connector_tables", "snapper", "hierarchy")
+    stays_behind = ("connector_tables", "snapper", "_hierarchy")
+    _hierarchy: Hierarchy | None = None
 
     def __init__(self, layout: Layout, rules: TurnRules | None, plain: bool, closed: Bools) -> None:
         self.layout, self.rules, self.plain, self.closed = layout, rules, plain, closed
@@ -68,6 +72,8 @@ class Topology(Travels):
 
     @cached_property
     def closed_streets(self) -> Bools:
+        if not self.closed.any():
+            return np.zeros(len(self.layout.streets.start), bool)
         is_closed = np.append(self.closed, True)[self.layout.street_edges]
         return np.asarray(is_closed[:, 0] & is_closed[:, 1])
 
@@ -99,16 +105,31 @@ class Topology(Travels):
     def snapper(self) -> Snapper:
         return Snapper(self.layout, self.lookups.segments, self.stranded, self.closed_streets)
 
-    @cached_property
+    @property
     def hierarchy(self) -> Hierarchy:
+        """A large one is not kept, since it is soon made again from its order."""
+        if self._hierarchy is not None:
+            return self._hierarchy
         moves, spot = self.moves, self.moves.spot
+        if self.is_large:
+            notify(f"Indexing {moves.vertices:,} vertices.")
+            _ = self.stranded  # Now, so that its scratch does not come on top of the index.
         order = (
             None if self.rank is None else Groups(self.rank[spot], int(self.rank.max()) + 1).members
         )
         hierarchy = contract(moves.vertices, moves.tail, moves.head, order)
         if self.rank is None:
             self.rank = spot_ranks(moves, hierarchy.tree.rank)
+        if self.is_large:
+            del spot, order
+            give_back()
+        else:
+            self._hierarchy = hierarchy
         return hierarchy
+
+    @property
+    def is_large(self) -> bool:
+        return self.moves.vertices > _LARGE
 
     @property
     def is_indexed(self) -> bool:

@@ -34,7 +34,7 @@ def turning_moves(layout: Layout, rules: TurnRules, is_open: Bools) -> Moves:
     histories = sorted({ban[:size] for ban in bans for size in range(2, len(ban))})
     last_edge = np.append(np.arange(count), [history[-1] for history in histories]).astype(np.int32)
     leaving = (layout.head, layout.leaving.first, layout.leaving.members)
-    turns = _Turns(*_all_turns(last_edge, is_open, leaving, edges.street, layout.headings))
+    turns = _Turns(*_all_turns(last_edge, is_open, leaving, edges.street, layout.headings()))
     is_open_along = np.append(is_open, False)[layout.street_edges]
     on_ring = layout.streets.roundabout[edges.street] & (not rules.by_angle_alone)
     if not rules.by_angle_alone:

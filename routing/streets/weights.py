@@ -23,6 +23,7 @@ class Weight:
     """
 
     def __init__(self, values: Any, unit: str | None = None, *, name: str | None = None) -> None:
+        unit = "metres" if unit == "meters" else unit
         if unit is not None:
             checks.one_of(unit, "unit", ("seconds", "metres"))
         if isinstance(values, str):

@@ -1,6 +1,5 @@
 """How kernels are compiled and cached."""
 
-import sys
 import zlib
 from collections.abc import Callable
 from contextlib import suppress
@@ -25,22 +24,15 @@ serialize._numba_unpickle = cache(serialize._numba_unpickle)
 
 
 @cache
-def _fingerprint(module: str) -> int:
-    """A checksum of a module, and of the modules whose compiled code it imports."""
-    imported = (value for value in vars(sys.modules[module]).values() if _is_compiled(value))
-    others = sorted({value.__module__ for value in imported} - {module})
-    checksum = zlib.crc32(Path(sys.modules[module].__file__ or "").read_bytes())
-    return zlib.crc32(repr([_fingerprint(other) for other in others]).encode(), checksum)
-
-
-def _is_compiled(value: object) -> bool:
-    ours = str(getattr(value, "__module__", "")).startswith("routing.")
-    return ours and type(value).__module__.startswith("numba.")
+def _fingerprint() -> int:
+    """A checksum of the whole package's source."""
+    files = sorted(Path(__file__).parents[1].rglob("*.py"))
+    return zlib.crc32(b"".join(file.read_bytes() for file in files))
 
 
 def _compile(function: Function, **options: Any) -> Function:
-    # Numba's cache would miss a change to a helper in another file, but it does go by name.
-    function.__qualname__ += f"_{_fingerprint(function.__module__):08x}"
+    # Numba's cache would miss a changed helper or constant in another file, but goes by name.
+    function.__qualname__ += f"_{_fingerprint():08x}"
     compiled = numba.njit(nogil=True, error_model="numpy", **options)(function)
     with suppress(RuntimeError):  # No folder is writable: compile on every run.
         compiled.enable_caching()

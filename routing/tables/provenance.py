@@ -23,6 +23,7 @@ class Provenance(str):
     column: str  # What the map is coloured by,
     legend: str  # what that is,
     figures: Any  # and what it held when the result was made: a Series.
+    shapes: Any  # Where they are what was worked out, and not just where it was.
     changing: tuple[str, ...]  # The columns that a scenario may change.
     marks: Snaps | None
     located: Any  # For a result that has no geometry of its own: a `Located`.
@@ -39,6 +40,12 @@ class Provenance(str):
             return False
         now, then = (each.value_counts(dropna=False) for each in (figures, self.figures))
         return bool((now <= then.reindex(now.index, fill_value=0)).all())
+
+    def is_renumbered(self, figures: Any) -> bool:
+        """Whether its own figures, counted from 0, now stand under the labels of other rows."""
+        if figures.index.name or not np.array_equal(figures.index, range(len(figures))):
+            return False
+        return self.made(figures) and not figures.equals(self.figures.iloc[: len(figures)])
 
 
 def tagged(
@@ -59,6 +66,7 @@ def tagged(
     note.marks, note.located = marks, located
     # Pandas shares the memory until the user writes to it.
     note.figures = (rows[column] if column and rows.ndim == 2 else rows).copy(deep=False)
+    note.shapes = None if note.changing else np.array(rows.geometry.array)
     rows.attrs["routing"] = note
     return table
 
@@ -78,15 +86,7 @@ def with_points(result: Any) -> Any:
     labels, rows = note.figures.index, np.arange(len(result))
     if not result.index.equals(labels):
         rows = labels.get_indexer(result.index) if labels.is_unique else np.array([-1])
-    # Rows that count from 0, with the figures of other rows, were numbered afresh.
-    may_be_renumbered = result.index.name is None and np.array_equal(
-        result.index, range(len(result))
-    )
-    if (rows < 0).any() or (
-        may_be_renumbered
-        and note.made(result)
-        and not np.array_equal(result, note.figures.iloc[rows], equal_nan=True)
-    ):
+    if (rows < 0).any() or note.is_renumbered(result):
         raise BadInput("cannot tell which points these rows are; keep the result's own index")
     return GeoDataFrame({note.column: result}, geometry=note.located.geometry()[rows])
 

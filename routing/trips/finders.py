@@ -29,7 +29,7 @@ class Finder(Protocol):
     bound: float
 
     def paths(self, departures: Connectors, arrivals: Connectors, limits: Floats) -> Paths:
-        """From each place to the one in the same position. Only what is below its limit matters."""
+        """From each point to the one in the same position. Only what is below its limit matters."""
 
 
 def find_legs(finder: Finder, departures: Connectors, arrivals: Connectors) -> Legs:
@@ -92,7 +92,7 @@ class SearchFinder:
                 start = _cheapest(departures, pair, found.source)
                 stop = _cheapest(arrivals, pair, found.target)
                 rows[pair] = start, stop
-                between = self.costing.move_weight[found.arcs].sum()
+                between = self.costing.graph.weight[found.arcs].sum()
                 cost[pair] = departures.cost[start] + between + arrivals.cost[stop]
         first = offsets(np.array([len(each) for each in arcs]))
         return Paths(cost, rows, first, np.concatenate(arcs))

@@ -24,7 +24,7 @@ class Stretches(NamedTuple):
 
 
 class Legs(NamedTuple):
-    """A leg for each pair of places."""
+    """A leg for each pair of points."""
 
     stretches: Stretches
     cost: Floats  # On the streets alone, and inf where there is no leg.

@@ -18,6 +18,7 @@ SECTIONS = (
     "trips",
     "analysis",
     "sizes",
+    "large",
     "differential",
 )
 

@@ -1,5 +1,6 @@
 """The index beside RoutingKit and SciPy, on the same arcs and one thread."""
 
+import os
 from typing import Any
 
 import numpy as np
@@ -54,10 +55,13 @@ def _race(name: str, graph: routing.Graph) -> None:
         return rk.CCHQuery(built["metric"]).run(0, count // 2).distance
 
     def our_build(_: Any) -> float:
+        cores = os.sched_getaffinity(0)
+        os.sched_setaffinity(0, {min(cores)})  # Ordering would use them all.
         built["index"] = routing.Index(graph)
+        os.sched_setaffinity(0, cores)
         return built["index"].path(0, count // 2).cost  # A path leaves nothing to be built later.
 
-    compare("Build", "RoutingKit", their_build, our_build, [0], 1, 2, 4)
+    compare("Build", "RoutingKit", their_build, our_build, [0], 1, 4, 8)
     index = built["index"]
     metric = built["metric"]
     query = rk.CCHQuery(built["metric"])

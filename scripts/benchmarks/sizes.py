@@ -8,7 +8,6 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-import osmium
 import pandas as pd
 
 import routing
@@ -16,9 +15,9 @@ import routing
 from .harness import heading, row, span, timed
 from .inputs import Inputs
 from .loading import BUILD, in_new_process, megabytes
+from .tiling import tiled
 
 COUNTS = (1, 1000, 100_000)
-TILES, TILE_DEGREES, TILE_IDS = 10, 0.43, 10**10
 
 # Each takes a network, so many points, and 1,000 others.
 PER_POINT: dict[str, Callable[[Any, Any, Any], Any]] = {
@@ -59,39 +58,10 @@ COMMANDS = {
     "flows": "100000.csv 100000-back.csv -o page.html",
 }
 LEAST = """
-import numba, scipy.sparse, shapely, numpy, routing.sources.opl as opl
-print(opl._numbers(numpy.frombuffer(b"1 ", "u1"), numpy.zeros(1, int), 0)[0])
+import numba, scipy.sparse, shapely, numpy
+from routing.support.groups import Groups
+print(Groups(numpy.zeros(1, int), 1).members[0])
 """
-
-
-def tiled(source: Path, net: routing.Network, folder: Path) -> Path:
-    """Copies of a city side by side, each joined to the next by a few main roads."""
-    text, tiles, path = folder / "one.opl", folder / "tiles.opl", folder / "tiles.osm.pbf"
-    with osmium.SimpleWriter(
-        osmium.io.File(str(text), "opl,add_metadata=false"), overwrite=True
-    ) as out:
-        osmium.apply(source, out)
-    main = net.nodes.loc[net.edges.query("highway == 'secondary' and not oneway")["u"].unique()]
-    belts = main.groupby(pd.qcut(main["lat"], 6), observed=True)["lon"]
-    east, west = (main["osmid"][ends].tolist() for ends in (belts.idxmax(), belts.idxmin()))
-    with tiles.open("w", encoding="utf-8") as out:
-        for tile in range(TILES):
-            copy = re.sub(
-                r"(?m)((?:^|[NM,])[nwr])(\d+)(?=[ ,@\n])",
-                lambda m, t=tile: f"{m[1]}{int(m[2]) + t * TILE_IDS}",
-                text.read_text("utf-8"),
-            )
-            out.write(
-                re.sub(
-                    r" x(\S+)", lambda m, t=tile: f" x{float(m[1]) + t * TILE_DEGREES:.7f}", copy
-                )
-            )
-            for number, (one, other) in enumerate(zip(east, west, strict=True) if tile else ()):
-                ends = f"n{one + (tile - 1) * TILE_IDS},n{other + tile * TILE_IDS}"
-                out.write(f"w{TILES * TILE_IDS + 10 * tile + number} Thighway=primary N{ends}\n")
-    with osmium.SimpleWriter(path, overwrite=True) as out:
-        osmium.apply(tiles, out)
-    return path
 
 
 def _least(work: Callable[[], Any]) -> float:
@@ -147,7 +117,7 @@ def run(inputs: Inputs) -> None:
     sources = {
         "La Serena": "la-serena",
         "Porto": porto,
-        "Porto x 10": tiled(porto, inputs.network("porto"), inputs.scratch),
+        "Porto x 10": tiled(porto, 10, inputs.scratch),
     }
     table = {name: _measure(source, inputs.scratch) for name, source in sources.items()}
     heading("Sizes", "With an index; 1 / 1,000 / 100,000 points", *table)

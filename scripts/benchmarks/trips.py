@@ -112,6 +112,16 @@ def _scale(inputs: Inputs, net: routing.Network, saved: Any) -> None:
         "1/20",
     )
     row("Opening it and a first route", f"{span(answering)}, 1/{building / answering:.0f}", "")
+    way = f"way/{routing.route(net, *trip).edges['osmid'].iloc[10]}"
+    closing = min(
+        timed(lambda: routing.route(routing.scenario(net, close=way), *trip, algorithm="index"))[0]
+        for _ in range(3)
+    )
+    row(
+        "A closure and its first indexed route",
+        f"{span(closing)}, 1/{building / closing:.1f}",
+        "1/5",
+    )
 
     (points := inputs.scratch / "points.pickle").write_bytes(pickle.dumps(many[:, :10_000]))
     grown = in_new_process(f"saved, points = {str(saved)!r}, {str(points)!r}{LARGE_MATRIX}")[2]

@@ -3,6 +3,7 @@
 import geopandas as gpd
 import numpy as np
 import osmium
+import pandas as pd
 import pytest
 import shapely
 
@@ -92,3 +93,34 @@ def test_using_a_scenario_leaves_its_parent_alone():
     assert net.info() == info
     assert net.edges.equals(edges)
     assert "mine" not in net.nodes
+
+
+@pytest.mark.parametrize(
+    "tags",
+    [
+        {"highway": "motorway"},
+        {"highway": "primary", "toll": "yes"},
+        {"highway": "primary", "maxspeed": "50"},
+        {"highway": "residential", "surface": "sand", "oneway": "-1"},
+    ],
+)
+def test_a_new_street_obeys_its_tags_and_the_signal_that_it_joins(town, tags):
+    ways, signal = dict.fromkeys(("AEB", "CFD", "BD"), {}), {"F": {"highway": "traffic_signals"}}  # noqa: RUF024
+    old, new = (
+        town(BANKS, ways, signal),
+        town(BANKS, ways | {"EF": tags, "DH": {"highway": "service"}}, signal),
+    )
+    bridge = gpd.GeoDataFrame([tags], geometry=[line(old, "EF")], crs=4326)
+    changed = routing.scenario(
+        old.load(avoid=["tolls"]),
+        add=pd.concat(
+            [
+                bridge,
+                gpd.GeoDataFrame({"highway": ["service"]}, geometry=[line(old, "DH")], crs=4326),
+            ]
+        ),
+    )
+    points = [old["AE"], old["CF"]]
+    right = routing.matrix(new.load(avoid=["tolls"]), points)
+    np.testing.assert_allclose(routing.matrix(changed, points), right, atol=0.05)
+    assert changed.edges["osmid"].min() == -2

@@ -50,3 +50,19 @@ def test_figures_stay_with_their_points(helsinki):
         with pytest.raises(routing.BadInput, match="which points"):
             routing.draw(renumbered)
     assert not change(theme(reach.sort_values()), theme(reach))[0].values.any()
+
+
+def test_before_and_after_are_matched_by_their_labels_or_not_at_all(helsinki):
+    works, points = routing.scenario(helsinki, close="primary"), helsinki.nodes[::30]
+    after, before = (routing.routes(net, points, [SPOT]) for net in (works, helsinki))
+    differ = (~np.isclose(after["time"], before["time"])).sum()
+    page = routing.draw(after.sort_values("time"), before=before.sort_values("length"))
+    assert f"{differ} of {len(points)} differ" in page.get_root().render()
+    with pytest.raises(routing.BadInput, match="own index"):
+        routing.draw(after.sort_values("time", ignore_index=True), before=before)
+
+
+def test_bands_with_other_shapes_lose_their_title(helsinki):
+    bands = routing.isochrones(helsinki, SPOT, minutes=[1, 2])
+    assert "Within" in theme(bands.to_crs(3067)).title
+    assert "Within" not in theme(bands.set_geometry(bands.geometry.array[::-1])).title

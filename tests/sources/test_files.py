@@ -1,16 +1,21 @@
 import bz2
+import contextlib
+import functools
 import gzip
 import json
+from types import SimpleNamespace
 
 import osmium
 import pytest
 import shapely
 from geopandas import GeoSeries
 from geopandas.testing import assert_geodataframe_equal
+from hypothesis import given
+from hypothesis import strategies as st
 
 import routing
 from routing.sources.samples import sample_path
-from tests.drawn import as_xml
+from tests.drawn import Town, as_xml, restriction
 
 NAME = "Rue d'Été, 100% = <b>@ 東京\\"
 
@@ -135,3 +140,32 @@ def test_a_bad_file_is_named_in_the_error(tmp_path, name, content, message):
     with pytest.raises(routing.RoutingError, match=message) as error:
         routing.load(tmp_path / name)
     assert name in str(error.value)
+
+
+def test_a_file_too_large_for_the_memory_is_refused_unless_it_is_clipped(monkeypatch):
+    monkeypatch.setattr("psutil.virtual_memory", lambda: SimpleNamespace(available=10**6))
+    monkeypatch.setattr("routing.support.memory._ALWAYS_FITS", 0)
+    with pytest.raises(routing.BadInput, match=r"la-serena.* needs .* GB.*bbox"):
+        routing.load("la-serena")
+    assert len(routing.load("la-serena", bbox=(-71.26, -29.91, -71.24, -29.89)).edges) > 100
+
+
+@given(st.integers(0, 10**6), st.integers(1, 255))
+def test_a_damaged_pbf_is_refused_or_read(tmp_path_factory, position, change):
+    content = bytearray(uncompressed_pbf(tmp_path_factory.getbasetemp()))
+    content[position % len(content)] ^= change
+    (path := tmp_path_factory.getbasetemp() / "damaged.pbf").write_bytes(content)
+    with contextlib.suppress(routing.RoutingError):
+        assert routing.load(path).info()["edges"] > 0
+
+
+@functools.cache
+def uncompressed_pbf(folder):
+    t = Town(
+        folder, "A.B\nC.D", "AB BD ACD", relations=[restriction("no_right_turn", "AB", "B", "BD")]
+    )
+    with osmium.SimpleWriter(
+        osmium.io.File(folder / "a.pbf", "pbf,pbf_compression=none")
+    ) as writer:
+        osmium.apply(t.path, writer)
+    return (folder / "a.pbf").read_bytes()

@@ -1,11 +1,13 @@
 """New streets for a network, joined where they touch the old."""
 
+from dataclasses import replace
 from itertools import pairwise
 from os import PathLike
 from typing import Any
 
 import geopandas as gpd
 import numpy as np
+import pandas as pd
 import shapely
 
 from routing.sources.assembly import BuildOptions
@@ -13,6 +15,7 @@ from routing.sources.lines import attributes
 from routing.sources.lines.centrelines import line_network
 from routing.sources.lines.layers import read_lines
 from routing.streets import surgery
+from routing.streets.layout import Layout
 from routing.streets.network import Network
 from routing.streets.snapping import SAME_SPOT_METRES, Snaps
 from routing.streets.topology import Topology
@@ -28,14 +31,17 @@ from routing.tables.layers import with_crs
 _END_REACH, _TOUCH = 10.0, 0.5
 # With more new edges than this, the index finds a new order.
 _MOST_ON_TOP = 200
+_LINE = "added_line_id"
 
 
 def with_lines(net: Network, lines: Any) -> Network:
     layer = _split_at_streets(net, _as_layer(lines))
     options = {} if attributes.has_directions(layer) else {"direction": False}
+    if _has_osm_tags(layer):
+        layer, options = layer.assign(other_tags=None), {}
     rules = net.topology.rules
     building = BuildOptions(net.profile, not net.topology.plain, "right")
-    new = line_network(layer, building, "add", None, options)
+    new = line_network(layer, building, "add", None, options, is_whole=False)
     snaps = net.snapper.snap(*new.layout.junctions[1:], "nearest", 3 * SAME_SPOT_METRES)
     _check_joined(new, snaps)
 
@@ -44,13 +50,36 @@ def with_lines(net: Network, lines: Any) -> Network:
     cut = surgery.cut_streets(net.layout, net.values(), spots[:, 0].astype(int), spots[:, 1])
     junction = snaps.junction.copy()
     junction[inside] = len(net.layout.junctions.lat) + which
-    layout, values = surgery.joined(cut.layout, cut.values, new.layout, new.values(), junction)
+    added, own = _fitted(new, net, junction), new.values()
+    del own.extra[_LINE]
+    layout, values = surgery.joined(cut.layout, cut.values, added, own, junction)
     if rules is not None:
         rules = rules._replace(restrictions=surgery.along_the_parts(rules.restrictions, cut))
     topology = Topology(layout, rules, net.topology.plain, values.closed)
     if net.topology.rank is not None and len(layout.tail) - len(net.layout.tail) <= _MOST_ON_TOP:
         topology.rank = _new_on_top(net.topology.rank, topology, junction[junction >= 0])
     return Network(net.about, topology, values)
+
+
+def _has_osm_tags(layer: gpd.GeoDataFrame) -> bool:
+    """As against the columns of centrelines, with their own words for directions and speeds."""
+    oneway = layer.get("oneway", pd.Series()).dropna().astype("str").str.lower()
+    in_its_words = oneway.isin(["yes", "no", "-1", "true", "false", "reversible", "alternating"])
+    is_osm = "highway" in layer and layer["highway"].notna().all() and in_its_words.all()
+    return bool(is_osm and set(attributes.travel_columns(layer)) <= {"oneway", "maxspeed"})
+
+
+def _fitted(new: Network, net: Network, junction: Ints) -> Layout:
+    """Lines count down from -1 as their ids, and wait at the signals and gates that they join."""
+    streets, edges, old = new.layout.streets, new.layout.edges, net.layout
+    osmid = np.zeros_like(streets.osmid)
+    osmid[edges.street] = old.streets.osmid.min(initial=0) - 1 - new.values().extra[_LINE]
+    waits = np.zeros(len(old.junctions.lat) + 1)
+    np.maximum.at(waits, old.head, old.edges.wait)
+    wait = waits[np.minimum(junction, len(waits) - 1)[new.layout.head]]
+    return replace(
+        new.layout, streets=replace(streets, osmid=osmid), edges=replace(edges, wait=wait)
+    )
 
 
 def _new_on_top(rank: Ints, topology: Topology, touched: Ints) -> Ints:
@@ -84,7 +113,7 @@ def _as_layer(lines: Any) -> gpd.GeoDataFrame:
         or not layer.geom_type.isin(["LineString", "MultiLineString"]).all()
     ):
         raise BadInput("add must have a line in every row")
-    return layer.explode(ignore_index=True)
+    return layer.assign(**{_LINE: np.arange(len(layer))}).explode(ignore_index=True)
 
 
 def _split_at_streets(net: Network, layer: gpd.GeoDataFrame) -> gpd.GeoDataFrame:

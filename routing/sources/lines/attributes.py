@@ -114,7 +114,7 @@ def tags_from_columns(
 def cells_as_tags(layer: Any) -> list[dict[str, str]]:
     """Every column, to be kept. One that is called like a tag that rules read gets "source:"."""
     read = {key for mode in MODES for key in way_keys(profile(mode))} | {"area", "name", "ref"}
-    table = pd.DataFrame(layer).drop(columns=layer.geometry.name).astype("str")
+    table = pd.DataFrame(layer).drop(columns=layer.geometry.name).convert_dtypes().astype("str")
     table.columns = [f"source:{key}" if key in read else str(key) for key in table.columns]
     rows = table.to_dict("records") or [{}] * len(layer)
     return [{key: cell for key, cell in row.items() if isinstance(cell, str)} for row in rows]
@@ -122,6 +122,10 @@ def cells_as_tags(layer: Any) -> list[dict[str, str]]:
 
 def has_directions(layer: Any) -> bool:
     return bool(_named(layer, _USUAL_NAMES["direction"]))
+
+
+def travel_columns(layer: Any) -> list[Any]:
+    return _named(layer, _USUAL_NAMES["direction"]) + _named(layer, _USUAL_NAMES["speed"])
 
 
 def is_tiger(layer: Any) -> bool:

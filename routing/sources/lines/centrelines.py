@@ -33,9 +33,14 @@ _OF_A_ROW = re.compile(r"(id|len|leng|length)$", re.IGNORECASE)
 
 
 def line_network(
-    layer: Any, building: BuildOptions, name: str, area: Any, options: dict[str, Any]
+    layer: Any,
+    building: BuildOptions,
+    name: str,
+    area: Any,
+    options: dict[str, Any],
+    is_whole: bool = True,
 ) -> Network:
-    """`options` are those of `from_lines` that were given."""
+    """`options` are those of `from_lines` that were given. Lines to be added are not a whole."""
     tolerance = checks.number(options.get("tolerance", _TOLERANCE), "tolerance", "metres", 0, 50)
     lines, row = _usable_lines(layer, name)
     skipped, (lon, lat) = len(layer) - len(np.unique(row)), shapely.get_coordinates(lines[0])[0]
@@ -97,7 +102,7 @@ def line_network(
     node_lon, node_lat = (np.round(v, 9) for v in to_metres.transform(x, y, direction="INVERSE"))
     inside = np.ones(len(node_lat), bool) if area is None else covers(area, node_lat, node_lon)
     marked = MarkedNodes(np.zeros(0, np.int64), TagTable.of([]))
-    if is_osm:
+    if is_osm and is_whole:
         marked = osm_exports.marked_nodes(layer, tags, np.where(inside, node_lat, np.nan), node_lon)
         lacking = (
             "turn restrictions" if len(marked.osmid) else "turn restrictions, barriers or signals"

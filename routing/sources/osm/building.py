@@ -14,7 +14,10 @@ from routing.streets.about import About
 from routing.streets.layout import Layout, Source
 from routing.streets.network import Network
 from routing.support.arrays import Bools, Floats, Ints, positions_in, ranges, run_starts
+from routing.support.memory import give_back
+from routing.support.notices import notify
 
+_MANY_NODES = 1_000_000
 _FASTEST_FERRY = 90.0  # km/h. A duration that implies more is a slip, such as 0:02 for two hours.
 
 
@@ -23,6 +26,9 @@ def osm_network(extract: Extract, building: BuildOptions, name: str) -> Network:
     if len(nodes.osmid) == 0:
         swapped = "; check the order of latitude and longitude (a bbox has longitude first)"
         raise building.no_streets(name, swapped if extract.area else ", or lacks their nodes")
+    if len(nodes.osmid) > _MANY_NODES:
+        notify(f"Making streets of {len(extract.ways.osmid):,} ways.")
+        give_back()
     ways, squares = with_outlines(extract.ways, extract.squares)
     every_node = positions_in(nodes.osmid, ways.nodes).astype(np.int32)
     a_node = np.maximum.reduceat(np.append(every_node, -1), ways.first[:-1])
@@ -49,6 +55,7 @@ def osm_network(extract: Extract, building: BuildOptions, name: str) -> Network:
     blocks = np.isinf(wait[:, 0])
     wait[blocks | (not building.has_turn_rules)] = 0
     parts = split(chain, node, nodes, wait.any(axis=1) | gated, blocks)
+    del chain, node, every_node
     way, metres = way_of_chain[parts.chain], parts.shapes.metres
     speed = both_ways(rule.forward_speed, rule.backward_speed, way)
     local = both_ways(rule.forward_local, rule.backward_local, way)

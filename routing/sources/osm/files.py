@@ -5,14 +5,18 @@ from contextlib import contextmanager
 from pathlib import Path
 from xml.parsers.expat import ExpatError
 
+from routing.profiles.profile import Profile
 from routing.sources.osm import elements
 from routing.sources.osm.objects import OsmData
 from routing.sources.osm.pbf import DAMAGE, pbf_blocks
+from routing.sources.osm.reading import memory_needed
 from routing.support.errors import BadFile
 from routing.support.files import opened, unpacking
+from routing.support.memory import check_room, free_memory
 from routing.tables import json_files
 from routing.tables.file_names import JSON, kind_of
 
+_MOST_PER_BYTE = 100  # Of memory for a PBF file, even one of nothing but streets.
 _FORMATS = {
     ".pbf": "pbf",
     ".osm": "osm",
@@ -31,13 +35,17 @@ def is_osm_file(path: Path) -> bool:
     return b'"elements"' in start and b'"features"' not in start
 
 
-def open_osm(path: Path) -> OsmData:
-    """Every block is read once here, so damage shows now."""
+def open_osm(path: Path, whole_for: Profile | None = None) -> OsmData:
+    """Every block is read here, so damage shows now. `whole_for` will need all its streets."""
     kind = _FORMATS.get(kind_of(path))
     compression = "" if path.suffix.lower() == kind_of(path) else path.suffix.lower()
     with _reading(path):
         if kind == "pbf":
-            return OsmData(list(pbf_blocks(path)))
+            blocks = list(pbf_blocks(path))
+            if whole_for and _MOST_PER_BYTE * path.stat().st_size > free_memory():
+                advice = "cut out an area with bbox or polygon"
+                check_room(memory_needed(blocks, whole_for), f"all of {path.name}", advice)
+            return OsmData(blocks)
         if kind is None:
             reply = json_files.read_json(path)
             json_files.check_complete(reply.get("remark"), path)

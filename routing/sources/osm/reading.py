@@ -8,14 +8,18 @@ import numpy as np
 from routing.profiles.node_rules import node_marks
 from routing.profiles.profile import Profile
 from routing.profiles.way_classes import WAY_MARKS, way_class
+from routing.profiles.way_rules import way_rules
 from routing.sources.area import covers
 from routing.sources.osm.extract import Extract, MarkedNodes, Relation, Ways
-from routing.sources.osm.objects import NODE, NONE, RELATION, WAY, Objects, OsmData, Part
+from routing.sources.osm.objects import NODE, NONE, RELATION, WAY, Block, Objects, OsmData, Part
 from routing.sources.splitting import Nodes
 from routing.streets.tags import TagTable
 from routing.support.arrays import Bools, Ints, offsets, positions_in, run_starts
 
 Marks: TypeAlias = Mapping[str, Collection[str] | None]  # As `TagTable.marked` takes them.
+
+_BLOCKS_IN_A_SAMPLE = 400
+_PER_POINT, _PER_OPEN_POINT = 70, 140  # Bytes for each node of a way, and more if it is open.
 
 
 def read_streets(data: OsmData, area: Any, profile: Profile) -> Extract:
@@ -32,6 +36,18 @@ def read_streets(data: OsmData, area: Any, profile: Profile) -> Extract:
         nodes, marked = read_nodes(data, node_marks(profile), area=area)
         ways = read_ways(data, WAY_MARKS, outlines, nodes.osmid)
     return Extract(nodes, marked, ways, restrictions, squares, area)
+
+
+def memory_needed(blocks: Sequence[Block], profile: Profile) -> float:
+    """Bytes to build and index the streets, judged by a sample of the blocks."""
+    sample = blocks[:: len(blocks) // _BLOCKS_IN_A_SAMPLE + 1]
+    needed = 0
+    for ways in (objects for block in sample for objects in block() if objects.kind == WAY):
+        ways = ways.take(np.flatnonzero(ways.tags.marked(WAY_MARKS)))
+        rule = way_rules(profile, ways.tags, *np.zeros((2, len(ways.osmid))))
+        is_open = np.maximum(rule.forward_speed, rule.backward_speed) > 0
+        needed += _PER_POINT * len(ways.refs) + _PER_OPEN_POINT * np.diff(ways.first)[is_open].sum()
+    return needed * len(blocks) / max(len(sample), 1)
 
 
 def sorted_ids(ids: Any) -> Ints:
