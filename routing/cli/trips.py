@@ -78,8 +78,7 @@ def route(
     destination: options.Destination,
     *,
     via: Annotated[list[str] | None, typer.Option(help="A stop on the way. Repeatable.")] = None,
-    # One search is over long before an index is built.
-    algorithm: Annotated[str, algorithms_option("A search, or index.")] = "astar",
+    algorithm: Annotated[str | None, algorithms_option("Default: a saved index, or astar.")] = None,
     inflation: options.Inflation = None,
     output: Annotated[list[Path] | None, output_option(".html", ".geojson", ".gpx")] = None,
     as_json: options.AsJson = False,
@@ -87,6 +86,8 @@ def route(
     """Find a route, with turn-by-turn directions."""
     from routing.tables.points import as_points
 
+    if algorithm is None and job.has_scenario:
+        algorithm = "astar"  # One search is over long before the index has its new weights.
     choices = {
         "via": [stop for text in via or [] for stop in as_points(text, "via").each()],
         **job.weight,

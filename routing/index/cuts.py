@@ -14,6 +14,7 @@ from routing.support.compiled import inlined, kernel, lean_kernel, u64
 
 _FIRST_SHARE, _STEP = 0.17, 0.14  # Of the nodes: at each end, and then added at a time.
 _NODES_FOR_MORE_AXES = (50, 1000, 5000)
+_WORST_SCORE = 4 * 6000.0  # No index could hold an even cut of more, so it is not sought.
 _UNCUTTABLE = 2**30
 _TERMINAL = 2**31 - 1
 
@@ -40,14 +41,14 @@ class _Flow(NamedTuple):
 
 @kernel
 def small_cut(count: int, edges: Ints, cuts_nodes: bool) -> Bools:
-    """Which nodes, or else which edges, to take out of a connected graph."""
+    """Which nodes, or else which edges, to take out of a connected graph. All, if it has no cut."""
     first, neighbours = adjacency(count, edges[:, 0].copy(), edges[:, 1].copy())
     pipes = _pipes(count, edges, cuts_nodes)
     size, arcs = len(pipes.first) - 1, len(pipes.head)
     per_node = np.empty((7, size), np.int32)
     room = np.empty((2, arcs), np.int32)
     flow = _Flow(room, per_node[:2], per_node[2:4], per_node[4], per_node[5], per_node[6])
-    best, inside = np.inf, np.zeros(size, np.bool_)
+    best, inside = _WORST_SCORE, np.zeros(size, np.bool_)
 
     nearest = _hops(first, neighbours, 0)
     for axis, least in enumerate((0, *_NODES_FOR_MORE_AXES)):
@@ -61,6 +62,8 @@ def small_cut(count: int, edges: Ints, cuts_nodes: bool) -> Bools:
         for node in range(size):
             flow.position[node] = position[node >> cuts_nodes]
         best = _cut_along(pipes, flow, _in_order(position), cuts_nodes, best, inside)
+    if best == _WORST_SCORE:
+        return np.ones(count if cuts_nodes else len(edges), np.bool_)
     if cuts_nodes:
         return np.asarray(inside[::2] != inside[1::2])
     return np.asarray(inside[edges[:, 0]] != inside[edges[:, 1]])

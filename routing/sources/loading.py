@@ -85,6 +85,8 @@ def _saved_network(
         clashes.append("mode")
     if turns is not None and checks.flag(turns, "turns") == net.topology.plain:
         clashes.append("turns")
+    if {"bbox", "polygon"} & set(clashes):
+        raise BadInput(f"{path} is a saved network, which cannot be clipped; clip its OSM file")
     if clashes:
         raise BadInput(
             f"{path} was built for mode {net.mode!r}; to change {clashes[0]}, build it again"

@@ -22,6 +22,7 @@ from routing.support.arrays import Array
 from routing.support.errors import BadInput
 from routing.support.labels import in_order, is_labelled
 from routing.support.memory import give_back
+from routing.support.notices import notify
 
 if TYPE_CHECKING:
     from geopandas import GeoDataFrame
@@ -211,7 +212,10 @@ def checked_network(net: Any) -> Network:
 
 def prepare(net: Network, *, weight: WeightLike = "time") -> Network:
     """Build the index now. It stays with the network, and serves its other weights too."""
-    checked_network(net).costing(weight).metric.finish()
+    metric = checked_network(net).costing(weight).metric
+    if net.topology.is_large and not metric.is_finished:
+        notify("Giving the index its weights.")
+    metric.finish()
     if net.topology.is_large:
         give_back()
     return net

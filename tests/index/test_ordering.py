@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 
+import routing
 from routing.index.hierarchy import contract
 
 
@@ -34,3 +35,9 @@ def test_turns_cost_about_twice_the_junctions(la_serena):
     layout = la_serena.layout
     plain = contract(len(layout.junctions.lat), layout.tail, layout.head).tree
     assert la_serena.topology.hierarchy.tree.depth.mean() < 2.3 * plain.depth.mean()
+
+
+def test_a_graph_without_small_cuts_is_refused():
+    ends = np.random.default_rng(0).integers(0, 100_000, (2, 500_000))
+    with pytest.raises(routing.BadInput, match="too densely"):
+        tree_of(ends)

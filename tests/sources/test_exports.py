@@ -258,7 +258,11 @@ WRITERS = {
         gzip.compress(SITES.to_json(drop_id=True).encode())
     ),
     "a.kml": lambda path: path.write_text(KML),
-    "a.gpx": lambda path: SITES.to_file(path, driver="GPX"),
+    "a.gpx": lambda path: path.write_text(
+        '<gpx version="1.1" xmlns="http://www.topografix.com/GPX/1/1">'
+        '<wpt lat="50" lon="7"><name>a</name></wpt>'
+        '<wpt lat="50.1" lon="7.1"><name>b</name></wpt></gpx>'
+    ),
     "shapes.zip": zipped_shapefile,
     "table.zip": zipped_table,
     "records.json": lambda path: path.write_text(json.dumps(RECORDS)),

@@ -10,7 +10,7 @@ from routing.sources.osm import elements
 from routing.sources.osm.objects import OsmData
 from routing.sources.osm.pbf import DAMAGE, pbf_blocks
 from routing.sources.osm.reading import memory_needed
-from routing.support.errors import BadFile
+from routing.support.errors import BadFile, BadInput
 from routing.support.files import opened, unpacking
 from routing.support.memory import check_room, free_memory
 from routing.tables import json_files
@@ -60,6 +60,8 @@ def open_osm(path: Path, whole_for: Profile | None = None) -> OsmData:
 def _reading(path: Path) -> Iterator[None]:
     try:
         yield
+    except BadInput:
+        raise
     except (RuntimeError, ExpatError, *DAMAGE, *elements.MALFORMED) as error:
         cause = f"an element lacks {error}" if isinstance(error, KeyError) else error
         raise BadFile(f"cannot read {path} as OpenStreetMap data: {cause}") from None
