@@ -38,7 +38,7 @@ def theme_page(after: Theme, before: Theme | None, tiles: Any) -> Page:
         count = np.count_nonzero(np.nan_to_num(changed[0].values))
         words = f"{count:,} of {len(after.values):,} differ"
         if unmatched := len(after.keys.symmetric_difference(before.keys)):
-            words += f"; {unmatched:,} on one side only are not compared"
+            words += f"; {unmatched:,} unmatched"
         panels.append(("Change", *changed, words))
 
     base = BaseMap(after.network, _window(themes))

@@ -25,7 +25,12 @@ def _networks(path: Path, random: np.random.Generator) -> Iterator[routing.Netwo
         net = routing.prepare(routing.load(path, mode=mode))
         count = len(net.edges)
         speeds = np.where(random.random(count) < 0.2, random.uniform(3, 120, count), np.nan)
-        yield from (net, routing.scenario(net, close=random.random(count) < 0.01, speeds=speeds))
+        yield from (
+            net,
+            routing.scenario(
+                net, close={"edge": random.choice(count, count // 100 + 1)}, speeds=speeds
+            ),
+        )
 
 
 def _check_pairs(graph: routing.Graph, random: np.random.Generator, counts: Counter[str]) -> None:

@@ -109,7 +109,7 @@ def check(path: Path, net: routing.Network) -> Counter[str]:
         counts["restrictions"] += 1
         for trip in trips:
             try:
-                found = routing.route(net, *trip, snap_to="nearest")
+                found = routing.route(net, *trip, snap_to="nearest", approach=False)
             except (routing.NoRoute, routing.OffNetwork):
                 counts["no route"] += 1
                 continue
