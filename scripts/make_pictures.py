@@ -16,10 +16,10 @@ TRIP = ((-29.9027, -71.2519), (-29.9673, -71.3376))
 
 
 def shoot(
-    browser: Any, name: str, result: Any, height: int = 860, step: int = 0, before: Any = None
+    browser: Any, name: str, result: Any, height: int = 860, step: int = 0, **options: Any
 ) -> None:
     with TemporaryDirectory() as folder:
-        routing.draw(result, before=before).save(path := Path(folder) / "page.html")
+        routing.draw(result, **options).save(path := Path(folder) / "page.html")
         tab = browser.new_page(viewport={"width": 1360, "height": height})
         tab.goto(path.as_uri())
         tab.wait_for_selector("body[data-ready]")
@@ -30,12 +30,21 @@ def shoot(
         Image.open(io.BytesIO(tab.screenshot())).save(IMAGES / f"{name}.webp", quality=88)
 
 
+def textbook_searches() -> Any:
+    arcs = [("A", "D", 3), ("A", "B", 5), ("D", "E", 2), ("D", "F", 2)]
+    arcs += [("B", "C", 1), ("E", "B", 4), ("F", "G", 3), ("C", "G", 8)]
+    h = {"A": 8, "B": 0, "C": 8, "D": 5, "E": 0, "F": 3, "G": 0}
+    graph, algorithms = routing.Graph.from_edges(arcs), ["ucs", "greedy", "astar"]
+    return routing.compare(graph, "A", "G", algorithms=algorithms, heuristic=h)
+
+
 def pictures() -> dict[str, dict[str, Any]]:
     net = routing.load("la-serena")
     by_length = routing.compare(net, *TRIP, weight="length")
     uninformed, hasty = ["ucs", "bfs", "bidirectional"], ["astar", "weighted-astar", "greedy"]
     walk = routing.load("helsinki", mode="walk")
     cafes = routing.places("helsinki", tags="amenity=cafe")
+    pharmacies = routing.places("helsinki", tags="amenity=pharmacy")
     ends = [net.nodes.sample(5000, random_state=seed) for seed in (0, 1)]
 
     def loaded(network: routing.Network) -> Any:
@@ -59,6 +68,13 @@ def pictures() -> dict[str, dict[str, Any]]:
             "result": loaded(routing.scenario(net, close="Ruta 5 Norte")),
             "before": loaded(net),
         },
+        "nearest": {
+            "result": routing.nearest(walk, "junctions", pharmacies),
+            "title": "To the chemist's",
+            "theme": "light",
+            "breaks": [3, 6, 9],
+        },
+        "textbook": {"result": textbook_searches(), "height": 760, "theme": "light"},
         "route": {"result": routing.route(net, *TRIP), "height": 700},
     }
 

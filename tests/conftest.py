@@ -50,15 +50,21 @@ def show(browser, tmp_path):
     """Opens a page from disk, offline. Any error or outside request fails the test."""
     contexts, problems = [], []
 
-    def open_page(page, width=1280, height=800):
+    def open_page(page, width=1280, height=800, before="", **options):
         path = tmp_path / f"page-{len(contexts)}.html"
         page.save(path)
         contexts.append(
-            browser.new_context(viewport={"width": width, "height": height}, offline=True)
+            browser.new_context(
+                viewport={"width": width, "height": height}, offline=True, **options
+            )
         )
         tab = contexts[-1].new_page()
         tab.on("pageerror", problems.append)
-        tab.on("request", lambda r: r.url.startswith(("file:", "data:")) or problems.append(r.url))
+        tab.on(
+            "request",
+            lambda r: r.url.startswith(("file:", "data:", "blob:")) or problems.append(r.url),
+        )
+        tab.add_init_script(before)
         tab.goto(path.as_uri())
         tab.wait_for_selector("body[data-ready]")
         return tab

@@ -1,5 +1,7 @@
 """Random graphs, and the oracles that judge searches on them."""
 
+import math
+
 import numpy as np
 from hypothesis import strategies as st
 from scipy.sparse import csgraph
@@ -45,3 +47,20 @@ def assert_is_a_path(graph, found, source, target):
     assert graph.tail[found.arcs].tolist() == found.path[:-1]
     assert graph.head[found.arcs].tolist() == found.path[1:]
     assert np.isclose(graph.weight[found.arcs].sum(), found.cost, rtol=1e-12, atol=0)
+
+
+# Twenty made-up towns. Roads are a fifth longer than the straight line, which is the estimate.
+PLACES = {
+    "Ashford": (0, 50), "Bramley": (12, 75), "Colwick": (8, 22), "Denholm": (30, 55),
+    "Elmstead": (34, 85), "Fernley": (26, 5), "Great Holt": (45, 30), "Harrow": (56, 65),
+    "Ivybridge": (52, 4), "Jesmond": (62, 92), "Kirkby": (70, 42), "Linton": (78, 15),
+    "Marlow": (84, 72), "Newby": (90, 98), "Oakham": (98, 48), "Penrith": (104, 8),
+    "Quorn": (112, 80), "Redhill": (122, 28), "Selby": (134, 95), "Thornbury": (132, 56),
+}  # fmt: skip
+_ROADS = "AB AC AD BE DE CF DG FI GI DH EJ HJ GK HK IL KL HM JN MN KO LP MQ OQ OR PR QS QT RT"
+_NAMED = {name[0]: name for name in PLACES}
+TOWNS = [
+    (_NAMED[a], _NAMED[b], round(1.2 * math.dist(PLACES[_NAMED[a]], PLACES[_NAMED[b]])))
+    for a, b in _ROADS.split()
+]
+ESTIMATES = {name: int(math.dist(place, PLACES["Thornbury"])) for name, place in PLACES.items()}

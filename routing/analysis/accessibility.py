@@ -71,15 +71,18 @@ def accessibility(
         total[rows] += sums
     total[starts.snaps.street < 0] = np.nan
 
-    what = value if isinstance(value, str) else "opportunities"
+    marks = goals.marks("opportunity").take(worth > 0)
+    what = wording.plural(marks.noun)
+    if value is not None:
+        what = value if isinstance(value, str) else f"the value of {what}"
     return tagged(
         pd.Series(total, starts.labels, name="accessibility"),
         "accessibility",
         net,
-        title=f"{what[:1].upper()}{what[1:]} within {wording.limits(given, unit)}",
+        title=f"{wording.capitalised(what)} within {wording.limits(given, unit)}",
         column="accessibility",
         legend=f"{what} in reach" if kind == _STEP else f"{what} in reach, with {decay} decay",
-        marks=goals.snaps,
+        marks=marks,
         located=starts,
     )
 

@@ -11,6 +11,7 @@ from routing.streets.frames import edge_frame
 from routing.streets.network import Network, checked_network
 from routing.streets.snapping import MAX_DISTANCE
 from routing.streets.weights import WeightLike
+from routing.support import wording
 from routing.support.arrays import Floats, Ints, as_floats
 from routing.support.compiled import kernel
 from routing.support.errors import BadInput
@@ -79,8 +80,17 @@ def flows(
         warn(f"{len(lost):,} of {len(trips):,} trips (volume {sum(lost):,g}) have no route.")
     table = edge_frame(net.layout, costing.length.per_edge, flow=flow, mean_flow=mean_flow)
     table.attrs["unrouted"] = float(sum(lost))
-    title = f"Where {trips.sum() - sum(lost):,.10g} trips go"
-    return tagged(table, "flows", net, title=title, column="flow", legend="trips")
+    total, remark = trips.sum(), f"{wording.counted(sum(lost), 'trip')} with no route"
+    title = f"Where {wording.counted(total, 'trip')} {'goes' if total == 1 else 'go'}"
+    return tagged(
+        table,
+        "flows",
+        net,
+        title=title,
+        column="flow",
+        legend="trips",
+        remark=remark if lost else "",
+    )
 
 
 @kernel

@@ -67,14 +67,15 @@ def nearest(
         costing.name: cost.ravel(),
     }
     table = GeoDataFrame(columns, index=starts.labels[origin], geometry=starts.geometry()[origin])
+    marks = goals.marks("facility")
     return tagged(
         table,
         "nearest",
         net,
-        title="The nearest facility",
+        title=f"The nearest {marks.noun}",
         column=costing.name,
         legend=f"{costing.quantity} to the nearest",
-        marks=goals.snaps,
+        marks=marks,
     )
 
 

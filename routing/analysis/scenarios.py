@@ -45,7 +45,16 @@ def _at_speeds(values: EdgeValues, speed: Floats) -> EdgeValues:
     dislike = np.divide(values.preferred, values.time, out=np.ones(len(time)), where=known)
     preferred = np.where(moving, time * dislike, values.preferred)
     guessed = values.speed_guessed & np.isnan(speed)
-    return replace(values, time=time, preferred=preferred, speed_guessed=guessed)
+    factor = values.speed_factor * np.divide(
+        values.time, time, out=np.ones(len(time)), where=known & (time > 0)
+    )
+    return replace(
+        values,
+        time=time,
+        preferred=preferred,
+        speed_guessed=guessed,
+        speed_factor=factor.astype(np.float32),
+    )
 
 
 def _speed_per_edge(net: Network, speeds: Any) -> Floats:

@@ -10,7 +10,7 @@ from routing.cli.job import Job
 from routing.cli.options import Outputs, Scheduler, Threads, numbers
 from routing.cli.printing import print_frame, write_file, write_page
 from routing.cli.reports import report_on
-from routing.cli.wiring import on_a_network, refuse_tiles_without_a_page
+from routing.cli.wiring import on_a_network, refuse_without_a_page
 from routing.support.notices import warn
 from routing.tables.coordinates import typed_point
 
@@ -57,7 +57,7 @@ def isochrones(
     report_on(job, lambda net: routing.isochrones(net, places, **choices), output)
 
 
-@on_a_network("weight", "scenario", "snapping", "approach", "points", "page")
+@on_a_network("weight", "scenario", "snapping", "approach", "points", "page", "colours")
 def nearest(
     job: Job,
     origins: Origins,
@@ -75,7 +75,7 @@ def nearest(
     )
 
 
-@on_a_network("weight", "scenario", "snapping", "approach", "points", "page")
+@on_a_network("weight", "scenario", "snapping", "approach", "points", "page", "colours")
 def accessibility(
     job: Job,
     origins: Origins,
@@ -105,7 +105,7 @@ def accessibility(
     report_on(job, lambda net: routing.accessibility(net, *ends, **choices), output)
 
 
-@on_a_network("weight", "scenario", "snapping", "approach", "points", "page")
+@on_a_network("weight", "scenario", "snapping", "approach", "points", "page", "colours")
 def flows(
     job: Job,
     origins: Annotated[str | None, typer.Argument(help="A file of points, a row a trip.")] = None,
@@ -140,19 +140,23 @@ def places(
     tags: Annotated[list[str], typer.Argument(help="Such as amenity=clinic or shop.")],
     *,
     radius: Annotated[float | None, typer.Option(help="Metres round a place.")] = None,
+    title: options.Title = None,
+    theme: options.Theme = None,
     tiles: options.Tiles = None,
+    column: options.Column = None,
     output: Outputs = None,
 ) -> None:
     """Facilities from OpenStreetMap, by tag."""
-    refuse_tiles_without_a_page(tiles, output)
+    page = {"title": title, "theme": theme, "tiles": tiles, "column": column}
+    refuse_without_a_page(page, output)
     point = typed_point(source)
     found = routing.places(None if point else source, tags=tags, point=point, radius=radius)
     if len(found) == 0:
         warn(f"Nothing in {source} has the tag {' or '.join(tags)}.")
     for path in output or []:
-        if path.suffix.lower() == ".html":
+        if options.is_page(path):
             (job := Job()).add_network(source, mode="walk", radius=radius)
-            write_page(found, path, tiles, network=job.net)
+            write_page(found, path, network=job.net, **page)
         else:
             write_file(found, path)
     if not output:

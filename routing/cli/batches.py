@@ -40,7 +40,7 @@ def matrix(
         notify(f"Wrote {path}")
 
 
-@on_a_network("weight", "scenario", "snapping", "approach", "points", "page")
+@on_a_network("weight", "scenario", "snapping", "approach", "points", "page", "colours")
 def routes(
     job: Job,
     origins: Annotated[str, typer.Argument(help="A file of points, a row a trip.")],
@@ -51,14 +51,14 @@ def routes(
     output: Outputs = None,
 ) -> None:
     """The time, length and line of each trip in a table."""
-    if not geometry and any(path.suffix.lower() == ".html" for path in output or []):
+    if not geometry and any(map(options.is_page, output or [])):
         raise typer.BadParameter("a page needs the lines", param_hint="--no-geometry")
     ends = job.trips(origins, destinations)
     choices = {**job.weight, "geometry": geometry, "threads": threads, **job.snapping}
     report_on(job, lambda net: routing.routes(net, *ends, **choices), output)
 
 
-@on_a_network("snapping", "points", "page")
+@on_a_network("snapping", "points", "page", "colours")
 def snap(
     job: Job,
     points: Annotated[str, typer.Argument(help="A file of points.")],

@@ -8,7 +8,7 @@ from typing import Annotated, Any, Literal
 import typer
 
 import routing
-from routing.cli.options import Tiles, known_mode, numbers
+from routing.cli.options import Breaks, Column, Theme, Tiles, Title, known_mode, numbers
 from routing.profiles import MODES
 from routing.sources.samples import is_local
 from routing.tables.coordinates import typed_point
@@ -23,7 +23,7 @@ class Job:
     """Each `add_` method's parameters are a group of options, which a command may ask for."""
 
     def __init__(self) -> None:
-        self.tiles: str | None = None
+        self.page: dict[str, Any] = {}  # For `routing.draw`.
         self.snapping: dict[str, Any] = {}
         self.weight: dict[str, Any] = {}
 
@@ -183,8 +183,14 @@ class Job:
         checks.unused(reason, **self.snapping)
         self._reader.refuse_unused()
 
-    def add_page(self, tiles: Tiles = None) -> None:
-        self.tiles = tiles
+    def add_page(self, title: Title = None, theme: Theme = None, tiles: Tiles = None) -> None:
+        self.page |= {"title": title, "theme": theme, "tiles": tiles}
+
+    def add_colours(self, column: Column = None, breaks: Breaks = None) -> None:
+        self.page |= {
+            "column": column,
+            "breaks": None if breaks is None else numbers(breaks, "--breaks"),
+        }
 
     def points(self, *texts: str, must_be_placed: bool = True) -> list[Any]:
         """For each text: those in a file or with an OSM tag; or one point; or every junction."""

@@ -15,16 +15,16 @@ from routing.support import wording
 from routing.support.notices import notify
 
 
-@on_a_network()
+@on_a_network("page")
 def info(
     job: Job,
     *,
-    output: Annotated[list[Path] | None, output_option(".html")] = None,
+    output: Annotated[list[Path] | None, output_option(*options.PAGES)] = None,
     as_json: options.AsJson = False,
 ) -> None:
     """Describe a network, with what was skipped or guessed in reading it."""
     for path in output or []:
-        write_page(job.net, path, None)
+        write_page(job.net, path, **job.page)
     facts = job.net.info()
     if as_json:
         print_json(facts)

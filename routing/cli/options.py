@@ -1,7 +1,7 @@
 """Arguments that several commands share."""
 
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 import typer
 
@@ -14,11 +14,28 @@ OtherEnds = Annotated[
     str | None,
     typer.Argument(help="The same rows' other ends, or one for all. Default: to_lat, to_lon."),
 ]
-Tiles = Annotated[str | None, typer.Option(help="Use online tiles, such as OpenStreetMap.")]
+PAGES = (".html", ".png", ".pdf")
+
+
+def _page_option(help: str) -> Any:
+    return typer.Option(help=help, rich_help_panel="Page")
+
+
+Title = Annotated[str | None, _page_option("In place of the page's own heading.")]
+Theme = Annotated[
+    Literal["dark", "light"] | None, _page_option("Default: dark, but light on paper.")
+]
+Tiles = Annotated[str | None, _page_option("Use online tiles, such as OpenStreetMap.")]
+Column = Annotated[str | None, _page_option("What to colour by, such as facility.")]
+Breaks = Annotated[str | None, _page_option("The limits between colours, with commas between.")]
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 Inflation = Annotated[
     float | None, typer.Option(min=1, help="What weighted-astar multiplies h by. Default: 1.5.")
 ]
+
+
+def is_page(path: Path) -> bool:
+    return path.suffix.lower() in PAGES
 
 
 def known_mode(mode: str | None) -> str | None:
@@ -58,7 +75,7 @@ def output_option(*suffixes: str) -> Any:
 
 
 Outputs = Annotated[
-    list[Path] | None, output_option(".html", ".csv", ".parquet", ".geojson", ".gpkg")
+    list[Path] | None, output_option(*PAGES, ".csv", ".parquet", ".geojson", ".gpkg")
 ]
 Threads = Annotated[int | None, typer.Option(min=1, help="Default: all cores.")]
 Scheduler = Annotated[str | None, typer.Option(help="The address of a Dask scheduler to run on.")]

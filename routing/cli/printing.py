@@ -45,6 +45,6 @@ def write_file(table: Any, path: Path) -> None:
     notify(f"Wrote {path}")
 
 
-def write_page(result: Any, path: Path, tiles: str | None, **options: Any) -> None:
-    routing.draw(result, tiles=tiles, **options).save(path)
+def write_page(result: Any, path: Path, **options: Any) -> None:
+    routing.draw(result, **options).save(path)
     notify(f"Wrote {path}")

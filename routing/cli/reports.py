@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from routing.cli.job import Job
+from routing.cli.options import is_page
 from routing.cli.printing import print_frame, write_file, write_page
 from routing.support.notices import silenced
 
@@ -18,8 +19,8 @@ def report_on(job: Job, analyse: Callable[[Any], Any], output: list[Path] | None
         before = analyse(job.unchanged) if job.has_scenario else None
     table = result if before is None else with_before(result, before)
     for path in output or []:
-        if path.suffix.lower() == ".html":
-            write_page(result, path, job.tiles, before=before)
+        if is_page(path):
+            write_page(result, path, before=before, **job.page)
         else:
             write_file(table, path)
     if not output:

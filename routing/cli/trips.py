@@ -18,11 +18,15 @@ from routing.support.notices import notify
 _DEMO_TRIP = ((-29.9027, -71.2519), (-29.9673, -71.3376))
 
 
-def demo(output: Annotated[Path, output_option(".html")] = Path("la-serena.html")) -> None:
+def demo(
+    output: Annotated[Path, output_option(*options.PAGES)] = Path("la-serena.html"),
+    title: options.Title = None,
+    theme: options.Theme = None,
+) -> None:
     """Contrast uniform-cost search and A* on a trip across La Serena."""
     comparison = routing.compare(routing.load("la-serena"), *_DEMO_TRIP, weight="length")
     _print_comparison(comparison)
-    write_page(comparison, output, None)
+    write_page(comparison, output, title=title, theme=theme)
 
 
 @on_a_network("weight", "scenario", "snapping", "approach", "page")
@@ -33,7 +37,7 @@ def compare(
     *,
     algorithms: Annotated[str, algorithms_option("With commas between.")] = "ucs,astar",
     inflation: options.Inflation = None,
-    output: Annotated[list[Path] | None, output_option(".html")] = None,
+    output: Annotated[list[Path] | None, output_option(*options.PAGES)] = None,
     as_json: options.AsJson = False,
 ) -> None:
     """Run several searches on one trip, and map what each expanded."""
@@ -47,7 +51,7 @@ def compare(
         **job.snapping,
     )
     for path in output or []:
-        write_page(comparison, path, job.tiles)
+        write_page(comparison, path, **job.page)
     if as_json:
         print_json(comparison.summary())
     else:
@@ -80,7 +84,7 @@ def route(
     via: Annotated[list[str] | None, typer.Option(help="A stop on the way. Repeatable.")] = None,
     algorithm: Annotated[str | None, algorithms_option("Default: a saved index, or astar.")] = None,
     inflation: options.Inflation = None,
-    output: Annotated[list[Path] | None, output_option(".html", ".geojson", ".gpx")] = None,
+    output: Annotated[list[Path] | None, output_option(*options.PAGES, ".geojson", ".gpx")] = None,
     as_json: options.AsJson = False,
 ) -> None:
     """Find a route, with turn-by-turn directions."""
@@ -100,8 +104,8 @@ def route(
     if job.has_scenario:
         before = routing.route(job.unchanged, origin, destination, **choices)
     for path in output or []:
-        if path.suffix.lower() == ".html":
-            write_page(found, path, job.tiles, before=before)
+        if options.is_page(path):
+            write_page(found, path, before=before, **job.page)
         else:
             found.save(path)
             notify(f"Wrote {path}")
@@ -119,7 +123,7 @@ def _time_and_length(found: Any) -> str:
     return f"{wording.duration(found.time)}, {wording.distance(found.length)}"
 
 
-@on_a_network("weight", "scenario")
+@on_a_network("weight", "scenario", "page")
 def study(
     job: Job,
     *,
@@ -129,7 +133,7 @@ def study(
     ] = None,
     inflation: options.Inflation = None,
     seed: Annotated[int, typer.Option(min=0)] = 0,
-    output: Annotated[list[Path] | None, output_option(".html", ".csv")] = None,
+    output: Annotated[list[Path] | None, output_option(*options.PAGES, ".csv")] = None,
     as_json: options.AsJson = False,
 ) -> None:
     """Run the searches on many random trips. Give -o twice for both the report and the table."""
@@ -137,8 +141,8 @@ def study(
         job.net, trips=trips, algorithms=algorithms, **job.weight, inflation=inflation, seed=seed
     )
     for path in output or []:
-        if path.suffix.lower() == ".html":
-            write_page(result, path, None)
+        if options.is_page(path):
+            write_page(result, path, **job.page)
         else:
             write_file(result.table.set_index("trip"), path)
     if as_json:

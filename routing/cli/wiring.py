@@ -10,6 +10,7 @@ from typing import Any
 import typer
 
 from routing.cli.job import Job
+from routing.cli.options import is_page
 from routing.tables.file_names import file_and_layer
 
 
@@ -22,7 +23,7 @@ def on_a_network(*groups: str) -> Callable[[Callable[..., None]], Callable[..., 
         @functools.wraps(command)
         def run(**arguments: Any) -> None:
             _protect_inputs(arguments)
-            refuse_tiles_without_a_page(arguments.get("tiles"), arguments.get("output"))
+            refuse_without_a_page(arguments, arguments.get("output"))
             job = Job()
             for adder, group in zip(adders, parameters, strict=True):
                 adder(job, **{parameter.name: arguments.pop(parameter.name) for parameter in group})
@@ -42,9 +43,10 @@ def on_a_network(*groups: str) -> Callable[[Callable[..., None]], Callable[..., 
     return decorate
 
 
-def refuse_tiles_without_a_page(tiles: str | None, output: list[Path] | None) -> None:
-    if tiles is not None and not any(path.suffix.lower() == ".html" for path in output or []):
-        raise typer.BadParameter("it is for a page; add -o NAME.html", param_hint="--tiles")
+def refuse_without_a_page(arguments: dict[str, Any], output: list[Path] | None) -> None:
+    for option in ("title", "theme", "tiles", "column", "breaks"):
+        if arguments.get(option) is not None and not any(map(is_page, output or [])):
+            raise typer.BadParameter("it is for a page; add -o NAME.html", param_hint=f"--{option}")
 
 
 def _protect_inputs(arguments: dict[str, Any]) -> None:

@@ -4,15 +4,17 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, overload
 
+from routing.comparisons.graph_comparison import GraphComparison
 from routing.comparisons.runs import Run, algorithm_names, least_cost
-from routing.search.algorithms import ALGORITHMS
+from routing.comparisons.verdicts import verdict
+from routing.search.graph import Graph
 from routing.search.heuristics import Heuristic
 from routing.streets.network import Network
 from routing.streets.snapping import MAX_DISTANCE
 from routing.streets.weights import WeightLike
-from routing.support import wording
+from routing.support import checks
 from routing.tables.points import one_point
 from routing.trips.finders import finders_for
 from routing.trips.locating import Snapping, locate_stops
@@ -44,26 +46,11 @@ class Comparison:
     def verdict(self) -> str:
         """What the comparison comes to, in one sentence."""
         work = {name: run.junctions for name, run in self.runs.items()}
-        over = {name: figures["excess"] for name, figures in self.figures.items()}
-        by_work = sorted(work, key=lambda name: work[name])
-        optimal = [name for name in by_work if over[name] == 0]
-        worst = max(by_work, key=lambda name: over[name])
-        pair = optimal if len(optimal) > 1 else by_work
-        lean = pair[0]
-        busy = max(pair[1:] or pair, key=work.__getitem__)
-        if work[busy] == 0:
+        if not any(work.values()):
             return "Start and goal are on one stretch of street, so there was nothing to search."
-        if lean == busy:
-            sentence = f"{ALGORITHMS[lean].short_name} expanded {work[lean]:,} nodes"
-        else:
-            sentence = fewer(lean, work[lean], busy, work[busy])
-        if lean != busy and over[lean] == over[busy] == 0:
-            sentence += " for the same cost"
-        if over[worst] > 0:
-            more = {"time": "slower", "length": "longer"}.get(self.weight, "costlier")
-            whose = ", but its" if worst == lean else f"; {ALGORITHMS[worst].short_name}'s"
-            sentence += f"{whose} route is {wording.percent(over[worst])} {more} than the best"
-        return f"{sentence[0].upper()}{sentence[1:]}."
+        return verdict(
+            work, {name: row["excess"] for name, row in self.figures.items()}, self.weight
+        )
 
     def summary(self) -> dict[str, Any]:
         """The comparison in plain values, fit for JSON."""
@@ -78,18 +65,12 @@ class Comparison:
         }
 
 
-def fewer(lean: str, few: int, busy: str, many: int) -> str:
-    lean, busy = ALGORITHMS[lean].short_name, ALGORITHMS[busy].short_name
-    if few == many:
-        return f"{lean} and {busy} each expanded {few:,} nodes"
-    if few == 0 or many < 1.5 * few:
-        return f"{lean} expanded {wording.percent(1 - few / many)} fewer nodes than {busy}"
-    ratio = f"{many / few:,.{1 if many < 20 * few else 0}f}"
-    return f"{lean} expanded {ratio} times fewer nodes than {busy}"
-
-
-def compare(
-    net: Network,
+@overload
+def compare(net: Graph, origin: Any, destination: Any, **options: Any) -> GraphComparison: ...
+@overload
+def compare(net: Network, origin: Any, destination: Any, **options: Any) -> Comparison: ...
+def compare(  # type: ignore[misc]
+    net: Network | Graph,
     origin: Any,
     destination: Any,
     *,
@@ -100,8 +81,21 @@ def compare(
     approach: bool = True,
     snap_to: str = "street",
     max_distance: float = MAX_DISTANCE,
-) -> Comparison:
-    """Run several algorithms on one trip. The options are those of `route`."""
+) -> Comparison | GraphComparison:
+    """Run several algorithms on one trip. The options are those of `route`.
+
+    On a `Graph`, the two ends are vertices and the options are those of `find_path`.
+    """
+    if isinstance(net, Graph):
+        checks.unused(
+            "is for a network, not a Graph",
+            weight=None if isinstance(weight, str) and weight == "time" else weight,
+            approach=None if approach is True else approach,
+            snap_to=None if snap_to == "street" else snap_to,
+            max_distance=None if max_distance == MAX_DISTANCE else max_distance,
+        )
+        names = algorithm_names(algorithms)
+        return GraphComparison(net, origin, destination, names, heuristic, inflation)
     snapping = Snapping(snap_to, max_distance, approach=approach)
     points = [one_point(origin, "origin"), one_point(destination, "destination")]
     stops = locate_stops(net, points, ["origin", "destination"], snapping)

@@ -7,7 +7,7 @@ import numpy as np
 from routing.search.arcs import Ends
 from routing.search.engine import Found
 from routing.streets.costing import Costing
-from routing.support.arrays import Floats, Ints
+from routing.support.arrays import Bools, Floats, Ints
 
 NEVER = 2**31 - 1
 
@@ -19,6 +19,7 @@ class Exploration(NamedTuple):
     queued: Ints  # Per junction: the step that put it on the frontier, or 0 for a source.
     g: Floats  # Per junction, as it stood at that expansion.
     h: Floats
+    backward: Bools  # Per junction: whether the search from the goal expanded it.
 
 
 def junctions_in_order(costing: Costing, expanded: Ints) -> Ints:
@@ -39,19 +40,21 @@ def explore(
     queued = np.full(count, NEVER)
     g = np.zeros(count)
     h = np.zeros(count)
+    from_goal = np.zeros(count, bool)
     if found.cost_so_far is None:
-        return Exploration(step, queued, g, h)
+        return Exploration(step, queued, g, h, from_goal)
     firsts = junctions_in_order(costing, expanded)
     junction = junction_of[expanded[firsts]]
     step[junction] = np.arange(1, len(firsts) + 1)
     g[junction] = found.cost_so_far[firsts]
     h[junction] = estimate[firsts]
+    backward = np.zeros(len(expanded), bool) if found.backward is None else found.backward
+    from_goal[junction] = backward[firsts]
     if starts is None or len(expanded) == 0:
-        return Exploration(step, step, g, h)
+        return Exploration(step, step, g, h, from_goal)
 
     graph = costing.graph
     step_of_expansion = np.searchsorted(firsts, np.arange(len(expanded)), side="right")
-    backward = np.zeros(len(expanded), bool) if found.backward is None else found.backward
     tail, head = graph.tail[graph.kept], graph.head[graph.kept]
     sides = [(~backward, tail, head, starts[0]), (backward, head, tail, starts[1])]
     for on_this_side, before, after, ends in sides[: 1 if found.backward is None else 2]:
@@ -59,4 +62,4 @@ def explore(
         np.minimum.at(when, expanded[on_this_side], step_of_expansion[on_this_side])
         np.minimum.at(queued, junction_of[after], when[before])
         queued[junction_of[ends.vertex]] = 0
-    return Exploration(step, queued, g, h)
+    return Exploration(step, queued, g, h, from_goal)

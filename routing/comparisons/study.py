@@ -34,11 +34,11 @@ class Study:
 
     @cached_property
     def summary(self) -> pd.DataFrame:
-        """A row per algorithm: mean work, the share of optimal routes, and the excess cost."""
+        """A row per algorithm: mean work, median time, the share of best routes, and the excess."""
         return self.table.groupby("algorithm", sort=False).agg(
             expanded=("expanded", "mean"),
             junctions=("junctions", "mean"),
-            search_ms=("search_ms", "mean"),
+            search_ms=("search_ms", "median"),
             optimal=("excess", lambda excess: (excess == 0).mean()),
             mean_excess=("excess", "mean"),
             worst_excess=("excess", "max"),

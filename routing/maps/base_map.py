@@ -1,18 +1,24 @@
-"""A network's own streets as the base map of a page."""
+"""A network's own streets and scenery as the base map of a page."""
 
 from typing import Any, NamedTuple
 
 import numpy as np
+import pandas as pd
 import shapely
 
-from routing.maps.packing import PageUnits, pack
+from routing.maps.ground import AREAS, LINES, Ground
+from routing.maps.packing import PageUnits, pack, pack_texts
+from routing.maps.shapes import beside_streets, by_dimension, thinned
 from routing.streets.layout import Layout
 from routing.streets.network import Network
+from routing.streets.scenery import SETTLEMENTS
 from routing.support.arrays import Array, Floats, Ints, ranges
+from routing.support.sphere import METRES_PER_DEGREE
 
 MAX_STREETS, MAX_POINTS = 120_000, 600_000
+_MOST_GROUND_POINTS = 80_000  # Of one kind.
 
-# How strongly each class is drawn: an index into the styles of assets/base.js.
+# How strongly each class is drawn: an index into the widths in assets/base_map.js.
 _FERRY, _PATH, _MINOR = 0, 1, 2
 _RANKS = {
     **dict.fromkeys(("ferry", "shuttle_train"), _FERRY),
@@ -67,44 +73,53 @@ class BaseMap:
         self._lat = layout.shapes.lat[point[kept]]
         self._lon = layout.shapes.lon[point[kept]]
 
-    def chains(self, shapes: Array) -> dict[str, str]:
-        """Points, lines or rings, packed for a page."""
+    def chains(self, shapes: Array, feature: Ints | None = None) -> dict[str, str]:
+        """Points, lines or rings, packed for the class Chains in assets/chains.js."""
         lat_lon = beside_streets(self.network, shapely.get_coordinates(shapes)[:, ::-1])
         x, y = self.grid.place(*lat_lon.T)
         end = np.cumsum(shapely.get_num_coordinates(shapes))
-        return {"end": pack(end), "x": pack(x), "y": pack(y)}
-
-    def closed_streets(self, net: Network | None) -> dict[str, str] | None:
-        if net is None or not net.column("closed").any():
-            return None
-        from routing.streets.frames import edge_lines
-
-        closed = np.flatnonzero(net.column("closed"))
-        once = np.unique(net.layout.edges.street[closed], return_index=True)[1]
-        return self.chains(edge_lines(net.layout, closed[once]))
+        feature = np.arange(len(shapes)) if feature is None else feature
+        return {"end": pack(end), "x": pack(x), "y": pack(y), "feature": pack(feature)}
 
     def data(self) -> dict[str, Any]:
+        packed = {"streets": self._streets_data(), **self._ground_data()}
+        return {"grid": self.grid._asdict(), "window": self.window.corners(), "base": packed}
+
+    def _streets_data(self) -> dict[str, Any]:
+        """A street's feature is the number of its name."""
         x, y = self.grid.place(self._lat, self._lon)
+        name = ref = np.zeros(0, object)
+        if self.network is not None:
+            streets = self.network.layout.streets
+            name, ref = streets.name[self.streets], streets.ref[self.streets]
+        feature, names = pd.factorize(np.where(name == "", ref, name))
         return {
-            "grid": self.grid._asdict(),
-            "window": self.window.corners(),
-            "fromOsm": self.network is None or self.network.about.from_osm,
-            "closed": [self.closed_streets(self.network)],
-            "streets": {
-                "end": pack(np.cumsum(np.bincount(self._street))),
-                "rank": pack(self._rank),
-                "x": pack(x),
-                "y": pack(y),
-            },
+            "end": pack(np.cumsum(np.bincount(self._street))),
+            "rank": pack(self._rank),
+            "x": pack(x),
+            "y": pack(y),
+            "feature": pack(feature),
+            "names": pack_texts(names),
         }
 
-
-def beside_streets(net: Network | None, points: Floats) -> Floats:
-    """(lat, lon) rows, moved to the same side of the antimeridian as the streets are drawn on."""
-    if net is None:
-        return points
-    lat, lon = points.T
-    return np.column_stack([lat, lon - 360 * np.round((lon - net.layout.junctions.lon[0]) / 360)])
+    def _ground_data(self) -> dict[str, Any]:
+        if self.network is None:
+            return {"ground": {}, "spots": {}}
+        south, west, north, east = Window.round(self._lat, self._lon)
+        found = Ground(self.network, np.array([west, south, east, north])).features()
+        ground, spots = {}, {}
+        for kind in (*AREAS, *LINES):
+            shapes = thinned(found[kind].shapes, _MOST_GROUND_POINTS, self.grid.metres)[0]
+            chains = self.chains(*by_dimension(shapes)["areas" if kind in AREAS else "lines"])
+            ground[kind] = chains | {"names": pack_texts(found[kind].names)}
+        for kind in (*SETTLEMENTS, *AREAS):
+            shapes, names = (column[found[kind].names != ""] for column in found[kind])
+            metres = np.sqrt(shapely.area(shapes)) * METRES_PER_DEGREE
+            spots[kind] = self.chains(shapely.point_on_surface(shapes)) | {
+                "names": pack_texts(names),
+                "metres": pack(metres),
+            }
+        return {"ground": ground, "spots": spots}
 
 
 def _chosen(layout: Layout, rank: Array, window: Window) -> Ints:

@@ -1,105 +1,142 @@
-"""The classes that colour a theme's values, and their change."""
+"""The classes that colour an overlay's values."""
 
-from typing import NamedTuple
+import re
+from itertools import pairwise
+from typing import Any, NamedTuple
 
 import numpy as np
-import shapely
+import pandas as pd
 
-from routing.maps.themes import Theme
-from routing.support import wording
-from routing.support.arrays import Array, Floats
+from routing.maps import palettes
+from routing.maps.overlays import Overlay
+from routing.maps.palettes import Colour
+from routing.support import checks
+from routing.support.arrays import Array, Floats, Ints, as_floats
+from routing.support.errors import BadInput
+from routing.support.wording import figure
 
-# From dark to light, and from blue to orange: both read the same without colour vision.
-_RAMP = ("#5a46c8", "#9038c0", "#c83e8e", "#ee6355", "#fdab54", "#fdf3a8")
-_DIVERGING = ("#1fa2ff", "#5f9fd6", "#52759c", "#39435a", "#a3794f", "#e3954a", "#ffc247")
-_UNREACHABLE, _CUT_OFF = "#7f8aa0", "#ff4d6d"
+MAX_BREAKS = 11
 _EVEN_SHARES, _TOP_HEAVY_SHARES = (1 / 6, 2 / 6, 3 / 6, 4 / 6, 5 / 6), (0.5, 0.75, 0.9, 0.97, 0.993)
 
 
 class Classes(NamedTuple):
-    """Class c holds the values up to and with `tops[c]`."""
+    """Class c holds the values up to and with `tops[c]`, or the category `names[c]`."""
 
     tops: Floats
-    colours: list[str]
+    colours: list[Colour]
     names: list[str]
+    order: list[int]  # Of painting, so that what matters most lies on top.
 
-    def of(self, values: Floats) -> Array:
-        return np.minimum(np.searchsorted(self.tops, values), len(self.tops) - 1)
+    def of(self, overlay: Overlay) -> Ints:
+        last = len(self.colours) - 1
+        if overlay.categories is not None:
+            found = pd.Index(self.names[: len(self.tops)]).get_indexer(overlay.categories)
+            return np.where(np.isnan(overlay.values), last, found)
+        return np.minimum(np.searchsorted(self.tops, overlay.values), last)
+
+    def and_also(self, top: float | None, colour: Colour, name: str) -> "Classes":
+        """With one more, which is painted last; or first, if it is for what has no value."""
+        new = [len(self.colours)]
+        tops = self.tops if top is None else np.append(self.tops, top)
+        order = new + self.order if top is None else self.order + new
+        return Classes(tops, [*self.colours, colour], [*self.names, name], order)
 
 
-def _rounded_quantiles(values: Floats, shares: tuple[float, ...]) -> Floats:
+def classes_for(overlays: list[Overlay], shown: list[Array], breaks: Any) -> Classes:
+    """One set of classes for all, so that their colours can be compared."""
+    first = overlays[0]
+    values = np.concatenate([each.values[rows] for each, rows in zip(overlays, shown, strict=True)])
+    finite = values[np.isfinite(values) & ((values != 0) | (first.kind != "flows"))]
+    if first.categories is not None:
+        checks.unused(f"is for numbers, and {first.legend} holds categories", breaks=breaks)
+        classes = _of_categories(np.concatenate([np.asarray(each.categories) for each in overlays]))
+    elif not first.legend:
+        checks.unused("needs a column of numbers", breaks=breaks)
+        return Classes(np.array([np.inf]), palettes.ramp(1), [], [0])
+    else:
+        classes = _of_numbers(finite, first.kind, breaks)
+    if (values == np.inf).any():
+        classes = classes.and_also(np.inf, palettes.ENDLESS, first.say(np.inf))
+    if np.isnan(values).any():
+        classes = classes.and_also(None, palettes.NO_VALUE, first.say(np.nan))
+    return classes
+
+
+def _of_categories(categories: Array) -> Classes:
+    """The most common come first."""
+    names = pd.Series(categories).value_counts().index.tolist()
+    count = len(names)
+    return Classes(np.zeros(count), palettes.distinct(count), names, list(range(count)))
+
+
+def _of_numbers(values: Floats, kind: str, breaks: Any) -> Classes:
+    distinct = np.unique(values)
+    if kind == "isochrones":
+        checks.unused("is not for isochrones, whose bands are their classes", breaks=breaks)
+        tops, names = distinct, range_names(distinct, None)[:-1]
+    elif breaks is None and len(distinct) <= len(_EVEN_SHARES) + 1:
+        tops, names = distinct, list(map(figure, distinct))
+    else:
+        are_whole = bool((distinct == np.floor(distinct)).all())
+        cuts = _cuts(values, kind, are_whole) if breaks is None else _checked_breaks(breaks)
+        are_whole &= bool((cuts == np.floor(cuts)).all())
+        tops = np.append(cuts, np.finfo(float).max)
+        names = range_names(cuts, distinct.min(initial=np.inf) if are_whole else None)
+        if cuts[0] == 0 == distinct.min(initial=1):
+            names[:2] = "0", re.sub("^0 to", "up to", names[1])
+    # The worst served stand out, and of isochrones the nearest.
+    order = list(range(len(tops)))[:: -1 if kind in ("isochrones", "accessibility") else 1]
+    strongest_last = palettes.ramp(len(tops))
+    return Classes(tops, [strongest_last[turn] for turn in order], names, order)
+
+
+def _cuts(values: Floats, kind: str, are_whole: bool) -> Floats:
+    """Where nothing is the least, it has a class of its own."""
+    shares = _TOP_HEAVY_SHARES if kind == "flows" else _EVEN_SHARES
+    if values.min() == 0 and (are_whole or (values == 0).mean() > 0.01):
+        cuts = np.append(0, round_quantiles(values[values > 0], (0.2, 0.4, 0.6, 0.8)))
+    else:
+        cuts = round_quantiles(values, shares)
+    if len(cuts) < 2:  # Most values are one and the same.
+        cuts = np.union1d(cuts, round_quantiles(np.unique(values), shares)[1:])
+    return np.unique(np.floor(cuts)) if are_whole else cuts
+
+
+def round_quantiles(values: Floats, shares: tuple[float, ...]) -> Floats:
+    """With as few digits as keep them apart, and below the highest value."""
     if len(values) == 0:
         return values
-    tops = np.unique([float(f"{top:.2g}") for top in np.quantile(values, shares, method="lower")])
-    return np.asarray(tops[(tops < values.max()) & (tops >= values.min())])
+    exact = np.unique(np.quantile(values, shares, method="lower"))
+    exact = exact[exact < values.max()]
+    for digits in range(2, 16):
+        cuts = np.unique([float(f"{cut:.{digits}g}") for cut in exact])
+        if len(cuts) == len(exact) and ((cuts >= values.min()) & (cuts < values.max())).all():
+            return cuts
+    return np.asarray(exact)
 
 
-def classes_for(themes: list[Theme]) -> Classes:
-    """One set of classes for all, so that their colours can be compared."""
-    kind = themes[0].kind
-    values = np.concatenate([theme.values for theme in themes])
-    finite = values[np.isfinite(values) & ((values != 0) | (kind != "flows"))]
-    if len(finite) == 0 or not themes[0].legend:
-        return Classes(np.array([np.inf]), [_RAMP[-2]], [])
-    if kind == "isochrones":
-        tops = np.unique(finite)
-        names = [f"up to {wording.number(top)}" for top in tops]
-    else:
-        tops = np.append(
-            _rounded_quantiles(finite, _TOP_HEAVY_SHARES if kind == "flows" else _EVEN_SHARES),
-            finite.max(),
-        )
-        lows = [finite.min(), *tops[:-1]]
-        names = [
-            wording.number(top) if low == top else f"{wording.number(low)} to {wording.number(top)}"
-            for low, top in zip(lows, tops, strict=True)
-        ]
-    colours = _spread_over(_RAMP, len(tops))[:: -1 if kind in ("isochrones", "nearest") else 1]
-    if np.isinf(values).any():
-        return Classes(np.append(tops, np.inf), [*colours, _UNREACHABLE], [*names, "no route"])
-    return Classes(tops, colours, names)
-
-
-def _spread_over(ramp: tuple[str, ...], count: int) -> list[str]:
-    channels = np.array([list(bytes.fromhex(colour[1:])) for colour in ramp])
-    along = np.linspace(len(ramp) - 1, 0.0 if count > 3 else 1.0, count)[::-1] - (count == 1)
-    mixed = np.column_stack([np.interp(along, range(len(ramp)), channel) for channel in channels.T])
-    return ["#" + bytes(colour).hex() for colour in mixed.round().astype(np.uint8)]
-
-
-def change(before: Theme, after: Theme) -> tuple[Theme, Classes] | None:
-    """After less before, where both have a value for the same things."""
-    if after.kind == "isochrones" or not after.legend:
-        return None
-    rows = np.arange(len(after.keys))
-    if not before.keys.equals(after.keys):
-        if not before.keys.is_unique:
-            return None
-        rows = before.keys.get_indexer(after.keys)
-    earlier = np.append(before.values, np.nan)[rows]
-    if after.kind not in ("routes", "flows"):  # A scenario moves these, and nothing else.
-        shapes = before.geometry[rows]
-        earlier[~shapely.equals_exact(shapes, after.geometry, 1e-7)] = np.nan
-    if np.isnan(earlier).all():
-        return None
-    same = np.isclose(after.values, earlier, rtol=1e-9, atol=1e-9)
-    difference = np.subtract(after.values, earlier, out=np.zeros(len(same)), where=~same)
-    sizes = np.abs(difference[np.isfinite(difference) & ~same])
-    steps = _rounded_quantiles(sizes, (0.6, 0.9))
-    if len(steps) < 2:
-        steps = np.array(
-            [float(f"{(sizes.max(initial=0) or 3) * share:.2g}") for share in (1 / 3, 2 / 3)]
-        )
-    small, large = steps
-    tops = np.array([-large - 1e-9, -small - 1e-9, -1e-300, 0, small, large, np.finfo(float).max])
-    sizes_in_words = [
-        f"up to {wording.number(small)}",
-        f"{wording.number(small)} to {wording.number(large)}",
-        f"over {wording.number(large)}",
+def range_names(cuts: Floats, least_whole: float | None) -> list[str]:
+    """For the ranges that `cuts` make. Whole numbers, from `least_whole` on, share no end."""
+    if len(cuts) == 0:
+        return [""]
+    words = [f"{cut + 0.0:,.12g}" for cut in cuts]
+    if least_whole is None:
+        between = [f"{low} to {top}" for low, top in pairwise(words)]
+        return [f"up to {words[0]}", *between, f"over {words[-1]}"]
+    lows = [figure(low) for low in (least_whole, *cuts + 1)]
+    names = [
+        top if low == top else f"{low} to {top}" for low, top in zip(lows, words, strict=False)
     ]
-    names = [f"{words} less" for words in sizes_in_words[::-1]]
-    names += ["the same", *(f"{words} more" for words in sizes_in_words)]
-    classes = Classes(tops, list(_DIVERGING), names)
-    if (difference == np.inf).any():
-        classes = Classes(np.append(tops, np.inf), [*_DIVERGING, _CUT_OFF], [*names, "cut off"])
-    return after._replace(values=difference, marks=None), classes
+    if least_whole > cuts[0]:
+        names[0] = f"up to {words[0]}"
+    return [*names, f"{lows[-1]} or more"]
+
+
+def _checked_breaks(breaks: Any) -> Floats:
+    cuts = as_floats(breaks, "breaks")
+    is_list = cuts.ndim == 1 and 0 < len(cuts) <= MAX_BREAKS
+    if not (is_list and np.isfinite(cuts).all() and (np.diff(cuts) > 0).all()):
+        raise BadInput(
+            f"breaks must be 1 to {MAX_BREAKS} rising numbers, such as [5, 10, 15], not {breaks!r}"
+        )
+    return cuts

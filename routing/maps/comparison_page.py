@@ -9,7 +9,7 @@ from routing.comparisons.exploration import NEVER, Exploration
 from routing.comparisons.runs import Run
 from routing.maps.base_map import BaseMap, Window
 from routing.maps.packing import pack, pack_reals
-from routing.maps.page import Page
+from routing.maps.page import Look, Page
 from routing.maps.route_page import route_data, route_line
 from routing.search.algorithms import ALGORITHMS
 from routing.streets.layout import Junctions
@@ -21,7 +21,7 @@ MAX_JUNCTIONS, MAX_BINS = 100_000, 60_000
 _OUTLIERS = 0.01  # The share of junctions at each side that the first view may leave out.
 
 
-def comparison_page(comparison: Comparison, tiles: Any) -> Page:
+def comparison_page(comparison: Comparison, look: Look) -> Page:
     net, runs = comparison.network, comparison.runs
     explorations = {name: run.exploration() for name, run in runs.items()}
     base = BaseMap(net, _window(comparison, list(explorations.values())))
@@ -30,24 +30,28 @@ def comparison_page(comparison: Comparison, tiles: Any) -> Page:
     cards = [_card(run) | comparison.figures[name] for name, run in runs.items()]
     return Page(
         "comparison",
-        f"{' vs '.join(ALGORITHMS[name].short_name for name in runs)} on {net.name}",
+        comparison.verdict,
         base,
-        data={"panels": panels, "binSide": side, "weight": comparison.weight},
+        look,
+        data={"panels": panels, "binSide": side, "unit": _unit(comparison)},
         context={
             "comparison": comparison,
             "cards": cards,
             "bin_size": side and wording.distance(side * base.grid.metres),
         },
-        scripts=("colours", "heat", "panel"),
-        tiles=tiles,
+        scripts=("playback", "heat", "panel"),
     )
 
 
+def _unit(comparison: Comparison) -> str:
+    unit = next(iter(comparison.runs.values())).costing.unit
+    return {"seconds": " s", "metres": " m", None: ""}[unit]
+
+
 def _card(run: Run) -> dict[str, str]:
-    _, title, order, *_ = ALGORITHMS[run.route.algorithm]
-    if run.method and run.method.heuristic is not None:
-        order = order.replace("straight-line", "your")
-    return {"title": title, "order": order.format(inflation=run.method and run.method.inflation)}
+    name = run.route.algorithm
+    order = run.method.order() if run.method else ALGORITHMS[name].order
+    return {"title": ALGORITHMS[name].title, "order": order}
 
 
 def _window(comparison: Comparison, explorations: list[Exploration]) -> Window:
@@ -85,6 +89,7 @@ def _panel(base: BaseMap, run: Run, explored: Exploration, side: int) -> dict[st
             "count": pack(count),
             "step": pack(_zero_for_never(explored.step[shown])),
             "queued": pack(_zero_for_never(explored.queued[shown])),
+            "backward": pack(explored.backward[shown]),
             "g": pack_reals(explored.g[shown]),
             "h": pack_reals(explored.h[shown]),
         },

@@ -1,54 +1,74 @@
 """One verb for every kind of page."""
 
+from collections.abc import Mapping
 from typing import Any
 
 from routing.comparisons.comparison import Comparison
+from routing.comparisons.graph_comparison import GraphComparison
 from routing.comparisons.study import Study
 from routing.maps.base_map import BaseMap
 from routing.maps.comparison_page import comparison_page
-from routing.maps.page import Page
+from routing.maps.diagram_page import diagram_page
+from routing.maps.page import Look, Page
 from routing.maps.route_page import route_page
 from routing.maps.study_page import study_page
+from routing.search.graph import Graph
 from routing.streets.network import Network, checked_network
-from routing.support import checks
-from routing.support.errors import BadInput
+from routing.support import checks, wording
 from routing.trips.route import Route
 
 
 def draw(
     result: Any,
     *,
+    title: str | None = None,
+    theme: str | None = None,
     before: Any = None,
     network: Network | None = None,
     column: str | None = None,
+    breaks: Any = None,
+    positions: Any = None,
     tiles: Any = None,
 ) -> Page:
-    """A Folium map of any result, network or GeoPandas object. Call `save` on it.
+    """A Folium map of any result, list of routes, network, small graph or GeoPandas object.
 
-    `before` is the same analysis or route without a scenario, to set beside it. For a table of your
-    own, `network` gives the base map and `column` the colours. The page needs no internet, unless
-    `tiles` names a provider or is a `folium.TileLayer`.
+    Call `save` on it. `theme` is "dark" or "light"; by default only paper is light. `before` is the
+    same analysis or route without a scenario, to set beside it. For a table, `network` gives the
+    base map, `column` the colours, and `breaks` the limits between them. `positions` maps a graph's
+    vertices to (x, y). The page needs no internet, unless `tiles` names a provider or is a
+    `folium.TileLayer`.
     """
-    if isinstance(result, Route | Comparison | Study | Network):
-        checks.unused(
-            f"is for tables, not a {type(result).__name__}", network=network, column=column
-        )
-    if isinstance(result, Comparison | Study | Network):
-        checks.unused(f"is for routes and tables, not a {type(result).__name__}", before=before)
-    if isinstance(result, Route):
-        if not isinstance(before, Route | None):
-            raise BadInput(f"before must be a route too, not {type(before).__name__}")
-        return route_page(result, before, tiles)
+    look, what = Look(title, theme, tiles).checked(), type(result).__name__
+    is_graph = isinstance(result, Graph | GraphComparison)
+    are_routes = isinstance(result, Route | list | tuple | Mapping)
+    if not is_graph:
+        checks.unused(f"is for graphs, not a {what}", positions=positions)
+    if not (is_graph or are_routes or isinstance(result, Comparison | Study | Network)):
+        return _table_page(result, before, network, column, breaks, look)
+    checks.unused(f"is for tables, not a {what}", network=network, column=column, breaks=breaks)
+    if not isinstance(result, Route):
+        checks.unused(f"is for a route or a table, not a {what}", before=before)
+    if is_graph:
+        checks.unused("is for maps, not for the diagram of a graph", tiles=tiles)
+        return diagram_page(result, positions, look)
+    if are_routes:
+        return route_page(result, before, look)
     if isinstance(result, Comparison):
-        return comparison_page(result, tiles)
+        return comparison_page(result, look)
     if isinstance(result, Study):
-        return study_page(result, tiles)
-    if isinstance(result, Network):
-        context = {"info": result.info()}
-        return Page("network", result.name, BaseMap(result), data={}, context=context, tiles=tiles)
-    from routing.maps.theme_page import theme_page
-    from routing.maps.themes import theme_of
+        return study_page(result, look)
+    info = result.info()
+    km = wording.number(info["street_km"])
+    heading = f"{km} km of streets and {wording.counted(info['junctions'], 'junction')}"
+    return Page("network", heading, BaseMap(result), look, data={}, context={})
+
+
+def _table_page(
+    table: Any, before: Any, network: Network | None, column: str | None, breaks: Any, look: Look
+) -> Page:
+    from routing.maps.analysis_page import analysis_page
+    from routing.maps.overlays import overlay_of
 
     network = None if network is None else checked_network(network)
-    earlier = None if before is None else theme_of(before, network, column)
-    return theme_page(theme_of(result, network, column), earlier, tiles)
+    earlier = None if before is None else overlay_of(before, network, column)
+    return analysis_page(overlay_of(table, network, column), earlier, breaks, look)

@@ -1,8 +1,10 @@
-"""Arrays as short text for a page. assets/base.js unpacks them."""
+"""Arrays as short text for a page. assets/packing.js unpacks them."""
 
 import base64
+import json
 import zlib
-from typing import Any, NamedTuple
+from collections.abc import Iterable
+from typing import NamedTuple
 
 import numpy as np
 
@@ -12,6 +14,7 @@ from routing.support.sphere import EARTH_RADIUS
 _WORLD = 256  # Leaflet's pixels round the equator at zoom 0.
 _FINEST_METRES, _MOST_UNITS = 0.5, 2**18
 _MERCATOR_LIMIT = 85.0511
+_LARGEST_SINGLE = 1e38
 
 
 def pack(values: Array) -> str:
@@ -19,14 +22,21 @@ def pack(values: Array) -> str:
     differences: Ints = np.diff(values.astype(np.int32), prepend=np.int32(0))
     zigzag = ((differences << 1) ^ (differences >> 31)).astype("<i4")
     planes = zigzag.view(np.uint8).reshape(-1, 4).T.tobytes()
-    return base64.b64encode(zlib.compress(planes, 4)).decode()
+    return _deflated(planes)
 
 
-def pack_reals(values: Floats) -> dict[str, Any]:
-    """To five or six significant digits of the largest."""
-    finite = np.where(np.isfinite(values), values, 0)
-    unit = 10.0 ** (np.floor(np.log10(np.abs(finite).max(initial=0) or 1)) - 4)
-    return {"unit": unit, "values": pack(np.rint(finite / unit))}
+def pack_reals(values: Floats) -> dict[str, str]:
+    """Each to more than five significant digits of its own."""
+    singles = values.clip(-_LARGEST_SINGLE, _LARGEST_SINGLE).astype(np.float32)
+    return {"reals": pack((singles.view(np.int32) + 4) >> 3)}
+
+
+def pack_texts(texts: Iterable[str]) -> dict[str, str]:
+    return {"texts": _deflated(json.dumps(list(texts), separators=(",", ":")).encode())}
+
+
+def _deflated(content: bytes) -> str:
+    return base64.b64encode(zlib.compress(content, 4)).decode()
 
 
 def _mercator(lat: Floats, lon: Floats) -> tuple[Floats, Floats]:

@@ -11,7 +11,7 @@ from functools import cache
 from html import escape
 from os import PathLike
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import folium
 import jinja2
@@ -19,8 +19,10 @@ import xstatic.pkg.jquery
 import xstatic.pkg.leaflet
 from branca.element import Element, Figure, MacroElement
 
+from routing.maps import browser
 from routing.maps.base_map import BaseMap
-from routing.support import wording
+from routing.maps.changes import Change, changes_of
+from routing.support import checks, wording
 from routing.support.errors import BadInput
 from routing.support.files import check_suffix, write_text
 
@@ -30,11 +32,41 @@ _LEAFLET_NOTICE = "/*! Leaflet is used under the BSD 2-Clause licence: https://l
 _ICON_LINKS = ("awesome_markers", "awesome_markers_css", "awesome_markers_font_css")
 _NOTEBOOK_HEIGHT = "720px"
 _AGAIN = "routing_other_panels_"
+_SHARED_SCRIPTS = (
+    *("packing", "colours", "sheets", "chains", "room", "base_map", "labels", "changes"),
+    *("routes", "tips", "views", "media", "picture", "page"),
+)
+_STYLES = (
+    "page.css",
+    "maps.css",
+    "panels.css",
+    "playback.css",
+    "route.css",
+    "study.css",
+    "diagram.css",
+)
 
 _templates = jinja2.Environment(
     loader=jinja2.FileSystemLoader(_ASSETS), autoescape=True, undefined=jinja2.StrictUndefined
 )
 _templates.globals["say"] = wording
+
+
+class Look(NamedTuple):
+    """The user's choices for any page."""
+
+    title: str | None = None
+    theme: str | None = None  # None is dark on a screen and light on paper.
+    tiles: Any = None
+
+    def checked(self) -> "Look":
+        if not isinstance(self.title, str | None) or (
+            self.title is not None and not self.title.strip()
+        ):
+            raise BadInput(f"title must be some text, not {self.title!r}")
+        if self.theme is not None:
+            checks.one_of(self.theme, "theme", ("dark", "light"))
+        return self
 
 
 class _Verbatim(Element):
@@ -63,15 +95,19 @@ class Page(folium.Map):
     def __init__(
         self,
         kind: str,
-        title: str,
+        heading: str,
         base: BaseMap,
+        look: Look,
         *,
         data: dict[str, Any],
         context: dict[str, Any],
         scripts: Sequence[str] = (),
-        tiles: Any = None,
+        changes: list[list[Change]] | None = None,
     ) -> None:
-        """`kind` names the template and the script, which get `context` and `data`."""
+        """`kind` names the template and the script, which get `context` and `data`.
+
+        `changes` has a list for each map, or one for all. By default they are the base map's.
+        """
         south, west, north, east = base.window
         super().__init__(
             location=((south + north) / 2, (west + east) / 2),
@@ -79,23 +115,36 @@ class Page(folium.Map):
             zoom_control=False,
             zoom_snap=0.125,
             zoom_delta=0.5,
+            fade_animation=False,
         )
         self.default_js, self.default_css = [], []
         figure = _figure_of(self)
-        figure.title = escape(title)
+        figure.title = escape(look.title or heading)
         figure.height = _NOTEBOOK_HEIGHT
+        changes = changes or [changes_of(base.network)]
         self._body = _templates.get_template(f"{kind}.html").render(
-            context, title=title, base=base, network=base.network, map_id=self.get_name()
+            context,
+            kind=kind,
+            heading=heading,
+            look=look,
+            base=base,
+            network=base.network,
+            changes=changes,
+            map_id=self.get_name(),
         )
-        shared = {"hasTiles": tiles is not None}
+        shared = {
+            "hasTiles": look.tiles is not None,
+            "fromOsm": base.network is None or base.network.about.from_osm,
+            "changes": [[change.data(base) for change in some] for some in changes],
+        }
         payload = json.dumps(base.data() | shared | data, allow_nan=False).replace("<", "\\u003c")
-        code = "\n".join(_asset(f"{name}.js") for name in ("base", *scripts, kind))
+        code = "\n".join(_asset(f"{name}.js") for name in (*_SHARED_SCRIPTS, *scripts, kind))
         self._setup = _Script(
             "var routingPage = (function (firstMap, data) {\n'use strict';\n"
             f"{code}\nreturn page;\n}})({self.get_name()}, {payload});"
         ).add_to(self)
-        if tiles is not None:
-            _tile_layer(tiles).add_to(self)
+        if look.tiles is not None:
+            _tile_layer(look.tiles).add_to(self)
 
     def render(self, **kwargs: Any) -> None:  # type: ignore[override]
         figure, name = _figure_of(self), self.get_name()
@@ -106,7 +155,7 @@ class Page(folium.Map):
         super().render(**kwargs)
         figure.header.add_child(_Verbatim(_asset("head.html")), name=name)
         figure.header.add_child(
-            _Verbatim(f"<style>{_asset('page.css')}{_asset('report.css')}</style>"),
+            _Verbatim(f"<style>{''.join(map(_asset, _STYLES))}</style>"),
             name="routing_css",
         )
         figure.html.add_child(_Verbatim(self._body), name=name)
@@ -123,9 +172,21 @@ class Page(folium.Map):
             # Under a new name it follows the layers added since the last rendering.
             figure.script.add_child(_Verbatim(again), name=f"{_AGAIN}{len(scripts)}")
 
-    def save(self, outfile: Any, close_file: bool = True, **kwargs: Any) -> None:
-        """Write the page. A file that is already there survives any failure."""
-        if isinstance(outfile, str | PathLike):
+    def save(self, outfile: Any, close_file: bool = True, size: Any = None, **kwargs: Any) -> None:
+        """Write the page as .html or, through your own browser, as .png or .pdf.
+
+        `size` is the width and least height of a PNG's layout; it gets twice as many pixels.
+        A file that is already there survives any failure.
+        """
+        is_name = isinstance(outfile, str | PathLike)
+        suffix = Path(outfile if is_name else str(getattr(outfile, "name", ""))).suffix.lower()
+        if suffix != ".png":
+            checks.unused("is for .png", size=size)
+        if suffix in browser.SUFFIXES and not is_name:
+            raise BadInput(f"to write {suffix}, give the file's name and not an open file")
+        if suffix in browser.SUFFIXES:
+            browser.save_still(self.get_root().render(**kwargs), outfile, size)
+        elif is_name:
             check_suffix(outfile, ".html")
             write_text(outfile, self.get_root().render(**kwargs))
         else:

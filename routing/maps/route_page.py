@@ -1,15 +1,22 @@
-"""The page for one route, with its directions."""
+"""The page for a route or several, with their directions."""
 
+from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
 import shapely
 
-from routing.maps.base_map import BaseMap, Window, beside_streets
-from routing.maps.page import Page
+from routing.maps.base_map import BaseMap, Window
+from routing.maps.changes import changes_of
+from routing.maps.page import Look, Page
+from routing.maps.palettes import ROUTES
+from routing.maps.shapes import beside_streets
+from routing.support import wording
 from routing.support.arrays import Floats
+from routing.support.errors import BadInput
 from routing.trips.route import Route
 
+MAX_ROUTES = 100
 _ARROWS = {
     "straight": 0,
     "slight right": 45,
@@ -27,21 +34,79 @@ def route_line(route: Route) -> Floats:
 
 
 def route_data(route: Route) -> dict[str, Any]:
-    """For `drawRoute` in assets/base.js."""
+    """For `drawRoute` in assets/routes.js."""
     off_street = np.flatnonzero(route.line.off_street)
     return {"line": route_line(route).round(6).tolist(), "offStreet": off_street.tolist()}
 
 
-def route_page(route: Route, before: Route | None, tiles: Any) -> Page:
-    net, line, stops = route.network, route_line(route), route.snaps
-    corners = np.array([(step.lat, step.lon) for step in route.steps])
-    earlier = np.zeros((0, 2)) if before is None else route_line(before)
+def route_page(given: Any, before: Any, look: Look) -> Page:
+    if not isinstance(before, Route | None):
+        raise BadInput(f"before must be a route too, not {type(before).__name__}")
+    routes = _named(given)
+    first = next(iter(routes.values()))
+    lines = [route_line(route) for route in (*routes.values(), before) if route]
+    base = BaseMap(first.network, Window.round(*np.concatenate(lines).T))
+    changes = {net: changes_of(net) for net in dict.fromkeys(r.network for r in routes.values())}
+    colours = [ROUTES[at % len(ROUTES)] for at in range(len(routes))]
     data = {
-        "before": earlier.round(6).tolist(),
-        "route": route_data(route),
+        "before": lines[-1].round(6).tolist() if before else [],
+        "routes": [
+            _with_directions(route) | {"colour": colour.css}
+            for route, colour in zip(routes.values(), colours, strict=True)
+        ],
+    }
+    context = {
+        "routes": list(zip(routes, routes.values(), colours, strict=True)),
+        "changes_by_network": changes,
+        "before": before,
+        "difference": before and _difference(before, first),
+        "arrows": _ARROWS,
+    }
+    heading = f"{wording.duration(first.time)}, {wording.distance(first.length)}"
+    return Page(
+        "route",
+        heading if len(routes) == 1 else wording.counted(len(routes), "route"),
+        base,
+        look,
+        data=data,
+        context=context,
+        changes=[[change for some in changes.values() for change in some]],
+    )
+
+
+def _named(given: Any) -> dict[Any, Route]:
+    routes = given
+    if not isinstance(given, Mapping):
+        listed = [given] if isinstance(given, Route) else given
+        routes = {f"Route {number}": route for number, route in enumerate(listed, 1)}
+    for other in (route for route in routes.values() if not isinstance(route, Route)):
+        raise BadInput(f"a list to draw must hold routes, not a {type(other).__name__}")
+    if not 0 < len(routes) <= MAX_ROUTES:
+        raise BadInput(
+            f"a page takes 1 to {MAX_ROUTES} routes, not {len(routes):,}; "
+            "for more, draw the table that routing.routes gives"
+        )
+    return dict(routes)
+
+
+def _with_directions(route: Route) -> dict[str, Any]:
+    net, stops = route.network, route.snaps
+    corners = np.array([(step.lat, step.lon) for step in route.steps])
+    return route_data(route) | {
         "stops": beside_streets(net, np.column_stack([stops.point_lat, stops.point_lon])).tolist(),
         "steps": beside_streets(net, corners).tolist(),
+        "streets": [step.name for step in route.steps],
     }
-    base = BaseMap(net, Window.round(*np.concatenate([line, earlier]).T))
-    context = {"route": route, "before": before, "arrows": _ARROWS}
-    return Page("route", f"Route in {net.name}", base, data=data, context=context, tiles=tiles)
+
+
+def _difference(before: Route, after: Route) -> str:
+    seconds, metres = after.time - before.time, after.length - before.length
+    parts = [
+        f"{say(abs(gap))} {more if gap > 0 else less}"
+        for gap, say, more, less in (
+            (seconds, wording.duration, "slower", "quicker"),
+            (metres, wording.distance, "longer", "shorter"),
+        )
+        if abs(gap) > 0.5
+    ]
+    return wording.listing(parts) if parts else "no different"

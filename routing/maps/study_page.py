@@ -6,10 +6,11 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from routing.comparisons.comparison import fewer
-from routing.maps import charts
-from routing.maps.base_map import BaseMap, Window, beside_streets
-from routing.maps.page import Page
+from routing.comparisons.verdicts import fewer
+from routing.maps import charts, palettes
+from routing.maps.base_map import BaseMap, Window
+from routing.maps.page import Look, Page
+from routing.maps.shapes import beside_streets
 from routing.search.algorithms import ALGORITHMS
 
 if TYPE_CHECKING:
@@ -17,10 +18,8 @@ if TYPE_CHECKING:
 
 _MOST_TRIPS_DRAWN = 500
 
-_LABEL_GAP = 5.5  # Percent of the chart's height.
 
-
-def study_page(study: Study, tiles: Any) -> Page:
+def study_page(study: Study, look: Look) -> Page:
     net, table = study.network, study.table
     # A trip's length is that of its best route, so that all its dots stand above one another.
     best = table.loc[table.groupby("trip")["cost"].idxmin()].set_index("trip")
@@ -35,9 +34,6 @@ def study_page(study: Study, tiles: Any) -> Page:
     }
     x = axes["length"].place(km)
     series = [_series(name, rows, x, axes) for name, rows in table.groupby("algorithm", sort=False)]
-    height = np.inf
-    for line in sorted(series, key=lambda line: -line["trend"][-1][1]):
-        line["label_at"] = height = min(line["trend"][-1][1], height - _LABEL_GAP)
 
     ends = best[["from_lat", "from_lon", "to_lat", "to_lon"]].to_numpy()[:_MOST_TRIPS_DRAWN]
     points = beside_streets(net, ends.reshape(-1, 2))
@@ -46,11 +42,10 @@ def study_page(study: Study, tiles: Any) -> Page:
         "trips": len(best),
         "axes": axes,
         "series": series,
-        "verdict": _verdict(study),
     }
     data = {"trips": points.round(5).reshape(-1, 2, 2).tolist()}
     base = BaseMap(net, Window.round(*points.T))
-    return Page("study", f"Searches on {net.name}", base, data=data, context=context, tiles=tiles)
+    return Page("study", _verdict(study), base, look, data=data, context=context)
 
 
 def _series(name: str, rows: Any, x: Any, axes: dict[str, charts.Axis]) -> dict[str, Any]:
@@ -59,7 +54,7 @@ def _series(name: str, rows: Any, x: Any, axes: dict[str, charts.Axis]) -> dict[
         "name": name,
         "title": ALGORITHMS[name].title,
         "short": ALGORITHMS[name].short_name,
-        "colour": ALGORITHMS[name].colour,
+        "colour": palettes.distinct(len(ALGORITHMS))[list(ALGORITHMS).index(name)].css,
         "dots": np.column_stack([x, y])[:_MOST_TRIPS_DRAWN].round(1).tolist(),
         "trend": charts.trend(x, y),
         "time": charts.spread(axes["time"], rows["search_ms"].to_numpy()),

@@ -24,28 +24,25 @@ class Algorithm(NamedTuple):
     short_name: str
     title: str
     order: str  # f in words.
-    colour: str  # After Okabe and Ito's colours for colour-blind readers.
     g_factor: float = 1.0
     h_factor: float | None = 0.0  # None for the caller's `inflation`.
     bound: float | None = 1.0  # It finds at most so many times the least cost. None as above.
 
 
 SEARCHES = {
-    "ucs": Algorithm("UCS", "Uniform-cost search", "cost so far, g", "#e69f00"),
-    "astar": Algorithm("A*", "A* search", "g + straight-line estimate, h", "#56b4e9", 1, 1),
-    "greedy": Algorithm("greedy", "Greedy best-first", "estimate alone, h", "#f0e442", 0, 1, inf),
-    "bfs": Algorithm("BFS", "Breadth-first search", "number of edges", "#b8c0d0", bound=inf),
+    "ucs": Algorithm("UCS", "Uniform-cost search (UCS)", "cost so far, g"),
+    "astar": Algorithm("A*", "A* search", "g + straight-line estimate, h", 1, 1),
+    "greedy": Algorithm("greedy", "Greedy best-first", "estimate alone, h", 0, 1, inf),
+    "bfs": Algorithm("BFS", "Breadth-first search (BFS)", "number of edges", bound=inf),
     "weighted-astar": Algorithm(
-        "weighted A*", "Weighted A*", "g + {inflation:g} \u00d7 h", "#cc79a7", 1, None, None
+        "weighted A*", "Weighted A*", "g + {inflation:g} \u00d7 h", 1, None, None
     ),
-    "bidirectional": Algorithm(
-        "bidirectional UCS", "Bidirectional UCS", "g, from both ends", "#f0702a"
-    ),
-    "alt": Algorithm("ALT", "A* with landmarks", "g + landmark estimate, h", "#19c495"),
+    "bidirectional": Algorithm("bidirectional UCS", "Bidirectional UCS", "g, from both ends"),
+    "alt": Algorithm("A* with landmarks", "A* with landmarks", "g + landmark estimate, h"),
 }
 ALGORITHMS = SEARCHES | {
     "index": Algorithm(
-        "the index", "Contraction hierarchy", "rank, upwards from both ends", "#ffffff"
+        "the contraction hierarchy", "Contraction hierarchy", "rank, upwards from both ends"
     ),
 }
 INFLATION = 1.5
@@ -83,6 +80,11 @@ class Method:
     def bound(self) -> float:
         """The cost found is at most this many times the least, given an admissible heuristic."""
         return SEARCHES[self.algorithm].bound or float(self.inflation)
+
+    def order(self) -> str:
+        """What the frontier is ordered by, in words."""
+        words = SEARCHES[self.algorithm].order.format(inflation=self.inflation)
+        return words if self.heuristic is None else words.replace("straight-line", "your")
 
     def priority(self, graph: Graph, targets: Ends, goal: Floats | None = None) -> Priority:
         """The order of the frontier. `goal` is the unit vector of a goal between vertices."""

@@ -15,7 +15,7 @@ from routing.search.frontier import RING_SLOTS, Workspace
 from routing.support import checks
 from routing.support.arrays import Array, Floats, Ints, as_floats, offsets, read_only, run_starts
 from routing.support.errors import BadInput
-from routing.support.labels import in_order
+from routing.support.labels import in_order, is_labelled
 from routing.support.sphere import unit_vectors
 
 if TYPE_CHECKING:
@@ -74,24 +74,27 @@ class Graph:
         _check_rows_match(tail=tail, head=head, weight=weight)
         tails = _checked_vertices(tail, "tail", MAX_VERTICES)
         heads = _checked_vertices(head, "head", MAX_VERTICES)
-        if (lat is None) != (lon is None):
-            raise BadInput("give both lat and lon, or neither")
         if vertices is None:
             highest = max(tails.max(initial=-1), heads.max(initial=-1))
             vertices = int(highest) + 1 if lat is None else np.size(lat)
         vertices = checks.whole_number(vertices, "vertices", 0, MAX_VERTICES)
-        return cls(
-            vertices,
-            tails,
-            heads,
-            as_floats(weight, "weight"),
-            lat=None if lat is None else _checked_degrees(lat, "lat", vertices, 90),
-            lon=None if lon is None else _checked_degrees(lon, "lon", vertices, 360),
-        )
+        coordinates = _coordinates(lat, lon, range(vertices))
+        return cls(vertices, tails, heads, as_floats(weight, "weight"), **coordinates)
 
     @classmethod
-    def from_edges(cls, edges: Iterable[tuple[Hashable, Hashable, float]]) -> Graph:
-        """A graph with labelled vertices, from (tail, head, weight) triples. Each is one-way."""
+    def from_edges(
+        cls,
+        edges: Iterable[tuple[Hashable, Hashable, float]],
+        *,
+        directed: bool = True,
+        lat: Mapping[Any, float] | None = None,
+        lon: Mapping[Any, float] | None = None,
+    ) -> Graph:
+        """A graph with labelled vertices, from (tail, head, weight) triples.
+
+        Each is one-way. If not `directed`, each is followed by the arc that leads back. `lat` and
+        `lon` map the labels to degrees.
+        """
         if isinstance(edges, Mapping) or hasattr(edges, "columns"):
             raise BadInput("edges must be triples, such as a table's itertuples(index=False)")
         number: dict[Hashable, int] = {}
@@ -104,7 +107,15 @@ class Graph:
             raise BadInput("edges must be (tail, head, weight) triples") from None
         tails, heads = (np.array([arc[end] for arc in arcs], np.int64) for end in (0, 1))
         weights = as_floats([arc[2] for arc in arcs], "weight")
-        return cls(len(number), tails, heads, weights, labels=list(number))
+        if not checks.flag(directed, "directed"):
+            pairs = np.column_stack([tails, heads])
+            tails, heads, weights = pairs.ravel(), pairs[:, ::-1].ravel(), weights.repeat(2, axis=0)
+        if not all(degrees is None or is_labelled(degrees) for degrees in (lat, lon)):
+            raise BadInput("lat and lon must map the labels of vertices to degrees")
+        labels = list(number)
+        return cls(
+            len(labels), tails, heads, weights, labels=labels, **_coordinates(lat, lon, labels)
+        )
 
     def __repr__(self) -> str:
         return f"<Graph: {self.vertices:,} vertices, {len(self.kept):,} arcs>"
@@ -263,10 +274,17 @@ def _checked_vertices(vertices: ArrayLike, name: str, count: int) -> Ints:
     return values.astype(np.int32)
 
 
-def _checked_degrees(degrees: ArrayLike, name: str, count: int, limit: int) -> Floats:
-    values = as_floats(in_order(degrees, range(count), name, "vertex"), name)
-    if values.shape != (count,):
-        raise BadInput(f"{name} must have a value for each of {count:,} vertices")
+def _coordinates(lat: Any, lon: Any, labels: Sequence[Hashable]) -> dict[str, Any]:
+    if (lat is None) != (lon is None):
+        raise BadInput("give both lat and lon, or neither")
+    given = {"lat": (lat, 90), "lon": (lon, 360)} if lat is not None else {}
+    return {name: _checked_degrees(of, name, labels, limit) for name, (of, limit) in given.items()}
+
+
+def _checked_degrees(degrees: Any, name: str, labels: Sequence[Hashable], limit: int) -> Floats:
+    values = as_floats(in_order(degrees, labels, name, "vertex"), name)
+    if values.shape != (len(labels),):
+        raise BadInput(f"{name} must have a value for each of {len(labels):,} vertices")
     if not (np.abs(values) <= limit).all():
         raise BadInput(f"{name} must be degrees from -{limit} to {limit}")
     return read_only(values)

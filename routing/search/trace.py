@@ -1,17 +1,56 @@
 """A search as the table in a textbook."""
 
-from typing import Any
+from collections.abc import Iterator
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from routing.search import steps
+from routing.search.algorithms import Method
 from routing.search.engine import one_end, searched
 from routing.search.graph import Graph
 from routing.search.heuristics import Heuristic, estimates
 from routing.search.paths import find_path, method_for
 from routing.support import checks
 from routing.support.errors import BadInput, StepLimit
+
+
+class Moment(NamedTuple):
+    """A search just before an expansion."""
+
+    frontier: dict[Any, float]  # Each vertex's priority. The first is about to be expanded.
+    explored: list[Any]
+    g: dict[Any, float]  # Of all that have been reached.
+    parent: dict[Any, Any]
+
+    def row(self) -> tuple[str, Any, str]:
+        frontier = ", ".join(f"{name} {value:.10g}" for name, value in self.frontier.items())
+        return frontier, next(iter(self.frontier)), ", ".join(map(str, self.explored))
+
+
+def moments(
+    graph: Graph, method: Method, source: Any, target: Any, expanded: list[Any]
+) -> Iterator[Moment]:
+    """The compiled search itself is stopped after each step, so these cannot differ from it."""
+    sources = one_end(graph.number(source, "source"))
+    targets = one_end(graph.number(target, "target"))
+    priority = method.priority(graph, targets)
+    graph_searched = method.graph_searched(graph)
+    for done, vertex in enumerate(expanded):
+        with searched(graph_searched, priority, sources, targets, max_steps=done) as (space, _):
+            reached = np.unique(space.queued[: space.tally["queued"][0]])
+            frontier = reached[space.status[reached] & steps.OPEN > 0]
+            value = priority.cost_factor * space.cost[frontier] + estimates(priority, frontier)
+            g = dict(zip(graph.named(reached), space.cost[reached].tolist(), strict=True))
+            children = reached[space.parent[reached] != steps.NO_ARC]
+            parents = graph_searched.arc_tail[space.parent[children]]
+        order = np.argsort(value, kind="stable")
+        entries = dict(zip(graph.named(frontier[order]), value[order].tolist(), strict=True))
+        entries = {vertex: entries[vertex]} | entries
+        explored = [name for name in dict.fromkeys(expanded[:done]) if name not in entries]
+        parent = dict(zip(graph.named(children), graph.named(parents), strict=True))
+        yield Moment(entries, explored, g, parent)
 
 
 def trace(
@@ -43,23 +82,8 @@ def trace(
             f"square; raise max_steps ({max_steps:,}) or use find_path"
         )
     method = method_for(graph, algorithm, heuristic, inflation)
-    sources = one_end(graph.number(source, "source"))
-    targets = one_end(graph.number(target, "target"))
-    priority = method.priority(graph, targets)
-    graph_searched = method.graph_searched(graph)
-    rows = []
-    for done, vertex in enumerate(found.expanded):
-        # The compiled search itself is stopped after each step, so the table cannot differ from it.
-        with searched(graph_searched, priority, sources, targets, max_steps=done) as (space, _):
-            reached = np.unique(space.queued[: space.tally["queued"][0]])
-            frontier = reached[space.status[reached] & steps.OPEN > 0]
-            value = priority.cost_factor * space.cost[frontier] + estimates(priority, frontier)
-        order = np.argsort(value, kind="stable")
-        entries = dict(zip(graph.named(frontier[order]), value[order], strict=True))
-        entries = {vertex: entries[vertex]} | entries
-        explored = (name for name in dict.fromkeys(found.expanded[:done]) if name not in entries)
-        frontier_text = ", ".join(f"{name} {cost:.10g}" for name, cost in entries.items())
-        rows.append((done + 1, frontier_text, vertex, ", ".join(map(str, explored))))
+    each = moments(graph, method, source, target, found.expanded)
+    rows = [(step, *moment.row()) for step, moment in enumerate(each, 1)]
     table = pd.DataFrame(rows, columns=["step", "frontier", "expands", "explored"])
     table.attrs.update(path=found.path, cost=found.cost)
     return table

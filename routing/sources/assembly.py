@@ -123,6 +123,8 @@ def edges_of(
         time=seconds,
         preferred=seconds if (dislike == 1).all() else seconds * per_edge(dislike),
         speed_guessed=per_edge(speed_guessed),
+        added=np.zeros(len(edges.street), bool),
+        speed_factor=np.ones(len(edges.street), np.float32),
         closed=np.zeros(len(street), bool),
         extra={name: per_edge(values) for name, values in (extra or {}).items()},
     )

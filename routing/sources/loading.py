@@ -11,6 +11,7 @@ from routing.sources.assembly import BuildOptions
 from routing.sources.osm.building import osm_network
 from routing.sources.osm.files import is_osm_file, open_osm
 from routing.sources.osm.reading import read_streets
+from routing.sources.osm.scenery import read_scenery
 from routing.sources.samples import SAMPLES, file_or_sample, sample_path
 from routing.streets.container import is_container
 from routing.streets.network import Network
@@ -58,6 +59,7 @@ def load(
     if is_osm_file(path):
         data = open_osm(path, building.profile if area is None else None)
         extract = read_streets(data, area, building.profile)
+        extract.scenery = read_scenery(data, area, extract.nodes.osmid)
         del data
         return osm_network(extract, building, name)
     if kind_of(path) == ".graphml":

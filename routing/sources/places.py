@@ -45,6 +45,7 @@ _AREAS_ONLY_IF = {
     "railway": ("platform", "roundhouse", "station", "turntable"),
     "waterway": ("boatyard", "dam", "dock", "riverbank"),
 }
+_NAMING_KEYS = ("amenity", "healthcare", "highway", "leisure", "railway", "shop", "tourism")
 
 
 def places(
@@ -84,7 +85,18 @@ def places(
     found = found.reindex(columns=[*first, *others, "geometry"]).rename_axis("id").sort_index()
     title = ", ".join(k if v is True else f"{k}={','.join(v)}" for k, v in wanted.items())  # type: ignore[arg-type]
     streets = cache(partial(_streets_to_draw, source, bbox, polygon))
-    return tagged(found, "places", streets, title=title, column="", legend="")
+    return tagged(found, "places", streets, title=title, column="", legend="", noun=_noun(wanted))
+
+
+def _noun(wanted: Wanted) -> str:
+    """What one of them is called, where the tag says so."""
+    (key, values), *others = wanted.items()
+    if others or key not in _NAMING_KEYS:
+        return ""
+    if not isinstance(values, list):
+        return key if key in ("shop", "amenity") else ""
+    words = " or ".join(value.replace("_", " ") for value in values)
+    return f"{words} shop" if key == "shop" and words != "supermarket" else words
 
 
 def _streets_to_draw(source: Any, bbox: Any, polygon: Any) -> Network | None:

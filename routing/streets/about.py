@@ -3,6 +3,8 @@
 from dataclasses import dataclass, field
 from typing import Any
 
+from routing.streets.scenery import Scenery
+
 
 @dataclass(frozen=True)
 class About:
@@ -11,3 +13,4 @@ class About:
     from_osm: bool = True
     counts: dict[str, int] = field(default_factory=dict)  # Of what was met in reading it.
     area: Any = None  # The polygon that the streets were clipped to.
+    scenery: Scenery = field(default_factory=Scenery.none, compare=False)

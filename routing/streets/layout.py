@@ -119,6 +119,8 @@ class EdgeValues:
     preferred: Floats
     speed_guessed: Bools
     closed: Bools
+    added: Bools  # By a scenario.
+    speed_factor: Floats  # What scenarios have multiplied the speed by. It is for pages to show.
     extra: dict[str, Array] = field(default_factory=dict)  # The source's or the user's own columns.
 
 

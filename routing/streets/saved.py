@@ -1,7 +1,7 @@
 """Saves a network and opens it again."""
 
 from collections.abc import Callable
-from dataclasses import asdict, replace
+from dataclasses import asdict
 from functools import partial
 from os import PathLike
 from pathlib import Path
@@ -27,6 +27,7 @@ from routing.streets.layout import (
 )
 from routing.streets.migrations import migrated
 from routing.streets.moves import Moves
+from routing.streets.scenery import KINDS, Scenery
 from routing.streets.segment_tree import FANOUT, SegmentTree, tree_of
 from routing.streets.tags import TagTable, Texts
 from routing.streets.topology import Topology
@@ -38,6 +39,7 @@ from routing.support.files import check_suffix
 _STREET_TEXTS = ("name", "ref", "aliases", "highway")
 _STREET_FLAGS = ("roundabout", "no_stopping")
 _EDGE_WEIGHTS = ("length", "time", "preferred")
+_EDGE_FLAGS = ("speed_guessed", "closed", "added")
 
 Saved = tuple[About, Topology, EdgeValues, dict[str, Metric]]  # The last by the name of a weight.
 
@@ -58,6 +60,7 @@ def save(path: str | PathLike[str], saved: Saved) -> None:
         "restrictions": rules.restrictions._asdict() if rules else {},
         "index": {} if topology.rank is None else {"rank": topology.rank},
         "segments": {name: getattr(segments, name).ravel() for name in ("names", "boxes")},
+        "scenery": about.scenery._asdict(),
         **{f"index.{name}": storing.as_arrays(metric) for name, metric in metrics.items()},
     }
     if source := layout.source:
@@ -68,7 +71,8 @@ def save(path: str | PathLike[str], saved: Saved) -> None:
             _tag_arrays, (source.way_tags, source.node_tags)
         )
     header: dict[str, Any] = {
-        "about": asdict(replace(about, area=about.area and about.area.wkb_hex)),
+        "about": {name: getattr(about, name) for name in ("name", "from_osm", "counts")}
+        | {"profile": asdict(about.profile), "area": about.area and about.area.wkb_hex},
         "plain": topology.plain,
         "rules": rules and rules[:-1],
         "texts": {},
@@ -141,7 +145,7 @@ class _Contents:
 
     def offsets(self, name: str, count: int | None, total: int, least: int) -> Array:
         """Of so many runs of at least `least` items."""
-        first = self.within(name, count and count + 1, 0, total, np.int64)
+        first = self.within(name, None if count is None else count + 1, 0, total, np.int64)
         if first[0] != 0 or first[-1] != total or np.diff(first).min(initial=least) < least:
             raise ValueError(f"{name} is out of order")
         return first
@@ -183,15 +187,25 @@ def _network(saved: _Contents, as_profile: Callable[[dict[str, Any]], Any]) -> S
         spots = len(moves.standing) or edges
         topology.rank = saved.rows("index.rank", spots, 4 * max(moves.vertices, spots))
     extra = [name for name in saved.arrays if name.startswith("extra.")]
+    saved.arrays.setdefault("values.added", np.zeros(edges, bool))
+    saved.arrays.setdefault("values.speed_factor", np.ones(edges, np.float32))
     values = EdgeValues(
         **{name: saved.weights(f"values.{name}", edges) for name in _EDGE_WEIGHTS},
-        **{name: saved.flags(f"values.{name}", edges) for name in ("speed_guessed", "closed")},
+        **{name: saved.flags(f"values.{name}", edges) for name in _EDGE_FLAGS},
+        speed_factor=saved.within("values.speed_factor", edges, 0, np.inf, np.float32),
         extra={name.removeprefix("extra."): saved.any(name, edges) for name in extra},
     )
     told = header["about"]
     area = told["area"] and shapely.from_wkb(told["area"])
     profile = as_profile(told["profile"])
-    about = About(str(told["name"]), profile, bool(told["from_osm"]), dict(told["counts"]), area)
+    about = About(
+        str(told["name"]),
+        profile,
+        bool(told["from_osm"]),
+        dict(told["counts"]),
+        area,
+        _scenery(saved),
+    )
     if "segments.names" in saved.arrays:
         topology.lookups.segments = _segments(saved, layout)
     metrics = {
@@ -202,6 +216,19 @@ def _network(saved: _Contents, as_profile: Callable[[dict[str, Any]], Any]) -> S
         if f"index.{name}.rank" in saved.arrays
     }
     return about, topology, values, metrics
+
+
+def _scenery(saved: _Contents) -> Scenery:
+    if "scenery.kind" not in saved.arrays:
+        return Scenery.none()
+    features, chains, points = map(saved.size, ("scenery.kind", "scenery.feature", "scenery.lat"))
+    return Scenery(
+        saved.rows("scenery.kind", features, len(KINDS)),
+        saved.text("scenery.name", features),
+        saved.rows("scenery.feature", chains, features),
+        saved.offsets("scenery.first", chains, points, 1),
+        *saved.degrees("scenery", points),
+    )
 
 
 def _segments(saved: _Contents, layout: Layout) -> SegmentTree:

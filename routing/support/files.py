@@ -19,7 +19,7 @@ from routing.support.errors import BadFile, BadInput
 
 _FORMATS = (
     "bz2 csv fgb geojson gpkg gpx graphml gz html jpeg jpg json osm parquet pbf pdf png "
-    "routing shp svg xlsx xml zip"
+    "routing shp svg tif tiff webp xlsx xml zip"
 )
 
 

@@ -21,22 +21,49 @@ def cost(value: float, weight: str) -> str:
     return units[weight](value) if weight in units else f"{value:,.6g}"
 
 
-def quantity(weight: str) -> str:
-    return {"time": "seconds", "length": "metres"}.get(weight, weight)
-
-
 def number(value: float) -> str:
     return f"{value:,.0f}" if abs(value) >= 1000 else f"{value:.3g}"
+
+
+def figure(value: float) -> str:
+    """To four significant digits or two decimals, whichever says more."""
+    if abs(value) < 10:
+        return f"{value + 0.0:.4g}"
+    return f"{value:,.2f}".rstrip("0").removesuffix(".")
+
+
+def counted(count: float, noun: str) -> str:
+    return f"{figure(count)} {noun if count == 1 else plural(noun)}"
+
+
+def plural(noun: str) -> str:
+    if " or " in noun:
+        return " or ".join(map(plural, noun.split(" or ")))
+    first, of, rest = noun.partition(" of ")
+    if first.endswith(("sh", "ch", "x", "ss", "bus")):
+        first += "es"
+    elif first.endswith("y") and first[-2:-1] not in "aeiou":
+        first = f"{first[:-1]}ies"
+    elif not first.endswith("s"):
+        first += "s"
+    return first + of + rest
+
+
+def capitalised(text: str) -> str:
+    return text[:1].upper() + text[1:]
 
 
 def percent(share: float) -> str:
     if 0 < share < 0.001:
         return "under 0.1%"
-    return f"{share:.1%}" if 0 < share < 0.095 else f"{share:,.0%}"
+    if 0.999 < share < 1:
+        return "over 99.9%"
+    return f"{share:.1%}" if 0 < share < 0.095 or 0.99 < share < 1 else f"{share:,.0%}"
 
 
 def milliseconds(value: float) -> str:
-    return f"{value:,.{0 if value >= 100 else 1 if value >= 10 else 2}f} ms"
+    decimals = sum(value < limit for limit in (100, 10, 0.1, 0.01))
+    return f"{value:,.{decimals}f} ms"
 
 
 def ordinal(number: int) -> str:
@@ -46,9 +73,9 @@ def ordinal(number: int) -> str:
 
 def limits(values: Iterable[float], unit: str) -> str:
     """Such as "5 and 10 minutes". `unit` is a plural."""
-    said = _listing([f"{value:g}" for value in values])
+    said = listing([f"{value:g}" for value in values])
     return f"{said} {unit.removesuffix('s') if said == '1' else unit}"
 
 
-def _listing(items: list[str]) -> str:
+def listing(items: list[str]) -> str:
     return " and ".join(filter(None, [", ".join(items[:-1]), items[-1]]))

@@ -6,8 +6,8 @@ from typing import Any, TypeVar, cast
 import numpy as np
 
 from routing.streets.network import Network
-from routing.streets.snapping import Snaps
 from routing.support.errors import BadInput
+from routing.tables.marks import Marks
 
 Table = TypeVar("Table")
 
@@ -20,12 +20,14 @@ class Provenance(str):
 
     network: Network | Callable[[], Network | None]  # A function, if it is yet to be loaded.
     heading: str
+    remark: str  # What the figures leave out.
+    noun: str  # What a row is, if that is known.
     column: str  # What the map is coloured by,
     legend: str  # what that is,
     figures: Any  # and what it held when the result was made: a Series.
     shapes: Any  # Where they are what was worked out, and not just where it was.
     changing: tuple[str, ...]  # The columns that a scenario may change.
-    marks: Snaps | None
+    marks: Marks | None
     located: Any  # For a result that has no geometry of its own: a `Located`.
 
     def __deepcopy__(self, _: Any) -> "Provenance":
@@ -56,14 +58,16 @@ def tagged(
     title: str,
     column: str,
     legend: str,
+    remark: str = "",
+    noun: str = "",
     changing: tuple[str, ...] | None = None,
-    marks: Snaps | None = None,
+    marks: Marks | None = None,
     located: Any = None,
 ) -> Table:
     note, rows = Provenance(kind), cast(Any, table)
     note.network, note.heading, note.column, note.legend = net, title, column, legend
     note.changing = (column,) if changing is None else changing
-    note.marks, note.located = marks, located
+    note.marks, note.located, note.remark, note.noun = marks, located, remark, noun
     # Pandas shares the memory until the user writes to it.
     note.figures = (rows[column] if column and rows.ndim == 2 else rows).copy(deep=False)
     note.shapes = None if note.changing else np.array(rows.geometry.array)

@@ -14,7 +14,7 @@ from routing.streets.frames import WGS84
 from routing.streets.network import Network, checked_network
 from routing.streets.snapping import MAX_DISTANCE
 from routing.streets.weights import WeightLike
-from routing.support import checks
+from routing.support import checks, wording
 from routing.support.arrays import Ints
 from routing.support.errors import BadInput
 from routing.support.memory import check_room
@@ -108,8 +108,8 @@ def routes(
         table,
         "routes",
         net,
-        title=f"{count:,} routes",
+        title=wording.counted(count, "route"),
         column="time",
-        legend="seconds",
+        legend="seconds of travel",
         changing=("cost", "time", "length"),
     )

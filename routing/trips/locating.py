@@ -15,8 +15,9 @@ from routing.support.arrays import Bools, Floats
 from routing.support.errors import BadInput, OffNetwork
 from routing.support.notices import warn
 from routing.support.sphere import wrap
+from routing.tables.marks import Marks, name_column
 from routing.tables.points import Point, Points, as_points
-from routing.tables.provenance import tagged
+from routing.tables.provenance import provenance, tagged
 
 if TYPE_CHECKING:
     from geopandas import GeoDataFrame
@@ -53,6 +54,13 @@ class Located(NamedTuple):
     def own_labels(self) -> Any:
         """For `support.labels`: the caller's, or else only how many points there are."""
         return len(self.given.lat) if self.given.labels is None else self.labels
+
+    def marks(self, noun: str) -> Marks:
+        """For a page. `noun` serves unless the points are what `places` found."""
+        table, note = self.given.table, provenance(self.given.table)
+        if note and note.noun and table.index.isin(note.figures.index).all():
+            noun = note.noun
+        return Marks(self.snaps, self.labels, name_column(table), noun)
 
     def geometry(self) -> Any:
         """For results: what the caller gave, and for a name its place."""

@@ -72,7 +72,7 @@ def test_a_place_is_downloaded_but_a_path_never_is(run, server, town):
         ("route helsinki --from=24.94,60.166 --to=60.174,24.95", 1, "swap latitude and longitude"),
         (f"route helsinki {TRIP} --weight speed", 1, "'speed'"),
         (f"route helsinki {TRIP} -o nowhere/out.gpx", 1, "nowhere"),
-        (f"route helsinki {TRIP} -o out.pdf", 2, "out.pdf"),
+        (f"route helsinki {TRIP} -o out.doc", 2, "out.doc"),
         (f"route helsinki {TRIP} --mode fly", 2, "--mode"),
         (f"compare helsinki {TRIP} --algorithms ucs,dfs", 2, "'dfs'"),
         ("route helsinki", 2, "--from"),

@@ -1,55 +1,59 @@
 """What `draw` says of a table is true of the table as it is now."""
 
 import numpy as np
+import pandas as pd
 import pytest
 
 import routing
-from routing.maps.classes import change
-from routing.maps.themes import theme_of
+from routing.maps.differences import difference
+from routing.maps.overlays import overlay_of
+from routing.support import wording
 
 SPOT = (60.169, 24.945)
 
 
-def theme(table):
-    return theme_of(table, None, None)
+def overlay(table):
+    return overlay_of(table, None, None)
 
 
 def test_edited_figures_lose_their_unit(helsinki):
     table = routing.nearest(helsinki, "junctions", [SPOT])
     assert (
-        theme(table).legend == theme(table.sort_values("time")).legend == "minutes to the nearest"
+        overlay(table).legend
+        == overlay(table.sort_values("time")).legend
+        == "minutes to the nearest"
     )
     table["time"] /= 60
-    assert theme(table).legend == "time"
-    np.testing.assert_array_equal(theme(table).values, table["time"])
+    assert overlay(table).legend == "time"
+    np.testing.assert_array_equal(overlay(table).values, table["time"])
 
 
 def test_some_rows_do_not_speak_for_all(helsinki):
     bands = routing.isochrones(helsinki, SPOT, minutes=[1, 2, 3])
-    assert theme(bands.iloc[:2]).title == "2 of 3 bands"
+    assert overlay(bands.iloc[:2]).title == "2 of 3 bands"
     second = routing.nearest(helsinki, "junctions", [SPOT, (60.172, 24.95)], k=2).query("rank == 2")
-    assert "nearest" not in theme(second).legend + theme(second).title
+    assert "nearest" not in overlay(second).legend + overlay(second).title
 
 
 def test_directions_are_added_only_where_both_are_known(helsinki):
     flows = routing.flows(helsinki, "junctions", [SPOT])
-    whole = theme(flows.sort_values("flow"))
+    whole = overlay(flows.sort_values("flow"))
     assert whole.legend == "trips, both ways together"
     assert whole.values.sum() == flows["flow"].sum()
     for part in (flows[flows["flow"] > 20], flows.sort_values("flow", ignore_index=True)):
-        assert "together" not in theme(part).legend
-        np.testing.assert_array_equal(theme(part).values, part["flow"])
+        assert "together" not in overlay(part).legend
+        np.testing.assert_array_equal(overlay(part).values, part["flow"])
 
 
 def test_figures_stay_with_their_points(helsinki):
     points = helsinki.nodes[["lat", "lon"]].to_numpy()[::20]
     reach = routing.accessibility(helsinki, points, "junctions", minutes=1)
     best = reach.nlargest(5)
-    assert [(p.y, p.x) for p in theme(best).geometry] == list(map(tuple, points[best.index]))
+    assert [(p.y, p.x) for p in overlay(best).geometry] == list(map(tuple, points[best.index]))
     for renumbered in (best.reset_index(drop=True), reach.sort_values(ignore_index=True)):
         with pytest.raises(routing.BadInput, match="which points"):
             routing.draw(renumbered)
-    assert not change(theme(reach.sort_values()), theme(reach))[0].values.any()
+    assert not difference(overlay(reach.sort_values()), overlay(reach)).exact.any()
 
 
 def test_before_and_after_are_matched_by_their_labels_or_not_at_all(helsinki):
@@ -64,5 +68,47 @@ def test_before_and_after_are_matched_by_their_labels_or_not_at_all(helsinki):
 
 def test_bands_with_other_shapes_lose_their_title(helsinki):
     bands = routing.isochrones(helsinki, SPOT, minutes=[1, 2])
-    assert "Within" in theme(bands.to_crs(3067)).title
-    assert "Within" not in theme(bands.set_geometry(bands.geometry.array[::-1])).title
+    assert "Within" in overlay(bands.to_crs(3067)).title
+    assert "Within" not in overlay(bands.set_geometry(bands.geometry.array[::-1])).title
+
+
+def test_facilities_are_called_what_they_are(helsinki):
+    pharmacies = routing.places("helsinki", tags="amenity=pharmacy")
+    assert overlay(routing.nearest(helsinki, [SPOT], pharmacies)).title == "The nearest pharmacy"
+    reach = routing.accessibility(helsinki, [SPOT], pharmacies, minutes=5)
+    assert overlay(reach).title == "Pharmacies within 5 minutes"
+    both = pd.concat([pharmacies, routing.places("helsinki", tags="amenity=cafe")])
+    assert overlay(routing.nearest(helsinki, [SPOT], both)).title == "The nearest facility"
+
+
+def test_what_is_worth_nothing_gets_no_mark(helsinki):
+    reach = routing.accessibility(helsinki, [SPOT], [SPOT] * 3, minutes=5, value=[1, 0, 2])
+    assert overlay(reach).marks.labels.tolist() == [0, 2]
+
+
+def test_trips_that_are_cut_off_are_counted(town):
+    t = town("A.B.C", {"AB": {}, "BC": {"oneway": "yes"}})
+    loads = routing.flows(
+        t.load(), [t["A"], t["C"]], [t["B"], t["A"]], volume=[5, 1], snap_to="nearest"
+    )
+    assert (overlay(loads).title, overlay(loads).remark) == (
+        "Where 6 trips go",
+        "1 trip with no route",
+    )
+    assert "Where 6 trips go" in routing.draw(loads.set_index(["u", "v"])).get_root().render()
+
+
+@pytest.mark.parametrize(
+    ("said", "expected"),
+    [
+        (wording.percent(499 / 500), "99.8%"),
+        (wording.percent(0.99999), "over 99.9%"),
+        (wording.milliseconds(0.0042), "0.0042 ms"),
+        (wording.counted(1, "pair"), "1 pair"),
+        (wording.counted(2, "place of worship"), "2 places of worship"),
+        (wording.figure(19_497_176), "19,497,176"),
+        (wording.figure(0.00012345), "0.0001234"),
+    ],
+)
+def test_figures_are_not_rounded_into_falsehoods(said, expected):
+    assert said == expected

@@ -4,7 +4,7 @@ import pytest
 
 import routing
 from routing.maps import base_map, comparison_page
-from tests.maps.looking import NASTY, pixels, warm_share
+from tests.maps.looking import NASTY, pixels, point_at, tips, warm_share
 
 TRIP = ((-29.9027, -71.2519), (-29.9673, -71.3376))
 VIEWS = "routingPage.maps.map(m => [m.getZoom(), m.getCenter().lat, m.getCenter().lng])"
@@ -102,10 +102,51 @@ def test_the_switch_shows_the_order(show, comparison):
 def test_pointing_at_a_node_gives_g_h_f_and_step(show, town):
     t = town("A...B...C...D", "AB BC CD")
     tab = show(routing.draw(routing.compare(t.load(turns=False), t["A"], t["D"], weight="length")))
-    at = tab.evaluate(f"routingPage.maps[1].latLngToContainerPoint({list(t['B'])})")
-    tab.locator(".map").last.hover(position=at)
-    tips = [" ".join(text.split()) for text in tab.locator(".node-tip").all_inner_texts()]
-    assert tips == ["step 2 g 200 m h 0 m f 200 m", "step 2 g 200 m h 400 m f 600 m"]
+    assert point_at(tab, t["B"], 1) == [
+        "step 2 g 200 m h 0 m f 200 m",
+        "step 2 g 200 m h 400 m f 600 m",
+    ]
+    tab.keyboard.press("Home")
+    assert tips(tab) == []
+
+
+def test_a_cost_from_the_goal_is_called_so(show, la_serena):
+    ends = la_serena.nodes.iloc[[100, 5000]][["lat", "lon"]].to_numpy()
+    tab = show(routing.draw(routing.compare(la_serena, *ends, algorithms="bidirectional")))
+    assert ["g, to the goal" in point_at(tab, end)[0] for end in ends] == [False, True]
+
+
+def test_an_untouched_view_refits_and_a_button_brings_back_a_moved_one(show, comparison):
+    tab = show(routing.draw(comparison))
+    wide = tab.evaluate(VIEWS)[0]
+    tab.set_viewport_size({"width": 900, "height": 500})
+    tab.wait_for_function(f"{VIEWS}[0][0] < {wide[0]}")
+    fitted = tab.evaluate(VIEWS)[0]
+    tab.evaluate("void routingPage.maps[1].setView([0, 0], 5, {animate: false})")
+    tab.get_by_title("Back to the whole result").last.click()
+    assert tab.evaluate(VIEWS)[1] == pytest.approx(fitted, abs=1e-3)
+
+
+def test_on_a_phone_one_finger_scrolls_the_page(show, helsinki):
+    found = routing.compare(helsinki, (60.166, 24.94), (60.174, 24.95), algorithms="ucs,astar,alt")
+    tab = show(routing.draw(found), 360, 640, has_touch=True, is_mobile=True)
+    before, screen = tab.evaluate(VIEWS), tab.context.new_cdp_session(tab)
+    for kind, y in (("Start", 400), *(("Move", y) for y in range(390, 200, -10)), ("End", None)):
+        points = [{"x": 180, "y": y}] if y else []
+        screen.send("Input.dispatchTouchEvent", {"type": f"touch{kind}", "touchPoints": points})
+    tab.wait_for_function("scrollY > 50")
+    assert tab.evaluate(VIEWS) == before
+
+
+def test_streets_go_on_during_a_long_drag(show, la_serena):
+    tab = show(routing.draw(la_serena))
+    tab.evaluate("void routingPage.maps[0].setView([-29.915, -71.24], 17, {animate: false})")
+    tab.mouse.move(100, 400)
+    tab.mouse.down()
+    tab.mouse.move(1200, 400, steps=10)
+    tab.wait_for_timeout(100)
+    left = pixels(tab.locator(".map"))[50:-50, 20:200]
+    assert (left.sum(axis=2) > 150).mean() > 0.005
 
 
 @pytest.mark.parametrize("panels", [1, 2, 3, 4, 5, 6])
@@ -144,7 +185,9 @@ def test_users_text_stays_text(show, town, tmp_path):
     assert f"Head east on {NASTY}" in tab.inner_text(".steps")
     tab = show(routing.draw(routing.compare(net, t["A"], t["C"], weight=NASTY)))
     assert tab.inner_text(".eyebrow") == f"{{{{7*7}}}}<i>.osm · drive · by {NASTY}"
-    assert tab.title().endswith("{{7*7}}<i>.osm")
+    tab = show(routing.draw(routing.scenario(net, close=NASTY), title=NASTY))
+    assert tab.title() == tab.inner_text("h1") == NASTY
+    assert NASTY in tab.inner_text(".changes")
 
 
 def test_trips_of_no_length_can_be_drawn(show, town):
@@ -160,7 +203,7 @@ def test_a_large_search_is_binned_and_says_so(show, comparison, monkeypatch):
     monkeypatch.setattr(comparison_page, "MAX_BINS", 2000)
     monkeypatch.setattr(base_map, "MAX_STREETS", 5000)
     tab = show(routing.draw(comparison))
-    assert "binned" in tab.inner_text("footer")
+    assert "binned" in tab.inner_text("header")
     assert tab.evaluate("routingPage.panels[0].nodes.x.length") <= 2000
     totals = tab.evaluate("routingPage.panels.map(p => p.nodes.count.reduce((a, b) => a + b))")
     assert totals == comparison.table["junctions"].tolist()
@@ -181,6 +224,32 @@ def test_the_route_page_goes_to_a_step(show, la_serena):
     tab.locator(".steps button").nth(1).click()
     tab.wait_for_function("routingPage.maps[0].getZoom() >= 16")
     assert tab.evaluate(VIEWS)[0][1:] == pytest.approx(found.steps[1][-2:], abs=1e-4)
+
+
+def test_a_round_trip_several_routes_and_a_before(show, town):
+    t = town("A.......B\n\n\nC.......D", {"AB": {"name": "Top"}, "BDCA": {}})
+    net = t.load()
+    tab = show(routing.draw(routing.route(net, t["A"], t["A"], via=[t["D"]])))
+    assert tab.locator(".pin span").all_inner_texts() == ["Start and goal", "Stop 1"]
+    usual, detour = (
+        routing.route(n, t["A"], t["B"]) for n in (net, routing.scenario(net, close="Top"))
+    )
+    assert "slower and 300 m longer" in show(routing.draw(detour, before=usual)).inner_text(
+        "header"
+    )
+    tab = show(routing.draw({"usual": usual, NASTY: detour}))
+    assert tab.locator(".steps li:visible").first.inner_text().startswith("Head east")
+    tab.get_by_text(NASTY).click()
+    assert tab.locator(".steps li:visible").first.inner_text().startswith("Head south")
+    assert (
+        len(
+            {
+                path.evaluate("p => getComputedStyle(p).stroke")
+                for path in tab.locator("path.route").all()
+            }
+        )
+        == 2
+    )
 
 
 def test_the_study_and_network_pages(show, helsinki):

@@ -57,8 +57,11 @@ def isochrones(
     if len(limits) > MAX_BANDS:
         raise BadInput(f"{unit} has {len(limits):,} limits, and at most {MAX_BANDS} are allowed")
     snapping = Snapping(snap_to, max_distance, approach=approach)
-    snaps = locate(net, origin, "origin", snapping, needs_one=True).snaps
-    snaps = snaps.take(snaps.street >= 0)
+    located = locate(net, origin, "origin", snapping, needs_one=True)
+    the_one = "start" if direction == "from" else "goal"
+    marks = located.marks("place" if len(located.labels) > 1 else the_one)
+    marks = marks.take(marks.snaps.street >= 0)
+    snaps = marks.snaps
 
     reached = reach(costing, snaps, float(limits[-1]), backward=direction == "to")
     if not (reached.slope < np.inf).any():
@@ -76,11 +79,11 @@ def isochrones(
         geometry = shapely.transform(geometry, lambda xy: xy - np.array([360, 0]))
     table = GeoDataFrame({unit: given}, geometry=GeometryArray(geometry, crs=WGS84))
     count = len(snaps.street)
-    the_one = "the start" if direction == "from" else "the goal"
-    whence = the_one if count == 1 else f"any of {count:,} places"
+    whence = f"the {marks.noun}" if count == 1 else f"any of {wording.counted(count, marks.noun)}"
     title = f"Within {wording.limits(given, unit)} of {whence}"
+    legend = f"{unit} {direction} the {'nearest ' * (count > 1)}{marks.noun}"
     return tagged(
-        table, "isochrones", net, title=title, column=unit, legend=unit, changing=(), marks=snaps
+        table, "isochrones", net, title=title, column=unit, legend=legend, changing=(), marks=marks
     )
 
 

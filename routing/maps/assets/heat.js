@@ -30,8 +30,8 @@ class HeatGrid {
     this.width = Math.ceil((right - left) / this.cell) + 2 * margin;
     this.height = Math.ceil((bottom - top) / this.cell) + 2 * margin;
     this.bounds = L.latLngBounds(
-      gridToLatLng(this.left, this.top),
-      gridToLatLng(this.left + this.width * this.cell, this.top + this.height * this.cell));
+      gridToLatLng({ x: this.left, y: this.top }),
+      gridToLatLng({ x: this.left + this.width * this.cell, y: this.top + this.height * this.cell }));
     this.values = new Float32Array(this.width * this.height);
     this.spare = new Float32Array(this.values.length);
     this.image = new ImageData(this.width, this.height);
@@ -58,10 +58,10 @@ class HeatGrid {
 
   /** Colour follows the square root of density, so that the thin edge of a search still shows. */
   paint(canvas, nodes, steps) {
-    const values = this.density(nodes, steps), pixels = this.image.data;
+    const values = this.density(nodes, steps), pixels = this.image.data, { heat } = palette();
     for (let cell = 0; cell < values.length; cell++) {
       const level = Math.min(Math.sqrt(values[cell] / this.peak), 1);
-      const colour = HEAT[(level * 255) | 0];
+      const colour = heat[(level * 255) | 0];
       pixels[4 * cell] = colour[0];
       pixels[4 * cell + 1] = colour[1];
       pixels[4 * cell + 2] = colour[2];

@@ -1,3 +1,3 @@
-// The streets are all that there is to draw.
+// The base map is all that there is to draw.
 
 openPage(() => {});

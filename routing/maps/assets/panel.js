@@ -2,7 +2,7 @@
 
 const ORDER_SHADES = 64;
 const FEW_NODES = 1000; // So few are drawn one by one at any zoom.
-const POINTING_PIXELS = 14;
+const STREET_LEVEL = 14; // The detail from which streets lie over the heat.
 
 class Panel {
   constructor(map, search, nodes, streetStep, shared) {
@@ -10,15 +10,15 @@ class Panel {
     this.card = map.getContainer().parentElement;
     this.explored = Int32Array.from(streetStep.keys()).filter((street) => streetStep[street])
       .sort((a, b) => streetStep[a] - streetStep[b]);
-    this.heat = canvasOverlay(map, "heat", 220).setBounds(shared.heat.bounds);
+    this.heat = elementLayer(map, element("canvas"), "heat", 220).setBounds(shared.heat.bounds);
     this.route = drawRoute(search.route);
-    this.tip = L.tooltip({ direction: "top", offset: [0, -6], className: "node-tip", opacity: 1 });
-    this.ring = L.circleMarker([0, 0], { radius: 6, color: "#fff", weight: 2, fill: false, interactive: false });
     this.steps = search.steps;
     this.streetSheet = new Sheet(map, "explored", 230, (sheet) => this.paintStreets(sheet, 0));
     this.frontierSheet = new Sheet(map, "frontier", 240, (sheet) => this.paintFrontier(sheet));
-    drawPin(map, search.route.line[0], "start", "Start");
-    drawPin(map, search.route.line.at(-1), "goal", "Goal");
+    drawPins(map, [[search.route.line[0], search.route.line.at(-1)]]);
+    map.labels.lines.push(search.route.line);
+    map.describe = (place, reach) => this.describe(place, reach);
+    map.on("zoomend", () => this.stack());
   }
 
   /** Going forward paints only the streets that are new. */
@@ -29,16 +29,21 @@ class Panel {
     const isHeat = this.shared.view === "heat";
     this.heat.setOpacity(isHeat ? 1 : 0);
     if (isHeat) this.shared.heat.paint(this.heat.getElement(), this.nodes, this.steps);
-    this.streetSheet.canvas.style.opacity = isHeat ? 0.3 : 1;
+    this.stack();
     const onward = this.steps > before && !afresh;
     if (!onward) this.streetSheet.clear();
     this.paintStreets(this.streetSheet, onward ? before : 0);
     this.frontierSheet.clear();
     this.paintFrontier(this.frontierSheet);
     if (arrived) this.route.addTo(this.map); else this.route.remove();
-    this.card.classList.toggle("searching", !arrived);
-    this.card.querySelector(".count").textContent = this.steps.toLocaleString("en");
-    this.card.querySelector(".bar").style.setProperty("--share", this.steps / this.shared.lastStep);
+    showProgress(this.card, steps, this.search.steps);
+  }
+
+  /** From afar streets would only dull the heat. Near by they are what one steers by. */
+  stack() {
+    const isNear = detailOf(this.map) >= STREET_LEVEL, isHeat = this.shared.view === "heat";
+    this.map.getPane("heat").style.zIndex = isNear ? 205 : 220;
+    this.streetSheet.canvas.style.opacity = !isHeat ? 1 : isNear ? 0.6 : 0.3;
   }
 
   /** How many of the explored streets were reached within so many steps. */
@@ -59,7 +64,7 @@ class Panel {
       const to = Math.min(this.steps, (lastStep * (shade + 1)) / ORDER_SHADES);
       if (from >= to) continue;
       const list = this.explored.subarray(this.streetsWithin(from), this.streetsWithin(to));
-      const colour = view === "heat" ? "#fff" : `rgb(${ORDER[Math.round((255 * shade) / (ORDER_SHADES - 1))]})`;
+      const colour = view === "heat" ? palette().explored : `rgb(${palette().order[Math.round((255 * shade) / (ORDER_SHADES - 1))]})`;
       streets.stroke(sheet, list, colour, view === "heat" ? 1.1 : 2.1);
     }
   }
@@ -68,7 +73,7 @@ class Panel {
     const { x, y, step } = this.nodes, side = data.binSide * view.scale;
     for (let bin = 0; bin < x.length; bin++) {
       if (step[bin] <= after || step[bin] > this.steps) continue;
-      context.fillStyle = `rgb(${ORDER[Math.floor((255 * step[bin]) / this.shared.lastStep)]})`;
+      context.fillStyle = `rgb(${palette().order[Math.floor((255 * step[bin]) / this.shared.lastStep)]})`;
       const across = (x[bin] - view.left) * view.scale, down = (y[bin] - view.top) * view.scale;
       context.fillRect(across - side / 2, down - side / 2, side + 0.5, side + 0.5);
     }
@@ -91,12 +96,12 @@ class Panel {
       path.moveTo(across + size, down);
       path.arc(across, down, size, 0, 2 * Math.PI);
     }
-    context.fillStyle = "#ffe9d6";
+    context.fillStyle = palette().node;
     context.fill(expanded);
-    context.strokeStyle = "#04121c";
+    context.strokeStyle = palette().halo;
     context.lineWidth = Math.min(radius - 0.4, 1.5);
     context.stroke(frontier);
-    context.fillStyle = "#7dffc8";
+    context.fillStyle = palette().frontier;
     context.fill(frontier);
   }
 
@@ -111,30 +116,20 @@ class Panel {
     return nearest;
   }
 
-  nodeUnder(latLng) {
-    return this.nodeNear(latLngToGrid(latLng), POINTING_PIXELS / this.streetSheet.view.scale);
-  }
-
-  describe(node) {
-    if (node < 0) {
-      this.tip.remove();
-      this.ring.remove();
-      return;
-    }
-    const { x, y, g, h, step, count } = this.nodes;
+  describe(place, reach) {
+    const node = this.nodeNear(place, reach);
+    if (node < 0) return null;
+    const { x, y, g, h, step, count, backward } = this.nodes;
     const [costFactor, estimateFactor] = this.search.factors;
-    const unit = this.search.countsEdges ? " edges" : { time: " s", length: " m" }[data.weight] ?? "";
-    const say = (value) => value.toLocaleString("en", { maximumSignificantDigits: 5 }) + unit;
+    const unit = (value) => (!this.search.countsEdges ? data.unit : value === 1 ? " edge" : " edges");
+    const say = (value) => value.toLocaleString("en", { maximumSignificantDigits: 5 }) + unit(value);
     const rows = [
       ["step", step[node].toLocaleString("en")],
-      ["g", say(g[node])],
+      [backward[node] ? "g, to the goal" : "g", say(g[node])],
       ["h", say(h[node])],
       ["f", say(costFactor * g[node] + estimateFactor * h[node])],
       ...(count[node] > 1 ? [["first of", `${count[node]} nodes`]] : []),
     ];
-    const place = gridToLatLng(x[node], y[node]);
-    const html = rows.map(([name, value]) => `<span>${name}</span> <b>${value}</b> `).join("");
-    this.ring.setLatLng(place).addTo(this.map);
-    this.tip.setLatLng(place).setContent(html).addTo(this.map);
+    return { rows, at: { x: x[node], y: y[node] } };
   }
 }

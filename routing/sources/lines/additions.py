@@ -52,6 +52,7 @@ def with_lines(net: Network, lines: Any) -> Network:
     junction[inside] = len(net.layout.junctions.lat) + which
     added, own = _fitted(new, net, junction), new.values()
     del own.extra[_LINE]
+    own = replace(own, added=np.ones_like(own.added))
     layout, values = surgery.joined(cut.layout, cut.values, added, own, junction)
     if rules is not None:
         rules = rules._replace(restrictions=surgery.along_the_parts(rules.restrictions, cut))

@@ -85,7 +85,7 @@ def osm_network(extract: Extract, building: BuildOptions, name: str) -> Network:
     if building.turns and profile.is_vehicle:
         restrictions, outcomes = restricted_runs(extract, layout, profile)
         counts |= outcomes
-    about = About(name, profile, counts=counts, area=extract.area)
+    about = About(name, profile, counts=counts, area=extract.area, scenery=extract.scenery)
     return building.network(layout, values, about, restrictions)
 
 

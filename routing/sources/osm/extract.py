@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from routing.sources.splitting import Nodes
+from routing.streets.scenery import Scenery
 from routing.streets.tags import Tags, TagTable
 from routing.support.arrays import Floats, Ints
 
@@ -44,3 +45,4 @@ class Extract:
     squares: list[Relation] = field(default_factory=list)  # Multipolygons that are ways.
     area: Any = None  # Nodes outside it were left out on purpose.
     way_columns: dict[str, Floats] = field(default_factory=dict)  # To become columns of the edges.
+    scenery: Scenery = field(default_factory=Scenery.none)

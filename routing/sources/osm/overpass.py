@@ -1,7 +1,7 @@
 """Finds a place and downloads its streets, through OSMnx."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
@@ -14,11 +14,13 @@ from routing.profiles.profile import Profile
 from routing.profiles.way_classes import CARRIERS, OTHER_WAYS
 from routing.sources import area as areas
 from routing.sources.assembly import BuildOptions
+from routing.sources.osm import scenery
 from routing.sources.osm.elements import MALFORMED, as_data
 from routing.sources.osm.extract import Extract
-from routing.sources.osm.objects import OsmData
+from routing.sources.osm.objects import NONE, OsmData
 from routing.sources.osm.osmnx_session import Session, osmnx_session
 from routing.sources.osm.reading import read_streets
+from routing.streets.scenery import Scenery
 from routing.support.errors import BadInput, DownloadError
 from routing.support.notices import warn
 
@@ -113,7 +115,11 @@ def _selectors(profile: Profile) -> list[str]:
     for (key, value), kind in OTHER_WAYS.items():
         if kind in CARRIERS or kind in profile.classes:
             values.setdefault(key, []).append(value)
-    return [f'["{key}"~"^({"|".join(words)})$"]' for key, words in values.items()]
+    return [_any_of(key, words) for key, words in values.items()]
+
+
+def _any_of(key: str, values: Iterable[str]) -> str:
+    return f'["{key}"~"^({"|".join(values)})$"]'
 
 
 def download_extract(session: Session, area: BaseGeometry, building: BuildOptions) -> Extract:
@@ -128,7 +134,26 @@ def download_extract(session: Session, area: BaseGeometry, building: BuildOption
         if building.turns and profile.is_vehicle:
             query = f'({"".join(ways)});rel(bw)["type"~"^restriction"];out;'
             elements += session.overpass(query, "turn restrictions")
-    return read_streets(_as_data(elements), area, profile)
+    extract = read_streets(_as_data(elements), area, profile)
+    try:
+        if len(extract.nodes.osmid):
+            extract.scenery = _download_scenery(session, area)
+    except DownloadError as error:
+        warn(f"Pages will show no water, parks or districts: {error}")
+    return extract
+
+
+def _download_scenery(session: Session, area: BaseGeometry) -> Scenery:
+    kinds = {"node": scenery.POINTS, "way": scenery.WAYS, "rel": scenery.AREAS}
+    elements = list[Any]()
+    for tile in _tiles(area):
+        asked = "".join(
+            f"{kind}{_any_of(key, values)}{tile};"
+            for kind, tags in kinds.items()
+            for key, values in tags.items()
+        )
+        elements += session.overpass(f"({asked});(._;>;);out;", "water, parks and districts")
+    return scenery.read_scenery(_as_data(elements), None, NONE)
 
 
 def download_tagged(session: Session, area: BaseGeometry, wanted: dict[str, Any]) -> OsmData:

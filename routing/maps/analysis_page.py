@@ -1,0 +1,191 @@
+"""The page for an analysis or a table, or for one before and after a scenario."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+import shapely
+
+from routing.maps.base_map import BaseMap, Window
+from routing.maps.changes import changes_of
+from routing.maps.classes import Classes, classes_for
+from routing.maps.differences import Difference, difference
+from routing.maps.half_streets import half_streets
+from routing.maps.overlays import Overlay, row_names, summary
+from routing.maps.packing import pack, pack_texts
+from routing.maps.page import Look, Page
+from routing.maps.shapes import beside_streets, by_dimension, thinned
+from routing.support import wording
+from routing.support.arrays import Array, Ints
+from routing.support.errors import BadInput
+from routing.tables.marks import Marks
+
+MAX_POINTS = 600_000  # Of the shapes in one panel. More are thinned.
+_MOST_KEYS = 14
+
+
+class _Panel(NamedTuple):
+    heading: str
+    overlay: Overlay
+    rows: Ints  # Those that are drawn.
+    classes: Classes
+    summary: str
+    texts: list[str]
+
+
+def analysis_page(after: Overlay, before: Overlay | None, breaks: Any, look: Look) -> Page:
+    overlays = [after] if before is None else [_comparable(before, after), after]
+    shown = _shown(overlays)
+    classes = classes_for(overlays, shown, breaks)
+    headings = ["Before", "After"] if before else [wording.capitalised(after.legend)]
+    panels = [
+        _Panel(heading, overlay, rows, classes, summary(overlay), _texts(overlay, classes))
+        for heading, overlay, rows in zip(headings, overlays, shown, strict=True)
+    ]
+    if changed := before and difference(before, after):
+        rows = shown[1][~np.isnan(changed.exact[shown[1]])]
+        parts = changed.overlay, rows, changed.classes, changed.summary, changed.texts()
+        panels.append(_Panel("Change", *parts))
+
+    base = BaseMap(after.network, _window(overlays, shown))
+    shapes = _Shapes(base)
+    data = {
+        "panels": [_panel_data(base, panel, shapes.number(panel)) for panel in panels],
+        "shapes": shapes.packed,
+        "kind": after.kind,
+        "legend": wording.capitalised(after.legend),
+        "noun": wording.capitalised(after.marks.noun) if after.marks else "",
+        "beyond": f"over {classes.tops[-1]:g}" if after.kind == "isochrones" else "",
+        "largest": _largest(changed)[1] if changed else [],
+    }
+    changes = [changes_of(panel.overlay.network) for panel in panels]
+    context = {
+        "cards": [_card(panel) for panel in panels],
+        "legend": data["legend"] if before else "",
+        "noun": data["noun"],
+        "largest": _largest(changed)[0] if changed else [],
+        "thinned": shapes.are_thinned,
+    }
+    return Page("analysis", after.title, base, look, data=data, context=context, changes=changes)
+
+
+def _comparable(before: Overlay, after: Overlay) -> Overlay:
+    if before.kind != after.kind:
+        raise BadInput(f"before must be the same kind of result ({after.kind}), not {before.kind}")
+    if after.kind != "isochrones" and (before.keys is None or after.keys is None):
+        raise BadInput("cannot match the rows with those of before; keep the results' own index")
+    if before.legend != after.legend or (before.categories is None) != (after.categories is None):
+        raise BadInput(f"before shows {before.legend}, and the result {after.legend}")
+    return before
+
+
+def _shown(overlays: list[Overlay]) -> list[Ints]:
+    """An area is drawn even without a value, or it would be a hole."""
+    masks = [
+        ~shapely.is_missing(each.geometry)
+        & ~shapely.is_empty(each.geometry)
+        & (~np.isnan(each.values) | (shapely.get_dimensions(each.geometry) == 2))
+        for each in overlays
+    ]
+    before, after = overlays[0], overlays[-1]
+    if after.kind == "flows":
+        masks[0] &= before.values != 0
+        if before is not after:  # A street that lost all its trips has changed too.
+            masks[1] &= (after.values != 0) | after.keys.isin(before.keys[masks[0]])
+            masks[0] |= before.keys.isin(after.keys[masks[1]]) & (before.values == 0)
+    return [np.flatnonzero(mask) for mask in masks]
+
+
+def _window(overlays: list[Overlay], shown: list[Ints]) -> Window | None:
+    drawn = [overlay.geometry[rows] for overlay, rows in zip(overlays, shown, strict=True)]
+    boxes = shapely.bounds(np.concatenate(drawn))
+    if len(boxes) == 0:
+        if overlays[0].network is None:
+            raise BadInput("there is nothing to draw")
+        return None
+    corners = beside_streets(overlays[0].network, boxes.reshape(-1, 2)[:, ::-1])
+    outliers = 0.005 * (len(boxes) > 2000 and shapely.get_dimensions(drawn[0]).max(initial=0) < 2)
+    return Window.round(*np.quantile(corners, [outliers, 1 - outliers], axis=0).T)
+
+
+def _texts(overlay: Overlay, classes: Classes) -> list[str]:
+    if overlay.kind == "isochrones":
+        return [classes.names[band] for band in classes.of(overlay)]
+    return overlay.texts()
+
+
+class _Shapes:
+    """Packs the shapes of panels, and those that several share only once."""
+
+    def __init__(self, base: BaseMap) -> None:
+        self._base, self._known = base, list[tuple[Array, Any]]()
+        self.packed, self.are_thinned = list[dict[str, Any]](), False
+
+    def number(self, panel: _Panel) -> int:
+        shapes, net = panel.overlay.geometry[panel.rows], panel.overlay.network
+        for number, (known, layout) in enumerate(self._known):
+            is_alike = len(known) == len(shapes) and layout is (net and net.layout)
+            if is_alike and shapely.equals_identical(known, shapes).all():
+                return number
+        self._known.append((shapes, net and net.layout))
+        shapes, row = half_streets(panel.overlay, panel.rows) or (shapes, np.arange(len(shapes)))
+        shapes, is_thinned = thinned(shapes, MAX_POINTS, self._base.grid.metres)
+        self.are_thinned |= is_thinned
+        kinds = by_dimension(shapes).items()
+        self.packed.append({kind: self._base.chains(parts, row[of]) for kind, (parts, of) in kinds})
+        return len(self.packed) - 1
+
+
+def _panel_data(base: BaseMap, panel: _Panel, shapes: int) -> dict[str, Any]:
+    overlay, rows = panel.overlay, panel.rows
+    ranks = panel.classes.of(overlay)
+    if overlay.kind == "flows" and panel.heading != "Change":
+        ranks[overlay.values == 0] = -1
+    facilities = rows[:0] if overlay.facilities is None else overlay.facilities[rows]
+    return {
+        "colours": [colour._asdict() for colour in panel.classes.colours],
+        "order": panel.classes.order,
+        "isChange": panel.heading == "Change",
+        "shapes": shapes,
+        "packed": {
+            "class": pack(ranks[rows]),
+            "labels": pack_texts([] if overlay.kind == "isochrones" else overlay.labels[rows]),
+            "values": pack_texts(np.array(panel.texts, object)[rows]),
+            "facilities": pack_texts(facilities),
+            **_marks_data(base, overlay.marks),
+        },
+    }
+
+
+def _marks_data(base: BaseMap, marks: Marks | None) -> dict[str, Any]:
+    ways = np.zeros((0, 2, 2))  # From each mark to its street.
+    names, is_named = np.zeros(0, object), np.zeros(0, bool)
+    if marks is not None:
+        at, labels, own_names, noun = marks.take(marks.snaps.street >= 0)
+        ways = np.column_stack([at.point_lon, at.point_lat, at.lon, at.lat]).reshape(-1, 2, 2)
+        names = row_names(labels, own_names, noun)
+        is_named = np.full(len(names), not pd.api.types.is_integer_dtype(labels))
+        is_named = is_named if own_names is None else own_names.notna().to_numpy()
+    told = {"names": pack_texts(names), "isNamed": pack(is_named)}
+    return {
+        "marks": base.chains(np.asarray(shapely.points(ways[:, 0]))) | told,
+        "approaches": base.chains(np.asarray(shapely.linestrings(ways))),
+    }
+
+
+def _card(panel: _Panel) -> dict[str, Any]:
+    keys = [key for key in zip(panel.classes.colours, panel.classes.names, strict=False) if key[1]]
+    unlisted = len(keys) - _MOST_KEYS if len(keys) > _MOST_KEYS + 1 else 0
+    listed = keys[: len(keys) - unlisted]
+    return {"heading": panel.heading, "summary": panel.summary, "listed": listed, "more": unlisted}
+
+
+def _largest(changed: Difference) -> tuple[list[tuple[str, str]], list[list[float]]]:
+    """The name and the change of each, and where it is."""
+    overlay, rows = changed.overlay, changed.largest()
+    rows = rows[~shapely.is_missing(overlay.geometry[rows])]
+    names = [name or "An unnamed street" for name in overlay.labels[rows]]
+    texts = changed._replace(exact=changed.exact[rows]).texts()
+    points = shapely.get_coordinates(shapely.point_on_surface(overlay.geometry[rows]))
+    places = beside_streets(overlay.network, points[:, ::-1]).tolist()
+    return list(zip(names, texts, strict=True)), places

@@ -1,0 +1,218 @@
+"""Any result as shapes with a value each."""
+
+from typing import Any, NamedTuple, cast
+
+import geopandas as gpd
+import numpy as np
+import pandas as pd
+import shapely
+
+from routing.streets.layout import Layout
+from routing.streets.network import Network
+from routing.support import wording
+from routing.support.arrays import Array, Floats
+from routing.support.errors import BadInput
+from routing.tables.columns import column_named
+from routing.tables.layers import with_crs
+from routing.tables.marks import Marks, name_column
+from routing.tables.provenance import Provenance, provenance, with_points
+
+_ROWS = {"routes": "route", "flows": "edge", "isochrones": "band", "nearest": "row"}
+_NUMBERS = ("integer", "floating", "mixed-integer-float", "decimal")
+MAX_CATEGORIES = 2000
+_FEW_CODES = 12
+
+
+class Overlay(NamedTuple):
+    kind: str  # Of result, or "layer" for any other table.
+    title: str
+    legend: str
+    geometry: Array  # In degrees.
+    values: Floats
+    labels: Array  # To show.
+    keys: Any  # The index to match rows by, unless they were numbered afresh.
+    network: Network | None = None
+    marks: Marks | None = None
+    remark: str = ""
+    categories: Array | None = None  # If it is coloured by these, the values are all 0 or NaN.
+    facilities: Array | None = None  # The name of each row's nearest.
+
+    def texts(self) -> list[str]:
+        """The values in words."""
+        if self.categories is not None:
+            return list(np.where(np.isnan(self.values), "no value", self.categories))
+        which, values = pd.factorize(self.values, use_na_sentinel=False)
+        return list(np.fromiter(map(self.say, values.tolist()), object)[which])
+
+    def say(self, value: float) -> str:
+        if value != value:
+            return "no value"
+        return "no route" if value == np.inf and self.kind != "layer" else wording.figure(value)
+
+
+def overlay_of(result: Any, network: Network | None, column: str | None) -> Overlay:
+    note, table = provenance(result), _located_table(with_points(result))
+    if note and network is None:
+        network = note.network() if callable(note.network) else note.network
+    if column is not None:
+        column = column_named(table, column, "the table")
+    elif note and note.column in table:
+        column = note.column
+    kind, title, legend = _caption(note, table, column)
+    has_keys = not (note and kind != "layer" and note.is_renumbered(table[note.column]))
+    marks, facilities = note.marks if note else None, None
+    if kind == "nearest" and marks:
+        table = table[table["rank"] == 1]
+        facilities = _facilities(table, marks)
+    values, categories = np.zeros(len(table)), None
+    if facilities is not None and column == "facility":
+        categories, facilities, legend = facilities, None, f"the nearest {cast(Marks, marks).noun}"
+    elif column is not None and _holds_categories(table[column]):
+        categories = table[column].astype("str").to_numpy(object, na_value=None)
+    elif column is not None:
+        values, legend = _numbers(table[column], legend)
+    if categories is not None:
+        values[pd.isna(categories)] = np.nan
+    if kind != "layer" and legend.startswith("seconds"):
+        values, legend = values / 60, legend.replace("seconds", "minutes")
+    shapes = np.asarray(table.geometry.to_crs(4326).array)
+    overlay = Overlay(
+        kind,
+        title,
+        legend,
+        shapes,
+        np.where(shapely.is_missing(shapes) & np.isfinite(values), np.nan, values),
+        row_names(table.index, name_column(table), "" if kind == "flows" else "row"),
+        table.index if has_keys else None,
+        network,
+        marks,
+        note.remark if note and kind != "layer" else "",
+        categories,
+        facilities,
+    )
+    if note and kind == "flows" and table.index.name == "edge" and table.index.is_unique:
+        return _both_ways_together(overlay, cast(Network, note.network).layout)
+    return overlay
+
+
+def _located_table(result: Any) -> gpd.GeoDataFrame:
+    if not hasattr(result, "to_crs"):
+        raise BadInput(
+            f"cannot draw a {type(result).__name__}; give a result or a GeoPandas object"
+        )
+    table = gpd.GeoDataFrame(geometry=result) if result.ndim == 1 else result
+    return with_crs(table, None, "the table")
+
+
+def _caption(note: Provenance | None, table: Any, column: str | None) -> tuple[str, str, str]:
+    """Its kind, title and legend. A result keeps its own only while they are true of it."""
+    rows = wording.counted(len(table), "feature")
+    if note is None:
+        return "layer", rows, str(column or "")
+    if note == "places" and table.index.isin(note.figures.index).all():
+        what = wording.counted(len(table), note.noun or "place")
+        return "layer", what if note.noun else f"{what}: {note.heading}", column or ""
+    own = (note.column, "facility") if note == "nearest" else (note.column,)
+    is_own = column in own and note.column in table and note.made(table[note.column])
+    if not (is_own and _is_as_titled(note, table)):
+        return "layer", rows, str(column or "")
+    if len(table) < len(note.figures):
+        whole = wording.counted(len(note.figures), _ROWS.get(note, "point"))
+        return str(note), f"{len(table):,} of {whole}", note.legend
+    return str(note), note.heading, note.legend
+
+
+def _holds_categories(cells: pd.Series) -> bool:
+    if cells.dtype.kind in "iufm" or pd.api.types.infer_dtype(cells) in _NUMBERS:
+        return False
+    if cells.dtype.name == "geometry":
+        raise BadInput(f"column {cells.name!r} holds shapes, not numbers or categories")
+    kinds = cells.dropna().astype("str").drop_duplicates()
+    are_numbers = kinds.str.fullmatch(r"[-+]?[\d., ]+%?").mean() > 0.5
+    if cells.dtype.name != "category" and len(kinds) > _FEW_CODES and are_numbers:
+        raise BadInput(
+            f"column {cells.name!r} holds numbers as text; use pandas.to_numeric on it, "
+            "or astype('category') if they are codes"
+        )
+    if len(kinds) > MAX_CATEGORIES:
+        raise BadInput(
+            f"column {cells.name!r} has {len(kinds):,} categories; the limit is {MAX_CATEGORIES:,}"
+        )
+    return True
+
+
+def _numbers(cells: pd.Series, legend: str) -> tuple[Floats, str]:
+    if cells.dtype.kind == "m":
+        cells, legend = cells.dt.total_seconds() / 60, f"{legend}, in minutes"
+    return cells.to_numpy(float, na_value=np.nan), legend
+
+
+def row_names(index: pd.Index, names: pd.Series | None, noun: str) -> Array:
+    """What to call each row: its name, or else its label. Without `noun`, a number is no name."""
+    labels = index.to_flat_index().map(str) if index.nlevels > 1 else index.astype("str")
+    if pd.api.types.is_integer_dtype(index) or not noun:
+        labels = f"{wording.capitalised(str(index.name or noun))} " + labels
+    shown = labels.to_numpy(object, na_value="") if noun else np.full(len(index), "", object)
+    if names is None:
+        return shown
+    return np.where(names.isna(), shown, names.astype("str").to_numpy(object))
+
+
+def _facilities(table: Any, marks: Marks) -> Array | None:
+    """Facilities that share a name are told apart by their labels."""
+    if "facility" not in table:
+        return None
+    labels = marks.labels.to_flat_index()
+    names = pd.Series(row_names(marks.labels, marks.names, marks.noun), labels)
+    names = names.mask(names.duplicated(keep=False), names + " (" + labels.map(str) + ")")
+    given = table["facility"].astype(object)
+    known = given.map(names[~labels.duplicated(keep=False)].to_dict())
+    return np.asarray(known.fillna(given.astype("str")).to_numpy(object, na_value=None))
+
+
+def _is_as_titled(note: Provenance, table: Any) -> bool:
+    if note == "isochrones":
+        made = note.shapes[pd.Index(note.figures).get_indexer(table[note.column])]
+        return bool(shapely.equals_exact(made, table.to_crs(4326).geometry.array, 1e-6).all())
+    return note != "nearest" or ("rank" in table and bool((table["rank"] == 1).any()))
+
+
+def _both_ways_together(overlay: Overlay, layout: Layout) -> Overlay:
+    """Unless a direction has been filtered out."""
+    streets, first, which = np.unique(
+        layout.edges.street[overlay.keys], return_index=True, return_inverse=True
+    )
+    if np.count_nonzero(layout.street_edges[streets] >= 0) != len(which):
+        return overlay._replace(legend=f"{overlay.legend}, each way by itself")
+    return overlay._replace(
+        legend=f"{overlay.legend}, both ways together",
+        geometry=overlay.geometry[first],
+        values=np.bincount(which, overlay.values),
+        labels=overlay.labels[first],
+        keys=pd.Index(streets, name="street"),
+    )
+
+
+def summary(overlay: Overlay) -> str:
+    """The result in a few words."""
+    values = overlay.values
+    placed = ~np.isnan(overlay.values) & ~shapely.is_missing(overlay.geometry)
+    finite = values[placed & np.isfinite(values)]
+    if overlay.kind == "isochrones":
+        widest = overlay.geometry[values.argmax()]
+        if not shapely.area(widest) > 0:
+            return ""
+        equal_area = f"+proj=cea +lon_0={widest.bounds[0]}"
+        km2 = gpd.GeoSeries([widest], crs=4326).to_crs(equal_area).area[0] / 1e6
+        return f"{wording.number(km2)} km² in all"
+    parts = []
+    if overlay.kind == "flows":
+        parts.append(f"at most {wording.number(finite.max(initial=0))}")
+    elif len(finite) and overlay.legend and overlay.categories is None:
+        parts.append(f"median {wording.number(float(np.median(finite)))}")
+    counts = {
+        "infinite" if overlay.kind == "layer" else "with no route": np.isinf(values).sum(),
+        "with no value or place": (~placed & ~np.isinf(values)).sum(),
+    }
+    parts += [f"{count:,} {what}" for what, count in counts.items() if count]
+    return ", ".join(filter(None, [*parts, overlay.remark]))
