@@ -10,21 +10,32 @@ def verdict(work: Mapping[str, int], excess: Mapping[str, float], weight: str) -
     """By algorithm: the nodes that it expanded, and by what share its cost is above the least."""
     by_work = sorted(work, key=lambda name: work[name])
     optimal = [name for name in by_work if excess[name] == 0]
-    worst = max(by_work, key=lambda name: excess[name])
     pair = optimal if len(optimal) > 1 else by_work
     lean = pair[0]
     busy = max(pair[1:] or pair, key=work.__getitem__)
-    if lean == busy:
-        sentence = f"{ALGORITHMS[lean].short_name} expanded {wording.counted(work[lean], 'node')}"
+    if work[lean] == work[busy]:
+        each = "each " * (len(pair) > 1)
+        sentence = f"{_names(pair)} {each}expanded {wording.counted(work[lean], 'node')}"
     else:
         sentence = fewer(lean, work[lean], busy, work[busy])
     if lean != busy and excess[lean] == excess[busy] == 0:
         sentence += " for the same cost"
-    if excess[worst] > 0:
+    if dearer := [name for name in by_work if excess[name] > 0]:
         more = {"time": "slower", "length": "longer"}.get(weight, "costlier")
-        whose = ", but its" if worst == lean else f"; {ALGORITHMS[worst].short_name}'s"
-        sentence += f"{whose} route is {wording.percent(excess[worst])} {more} than the best"
+        shares = {wording.percent(excess[name]) for name in dearer}
+        most = "up to " * (len(shares) > 1) + wording.percent(max(excess.values()))
+        if len(dearer) > 1:
+            whose = f"; the routes of {_names(dearer)} are"
+        elif dearer == [lean] and (lean == busy or work[lean] < work[busy]):
+            whose = ", but its route is"
+        else:
+            whose = f"; {_names(dearer)}'s route is"
+        sentence += f"{whose} {most} {more} than the best"
     return f"{wording.capitalised(sentence)}."
+
+
+def _names(algorithms: list[str]) -> str:
+    return wording.listing([ALGORITHMS[name].short_name for name in algorithms])
 
 
 def fewer(lean: str, few: int, busy: str, many: int) -> str:

@@ -39,7 +39,9 @@ def analysis_page(after: Overlay, before: Overlay | None, breaks: Any, look: Loo
     classes = classes_for(overlays, shown, breaks)
     headings = ["Before", "After"] if before else [wording.capitalised(after.legend)]
     panels = [
-        _Panel(heading, overlay, rows, classes, summary(overlay), _texts(overlay, classes))
+        _Panel(
+            heading, overlay, rows, classes, _summary(overlay, overlays), _texts(overlay, classes)
+        )
         for heading, overlay, rows in zip(headings, overlays, shown, strict=True)
     ]
     if changed := before and difference(before, after):
@@ -108,6 +110,17 @@ def _window(overlays: list[Overlay], shown: list[Ints]) -> Window | None:
     return Window.round(*np.quantile(corners, [outliers, 1 - outliers], axis=0).T)
 
 
+def _summary(overlay: Overlay, overlays: list[Overlay]) -> str:
+    """With whatever the page's heading cannot say for both."""
+
+    def facts(of: Overlay) -> tuple[str, ...]:
+        return of.title, *((of.network.name, of.network.mode) if of.network else ("", ""))
+
+    each = zip(facts(overlay), *map(facts, overlays), strict=True)
+    own = [fact for fact, *of_all in each if len(set(of_all)) > 1]
+    return "; ".join(filter(None, [*own, summary(overlay)]))
+
+
 def _texts(overlay: Overlay, classes: Classes) -> list[str]:
     if overlay.kind == "isochrones":
         return [classes.names[band] for band in classes.of(overlay)]
@@ -128,11 +141,17 @@ class _Shapes:
             if is_alike and shapely.equals_identical(known, shapes).all():
                 return number
         self._known.append((shapes, net and net.layout))
-        shapes, row = half_streets(panel.overlay, panel.rows) or (shapes, np.arange(len(shapes)))
+        as_given = shapes, np.arange(len(shapes)), np.zeros(len(shapes), bool)
+        shapes, row, is_beneath = half_streets(panel.overlay, panel.rows) or as_given
         shapes, is_thinned = thinned(shapes, MAX_POINTS, self._base.grid.metres)
         self.are_thinned |= is_thinned
         kinds = by_dimension(shapes).items()
-        self.packed.append({kind: self._base.chains(parts, row[of]) for kind, (parts, of) in kinds})
+        self.packed.append(
+            {
+                kind: self._base.chains(parts, row[of]) | {"isBeneath": pack(is_beneath[of])}
+                for kind, (parts, of) in kinds
+            }
+        )
         return len(self.packed) - 1
 
 

@@ -60,14 +60,15 @@ def _change(layout: Layout, values: EdgeValues, kind: str, edges: Ints) -> Chang
     if by_name.ngroups > len(longest):
         rest.append("unnamed streets" if names or len(streets) > 1 else "an unnamed street")
 
-    details = [wording.distance(metres.sum())]
+    details = []
     if np.count_nonzero(layout.street_edges[streets] >= 0) == 2 * len(edges):
         details.append("one direction")
     if kind in ("slower", "faster"):
         speed = 3.6 * values.length[edges] / values.time[edges].clip(1e-9)
         span = dict.fromkeys(wording.number(end) for end in (speed.min(), speed.max()))
         details.append(f"now {' to '.join(span)} km/h")
-    words = f"{kind.capitalize()}: {wording.listing([*names, *rest])} ({', '.join(details)})"
+    words = f"{kind.capitalize()}: {wording.listing([*names, *rest])}"
+    words += f" ({', '.join(details)})" if details else ""
 
     if kind != "closed" and len(streets) > _MOST_MARKED * len(layout.street_metres):
         return Change(kind, words, np.zeros(0, object), [], np.zeros(0, object))

@@ -51,7 +51,7 @@ def classes_for(overlays: list[Overlay], shown: list[Array], breaks: Any) -> Cla
         checks.unused(f"is for numbers, and {first.legend} holds categories", breaks=breaks)
         classes = _of_categories(np.concatenate([np.asarray(each.categories) for each in overlays]))
     elif not first.legend:
-        checks.unused("needs a column of numbers", breaks=breaks)
+        checks.unused("needs numbers; name them with column=", breaks=breaks)
         return Classes(np.array([np.inf]), palettes.ramp(1), [], [0])
     else:
         classes = _of_numbers(finite, first.kind, breaks)

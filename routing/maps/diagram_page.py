@@ -88,12 +88,13 @@ def _search(comparison: GraphComparison, name: str) -> tuple[dict[str, Any], dic
     def numbered(values: dict[Any, float]) -> list[tuple[int, str]]:
         return [(graph.number(at, "vertex"), wording.figure(value)) for at, value in values.items()]
 
+    between = ": " if str(comparison.source)[-1:].isdigit() else " "
     is_blind = priority.kind == NOTHING and ALGORITHMS[name].h_factor != 0
     card = comparison.figures[name] | {
         "title": ALGORITHMS[name].title,
         "order": "g alone, for want of a heuristic" if is_blind else method.order(),
         "path": path.path,
-        "rows": [moment.row() for moment in each],
+        "rows": [moment.row(between) for moment in each],
     }
     return card, {
         "h": None if priority.kind == NOTHING else list(map(wording.figure, h)),

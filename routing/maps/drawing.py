@@ -15,6 +15,7 @@ from routing.maps.study_page import study_page
 from routing.search.graph import Graph
 from routing.streets.network import Network, checked_network
 from routing.support import checks, wording
+from routing.support.errors import BadInput
 from routing.trips.route import Route
 
 
@@ -70,5 +71,7 @@ def _table_page(
     from routing.maps.overlays import overlay_of
 
     network = None if network is None else checked_network(network)
+    if isinstance(before, Route | Network | Comparison):
+        raise BadInput(f"before must be the same analysis, not a {type(before).__name__}")
     earlier = None if before is None else overlay_of(before, network, column)
     return analysis_page(overlay_of(table, network, column), earlier, breaks, look)

@@ -13,6 +13,7 @@ from routing.support.arrays import Array, Bools, Floats, Ints, ranges
 
 MAX_FEATURES = 20_000  # Of one kind. The largest are kept.
 AREAS, LINES = ("park", "water"), ("stream", "river", "railway")
+_MOST_AFLOAT = 0.2  # The share of junctions that may be on piers and bridges.
 _MARGIN = 0.25  # Of the streets' extent, on each side.
 
 
@@ -27,7 +28,7 @@ class Ground:
         points = np.column_stack([self._scenery.lat, self._scenery.lon])
         self._xy = beside_streets(net, points)[:, ::-1]
         self._streets_box = streets_box
-        margin = _MARGIN * (streets_box[2:] - streets_box[:2]).max() + 0.001
+        margin = _MARGIN * (streets_box[2:] - streets_box[:2]).max() + 0.01
         self._box = streets_box + margin * np.array([-1, -1, 1, 1])
 
     def features(self) -> dict[str, Features]:
@@ -72,21 +73,26 @@ class Ground:
                 areas[at] = area
         return self._named(areas, feature)
 
-    def _is_built_up(self, area: Any) -> bool:
+    def _is_built_up(self, area: Any, least_share: float = 0) -> bool:
         """One bank of a river, joined end to end, may go round a town."""
         _, lat, lon = self._junctions
         town = shapely.box(*self._streets_box).buffer(1e-6)
         share_of_area = area.intersection(town).area / town.area
         shapely.prepare(area)
-        return bool(shapely.contains_xy(area, lon, lat).mean() > share_of_area / 2)
+        return bool(
+            shapely.contains_xy(area, lon, lat).mean() > max(share_of_area / 2, least_share)
+        )
 
     def _sea(self) -> Array:
-        """As far as there are streets or coast. Beyond that, nothing is known."""
-        coasts = self._named(*self._lines("coast")).shapes
+        """As far as there are streets or coast, or all round an island."""
+        coasts: Array = shapely.get_parts(self._named(*self._lines("coast")).shapes)
         if len(coasts) == 0:
             return coasts
         frame = shapely.GeometryCollection([*coasts, shapely.box(*self._streets_box)]).envelope
-        return shores.sea(shapely.get_parts(coasts), frame)
+        if shapely.multilinestrings(coasts).boundary.is_empty:
+            frame = shapely.box(*self._box)
+        faces = shores.sea(coasts, frame)  # An islet says nothing of where the mainland is.
+        return np.asarray(faces[[not self._is_built_up(face, _MOST_AFLOAT) for face in faces]])
 
     def _named(self, shapes: Array, feature: Ints) -> Features:
         """Those near the streets, cut to there."""

@@ -5,12 +5,15 @@ import pandas as pd
 import shapely
 
 from routing.maps.overlays import Overlay
-from routing.support.arrays import Array, Ints, ranges
+from routing.support.arrays import Array, Bools, Ints, ranges
 from routing.support.sphere import wrap
 
 
-def half_streets(overlay: Overlay, rows: Ints) -> tuple[Array, Ints] | None:
-    """Lines, and which of `rows` each is for. None unless those are junctions side by side."""
+def half_streets(overlay: Overlay, rows: Ints) -> tuple[Array, Ints, Bools] | None:
+    """Lines, which of `rows` each is for, and whether it is a tunnel or the like.
+
+    None unless the rows are junctions side by side.
+    """
     junction = _junctions(overlay, rows)
     if junction is None or overlay.network is None:
         return None
@@ -34,7 +37,8 @@ def half_streets(overlay: Overlay, rows: Ints) -> tuple[Array, Ints] | None:
     lat, lon = shapes.lat[point], shapes.lon[point]
     moved = np.cumsum(sizes) - np.where(at_end, sizes, 1)
     lat[moved], lon[moved] = shapes.point_at(street, half)
-    return shapely.linestrings(lon, lat, indices=line), ends[street, at_end]
+    lines = shapely.linestrings(lon, lat, indices=line)
+    return lines, ends[street, at_end], layout.streets.no_stopping[street]
 
 
 def _junctions(overlay: Overlay, rows: Ints) -> Ints | None:

@@ -62,11 +62,14 @@ def overlay_of(result: Any, network: Network | None, column: str | None) -> Over
     has_keys = not (note and kind != "layer" and note.is_renumbered(table[note.column]))
     marks, facilities = note.marks if note else None, None
     if kind == "nearest" and marks:
-        table = table[table["rank"] == 1]
+        rank = table["rank"].min()
+        table = table[table["rank"] == rank]
+        which = "nearest" if rank == 1 else f"{wording.ordinal(rank)} nearest"
+        legend = legend.replace("the nearest", f"the {which}")
         facilities = _facilities(table, marks)
     values, categories = np.zeros(len(table)), None
     if facilities is not None and column == "facility":
-        categories, facilities, legend = facilities, None, f"the nearest {cast(Marks, marks).noun}"
+        categories, facilities, legend = facilities, None, f"the {which} {cast(Marks, marks).noun}"
     elif column is not None and _holds_categories(table[column]):
         categories = table[column].astype("str").to_numpy(object, na_value=None)
     elif column is not None:
@@ -97,9 +100,11 @@ def overlay_of(result: Any, network: Network | None, column: str | None) -> Over
 
 def _located_table(result: Any) -> gpd.GeoDataFrame:
     if not hasattr(result, "to_crs"):
-        raise BadInput(
-            f"cannot draw a {type(result).__name__}; give a result or a GeoPandas object"
+        what = type(result).__name__
+        hint = (
+            "draw what compare gives" if what == "Path" else "give a result or a GeoPandas object"
         )
+        raise BadInput(f"cannot draw a {what}; {hint}")
     table = gpd.GeoDataFrame(geometry=result) if result.ndim == 1 else result
     return with_crs(table, None, "the table")
 
@@ -174,7 +179,9 @@ def _is_as_titled(note: Provenance, table: Any) -> bool:
     if note == "isochrones":
         made = note.shapes[pd.Index(note.figures).get_indexer(table[note.column])]
         return bool(shapely.equals_exact(made, table.to_crs(4326).geometry.array, 1e-6).all())
-    return note != "nearest" or ("rank" in table and bool((table["rank"] == 1).any()))
+    return note != "nearest" or (
+        "rank" in table and len(table) > 0 and table["rank"].dtype.kind == "i"
+    )
 
 
 def _both_ways_together(overlay: Overlay, layout: Layout) -> Overlay:

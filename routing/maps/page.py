@@ -187,7 +187,7 @@ class Page(folium.Map):
         if suffix in browser.SUFFIXES:
             browser.save_still(self.get_root().render(**kwargs), outfile, size)
         elif is_name:
-            check_suffix(outfile, ".html")
+            check_suffix(outfile, ".html", *browser.SUFFIXES)
             write_text(outfile, self.get_root().render(**kwargs))
         else:
             super().save(outfile, close_file, **kwargs)

@@ -32,10 +32,10 @@ DIVERGING = _colours(
 ENDLESS, NO_VALUE, CUT_OFF, NEWLY_REACHED = _colours(
     "3fc1ff 566078 ff4d6d 5be3a4", "0080c4 b4b9c2 d4103c 0b8f58"
 )
-# The first seven are after Okabe and Ito's colours for colour-blind readers.
+# The first six are after Okabe and Ito's colours for colour-blind readers.
 _DISTINCT = _colours(
-    "e69f00 56b4e9 f0e442 b8c0d0 cc79a7 f0702a 19c495 8f7bff a3d94f ff5c7a c49a6c 3d7dff",
-    "c98700 1f8fd1 8f8600 5c6577 b8508c d55e00 00916a 6a4fe0 5c9a12 d42450 85582a 1746b8",
+    "e69f00 56b4e9 19c495 cc79a7 f0e442 f0702a 8f7bff ffffff a3d94f ff5c7a c49a6c 3d7dff",
+    "c98700 1f8fd1 00916a b8508c 8f8600 d55e00 6a4fe0 1d2333 5c9a12 d42450 85582a 1746b8",
 )
 ROUTES = _colours(
     "22e4ff fdab54 ff6fb5 9df06b b79bff fff07a ff7a5c e6ecf7",

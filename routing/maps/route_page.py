@@ -11,9 +11,11 @@ from routing.maps.changes import changes_of
 from routing.maps.page import Look, Page
 from routing.maps.palettes import ROUTES
 from routing.maps.shapes import beside_streets
+from routing.streets.snapping import MAX_DISTANCE
 from routing.support import wording
 from routing.support.arrays import Floats
 from routing.support.errors import BadInput
+from routing.support.sphere import haversine
 from routing.trips.route import Route
 
 MAX_ROUTES = 100
@@ -45,6 +47,8 @@ def route_page(given: Any, before: Any, look: Look) -> Page:
     routes = _named(given)
     first = next(iter(routes.values()))
     lines = [route_line(route) for route in (*routes.values(), before) if route]
+    if before and haversine(*lines[0][[0, -1]].T, *lines[1][[0, -1]].T).max() > 2 * MAX_DISTANCE:
+        raise BadInput("before is a route between other places; to show both, draw a list")
     base = BaseMap(first.network, Window.round(*np.concatenate(lines).T))
     changes = {net: changes_of(net) for net in dict.fromkeys(r.network for r in routes.values())}
     colours = [ROUTES[at % len(ROUTES)] for at in range(len(routes))]

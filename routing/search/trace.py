@@ -12,7 +12,8 @@ from routing.search.engine import one_end, searched
 from routing.search.graph import Graph
 from routing.search.heuristics import Heuristic, estimates
 from routing.search.paths import find_path, method_for
-from routing.support import checks
+from routing.search.priority import LANDMARKS, STRAIGHT_LINE
+from routing.support import checks, wording
 from routing.support.errors import BadInput, StepLimit
 
 
@@ -24,8 +25,10 @@ class Moment(NamedTuple):
     g: dict[Any, float]  # Of all that have been reached.
     parent: dict[Any, Any]
 
-    def row(self) -> tuple[str, Any, str]:
-        frontier = ", ".join(f"{name} {value:.10g}" for name, value in self.frontier.items())
+    def row(self, between: str = " ") -> tuple[str, Any, str]:
+        frontier = ", ".join(
+            f"{name}{between}{value:.10g}" for name, value in self.frontier.items()
+        )
         return frontier, next(iter(self.frontier)), ", ".join(map(str, self.explored))
 
 
@@ -46,7 +49,10 @@ def moments(
             children = reached[space.parent[reached] != steps.NO_ARC]
             parents = graph_searched.arc_tail[space.parent[children]]
         order = np.argsort(value, kind="stable")
-        entries = dict(zip(graph.named(frontier[order]), value[order].tolist(), strict=True))
+        values = value[order].tolist()
+        if priority.kind in (STRAIGHT_LINE, LANDMARKS):  # Those fall short by a hair, to be safe.
+            values = [float(wording.figure(each).replace(",", "")) for each in values]
+        entries = dict(zip(graph.named(frontier[order]), values, strict=True))
         entries = {vertex: entries[vertex]} | entries
         explored = [name for name in dict.fromkeys(expanded[:done]) if name not in entries]
         parent = dict(zip(graph.named(children), graph.named(parents), strict=True))

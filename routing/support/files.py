@@ -56,11 +56,11 @@ def _remove_drafts_of_the_dead(target: Path) -> None:
             draft.unlink(missing_ok=True)
 
 
-def check_suffix(path: str | PathLike[str], own: str) -> None:
+def check_suffix(path: str | PathLike[str], *own: str) -> None:
     """Any name will do but one that promises another format, and may be a file of that format."""
     suffix = Path(path).suffix.lower()
-    if suffix != own and suffix[1:] in _FORMATS.split():
-        raise BadInput(f"{path} would not hold {suffix} data; end its name in {own}")
+    if suffix not in own and suffix[1:] in _FORMATS.split():
+        raise BadInput(f"{path} would not hold {suffix} data; end its name in {' or '.join(own)}")
 
 
 def write_text(path: str | PathLike[str], text: str) -> None:

@@ -17,6 +17,7 @@ SECTIONS = (
     "index",
     "trips",
     "analysis",
+    "pages",
     "sizes",
     "large",
     "differential",

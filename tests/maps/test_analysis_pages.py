@@ -48,10 +48,10 @@ def test_a_scenario_is_named_and_marked(show, town):
     works = routing.scenario(t.load(), close="Top", speeds={"Low": 5, "West": 90}, add=bridge)
     tab = show(routing.draw(works))
     assert tab.locator(".changes li").all_inner_texts() == [
-        "Closed: Top (300 m)",
-        "Slower: Low (300 m, now 5 km/h)",
-        "Faster: West (150 m, now 90 km/h)",
-        "New: an unnamed street (335 m)",
+        "Closed: Top",
+        "Slower: Low (now 5 km/h)",
+        "Faster: West (now 90 km/h)",
+        "New: an unnamed street",
     ]
     told = [point_at(tab, t[street]) for street in ("AB", "CD", "AC", "AD", "BD")]
     assert told == [["Top: closed"], ["Low: slower"], ["West: faster"], ["new"], []]
@@ -68,12 +68,12 @@ def test_pointing_gives_the_tables_values_and_the_facility(show, helsinki, cafes
         place = [row.geometry.y, row.geometry.x]
         go_to(tab, place, 19)
         (tip,) = point_at(tab, place)
-        minutes, facility = tip.partition("Minutes to the nearest ")[2].split(" Nearest ")
+        minutes, facility = tip.partition("Minutes to the nearest ")[2].split(" Cafe ")
         assert float(minutes) == pytest.approx(row["time"] / 60, rel=1e-3)
         assert (tip.startswith(label), facility) == (True, cafes["name"][row["facility"]])
     place = [cafes.geometry.y.iloc[0], cafes.geometry.x.iloc[0]]
     go_to(tab, place, 19)
-    assert f"Cafe {cafes['name'].iloc[0]}" in point_at(tab, place)[0]
+    assert f"Cafe here {cafes['name'].iloc[0]}" in point_at(tab, place)[0]
 
 
 def test_values_of_junctions_lie_along_the_streets(show, town):
@@ -134,3 +134,18 @@ def test_what_cannot_be_drawn_is_refused(helsinki):
         routing.draw(routing.matrix(helsinki, [CENTRE]))
     with pytest.raises(routing.BadInput, match="same kind"):
         routing.draw(routing.snap(helsinki, CENTRE), before=routing.isochrones(helsinki, CENTRE))
+
+
+def test_a_tunnel_does_not_hide_the_street_above_it(show, town):
+    t = town("A.......B\n\n\n\n\n\nC.......D", {"AB": {}, "BDC": {}, "CA": {"tunnel": "yes"}})
+    ground = routing.nearest(t.load(), "junctions", [t["A"]])
+    panel = show(routing.draw(ground)).evaluate("[...routingPage.panels[0].shapes.lines.isBeneath]")
+    assert sorted(panel) == [0, 0, 0, 0, 1, 1]
+
+
+def test_panels_say_how_they_differ(show, helsinki, cafes):
+    five, ten = (routing.accessibility(helsinki, cafes, cafes, minutes=limit) for limit in (5, 10))
+    assert (
+        "within 5 minutes"
+        in show(routing.draw(ten, before=five)).locator(".card").first.inner_text()
+    )

@@ -43,6 +43,13 @@ def test_a_coast_that_contradicts_itself_floods_nothing(town):
     assert "1" not in wet(t, t.load())
 
 
+def test_an_islet_does_not_sink_the_mainland_and_an_island_has_sea_all_round(town):
+    t = town(SEASIDE, {"ABDCEF": {}, "ehgfe": COAST})
+    assert wet(t, t.load()) == ""
+    t = town("a.....d.2\n..A1B..\nb.....c", {"AB": {}, "abcda": COAST})
+    assert wet(t, t.load()) == "2"
+
+
 LAKE = """
     A.B..a.........b
     ......1.........

@@ -32,7 +32,7 @@ def test_some_rows_do_not_speak_for_all(helsinki):
     bands = routing.isochrones(helsinki, SPOT, minutes=[1, 2, 3])
     assert overlay(bands.iloc[:2]).title == "2 of 3 bands"
     second = routing.nearest(helsinki, "junctions", [SPOT, (60.172, 24.95)], k=2).query("rank == 2")
-    assert "nearest" not in overlay(second).legend + overlay(second).title
+    assert overlay(second).legend == "minutes to the 2nd nearest"
 
 
 def test_directions_are_added_only_where_both_are_known(helsinki):

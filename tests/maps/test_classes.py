@@ -81,7 +81,7 @@ def test_small_changes_are_counted_and_told_but_not_coloured():
     [
         ([1, 2], {"column": "n", "breaks": [5, 3]}, "rising"),
         ([1, 2], {"column": "n", "breaks": 5}, "rising"),
-        ([1, 2], {"breaks": [5]}, "needs a column"),
+        ([1, 2], {"breaks": [5]}, "column="),
         (["a", "b"], {"column": "n", "breaks": [5]}, "categories"),
         ([*map(str, range(20)), "n/a"], {"column": "n"}, "numbers as text"),
         ([1, 2], {"theme": "Blue"}, "theme"),

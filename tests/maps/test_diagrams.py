@@ -94,3 +94,13 @@ def test_names_stay_text(show):
 def test_what_has_no_meaning_for_a_graph_is_refused(call, words):
     with pytest.raises(routing.BadInput, match=words):
         call(routing.Graph.from_edges(TOWNS))
+
+
+def test_a_verdict_names_all_that_missed_the_best_and_a_trace_has_no_noise():
+    arcs = [("S", "A", 1), ("S", "B", 2), ("A", "C", 1), ("B", "C", 2), ("C", "G", 3)]
+    graph, h = routing.Graph.from_edges(arcs), {"S": 2, "A": 50, "B": 1, "C": 1, "G": 0}
+    assert routing.compare(graph, "S", "G", algorithms="greedy,astar", heuristic=h).verdict == (
+        "Greedy and A* each expanded 4 nodes; "
+        "the routes of greedy and A* are 40% costlier than the best."
+    )
+    assert routing.trace(graph, "S", "G", algorithm="alt")["frontier"][0] == "S 5"

@@ -44,6 +44,6 @@ def test_a_download_gives_the_same(clinics, server):
 def test_a_map_of_places_has_their_streets_and_tags():
     cafes = routing.places("helsinki", tags="amenity=cafe")
     with_streets = routing.draw(cafes).get_root().render()
-    assert f"{len(cafes)} places: amenity=cafe" in with_streets
+    assert f"{len(cafes)} cafes" in with_streets
     cafes.attrs = {}
     assert len(with_streets) > len(routing.draw(cafes).get_root().render()) + 20_000

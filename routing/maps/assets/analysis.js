@@ -13,6 +13,7 @@ class AnalysisPanel {
     // Areas are painted solid and shown through as a whole, so that nested ones do not blend.
     if (shapes.areas.end.length) new Sheet(map, "areas", 205, (sheet) => this.paintAreas(sheet)).canvas.style.opacity = 0.88;
     new Sheet(map, "features", 230, (sheet) => this.paint(sheet));
+    map.showsChange = panel.isChange;
     map.describe = (place, reach) => this.describe(place, reach);
     map.labels.first.push((labels) => this.keepMarksClear(labels));
     map.labels.last.push((labels) => this.nameMarks(labels));
@@ -38,18 +39,20 @@ class AnalysisPanel {
   paint(sheet) {
     const { order } = this.panel, { points, lines, areas } = this.shapes, { marks } = this;
     // A great many marks go underneath, where they hide no result.
-    const isBeneath = marks.end.length > MOST_MARKS_ON_TOP;
-    if (isBeneath) this.rings(sheet);
+    const areMany = marks.end.length > MOST_MARKS_ON_TOP;
+    if (areMany) this.rings(sheet);
+    // Nobody lives in a tunnel or on a motorway, so its value must not hide that of the street above.
+    for (const rank of order) lines.stroke(sheet, this.byClass.lines[rank].filter((line) => lines.isBeneath[line]), this.colour(rank), 0.7);
     order.forEach((rank, turn) => {
       const share = turn / Math.max(order.length - 1, 1), colour = this.colour(rank);
       const width = data.kind === "flows" ? 0.7 + 2.6 * share ** 1.5 : lines.end.length < 200 ? 3 : 1.15;
-      lines.stroke(sheet, this.byClass.lines[rank], colour, 1.8 * width, data.kind === "flows" || width > 2 ? width : 0.5);
+      lines.stroke(sheet, this.byClass.lines[rank].filter((line) => !lines.isBeneath[line]), colour, 1.8 * width, data.kind === "flows" || width > 2 ? width : 0.5);
       dots(sheet, points, this.byClass.points[rank], colour, this.radius(points, sheet.view, 0.13, 1, 5.5));
       if (data.kind === "isochrones") return;
       const isSpeck = (ring) => areas.feature[ring] !== areas.feature[ring - 1] && this.pixelsAcross(ring, sheet.view) < SMALLEST_AREA_PIXELS;
       dots(sheet, areas, this.byClass.areas[rank].filter(isSpeck), colour, this.radius(areas, sheet.view, 0.13, 1, 3.5));
     });
-    if (isBeneath) return;
+    if (areMany) return;
     sheet.context.setLineDash([1.5, 4]);
     this.approaches.stroke(sheet, this.approaches.all, palette().mark, 0.8, 1.2);
     sheet.context.setLineDash([]);
@@ -94,7 +97,8 @@ class AnalysisPanel {
   /** The nearest point or line, or else the topmost area round a place, or else the nearest speck. */
   featureAt(place, reach) {
     const { points, lines, areas } = this.shapes, { order } = this.panel;
-    const [found] = [points, lines].map((chains) => ({ chains, ...chains.nearest(place, reach) }))
+    const nearest = (chains) => chains.nearest(place, reach, (chain) => !chains.isBeneath[chain]) ?? chains.nearest(place, reach);
+    const [found] = [points, lines].map((chains) => ({ chains, ...nearest(chains) }))
       .filter(({ gap }) => gap !== undefined).sort((a, b) => a.gap - b.gap);
     if (found) return found.chains.feature[found.chain];
     const height = (area) => order.indexOf(this.arrays.class[area]);
@@ -109,9 +113,9 @@ class AnalysisPanel {
     const mark = marks.nearest(place, 0.8 * reach)?.chain, feature = this.featureAt(place, reach);
     const value = values[feature] ?? data.beyond, name = this.panel.isChange ? `Change in ${data.legend.replace(/./, (first) => first.toLowerCase())}` : data.legend;
     const rows = [
-      ...(mark === undefined ? [] : [[data.noun, marks.names[mark]]]),
+      ...(mark === undefined ? [] : [[`${data.noun} here`, marks.names[mark]]]),
       ...(data.legend && value ? [[name, value]] : []),
-      ...(facilities[feature] ? [["Nearest", facilities[feature]]] : []),
+      ...(facilities[feature] ? [[data.noun, facilities[feature]]] : []),
     ];
     const isStreet = data.kind === "flows" && feature !== undefined;
     return rows.length || labels[feature] ? { title: labels[feature], rows, isStreet } : null;

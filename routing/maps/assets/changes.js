@@ -17,11 +17,11 @@ class Change {
     Object.assign(this, { kind, lines: new Chains(lines), spots: new Chains(spots) });
   }
 
-  /** A closure lies over the result. The others are still in use, and show on both sides of it. */
+  /** A closure lies over the result, unless that is the change it made. The rest show on both sides of it. */
   addTo(map) {
     const { kind, lines, spots } = this, isClosed = kind === "closed";
     if (!lines.end.length) return;
-    new Sheet(map, `${kind}-streets`, isClosed ? 450 : 225, (sheet) => {
+    new Sheet(map, `${kind}-streets`, isClosed && !map.showsChange ? 450 : 225, (sheet) => {
       const [outer, inner] = isClosed ? [4.6, 3.2] : [7.5, 5], least = lines.end.length > MANY_STREETS ? 0.55 : 1.1;
       lines.stroke(sheet, lines.all, palette()[kind], outer, least * outer);
       lines.stroke(sheet, lines.all, isClosed ? barrierPattern(sheet.context) : palette().halo, inner, least * inner);

@@ -63,7 +63,8 @@ class GraphView {
   /** Gives the point at each share of the way along it. */
   drawArc({ tail, head, twoWay, bends, line }) {
     const from = this.points[tail], to = this.points[head], step = to.subtract(from), length = from.distanceTo(to) || 1;
-    const bend = bends ? Math.min(0.2, 26 / length) : 0;
+    const isInTheWay = (point, vertex) => vertex !== tail && vertex !== head && L.LineUtil.pointToSegmentDistance(point, from, to) < this.radius + 2;
+    const bend = this.points.some(isInTheWay) ? Math.min(0.4, (4 * this.radius + 40) / length) : bends ? Math.min(0.2, 26 / length) : 0;
     const control = L.point((from.x + to.x) / 2 + step.y * bend, (from.y + to.y) / 2 - step.x * bend);
     const at = (t) => from.multiplyBy((1 - t) ** 2).add(control.multiplyBy(2 * t * (1 - t))).add(to.multiplyBy(t * t));
     const tip = at(1 - (this.radius + 2) / length), { angle } = between(control, tip);
