@@ -147,3 +147,11 @@ def test_only_the_first_run_says_that_it_is_compiling(tmp_path):
 def test_no_option_is_ignored(run, line, message):
     status, _, said = run(line)
     assert (status > 0, message in said) == (True, True), said
+
+
+def test_a_page_takes_a_title_a_theme_and_breaks(run):
+    line = "nearest helsinki junctions amenity=pharmacy --title Chemists --theme light --breaks 1,3"
+    assert run(f"{line} -o page.html")[0] == 0
+    page = Path("page.html").read_text("utf-8")
+    assert all(part in page for part in (">Chemists</h1>", 'data-theme="light"', "1 to 3<"))
+    assert run(line)[0] == 2
