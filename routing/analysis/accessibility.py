@@ -84,6 +84,7 @@ def accessibility(
         legend=f"{what} in reach" if kind == _STEP else f"{what} in reach, with {decay} decay",
         marks=marks,
         located=starts,
+        timing=net.timing_of_costs(costing),
     )
 
 

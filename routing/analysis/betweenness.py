@@ -68,6 +68,7 @@ def betweenness(
         title="The streets that most routes rely on",
         column="betweenness",
         legend="best routes between junctions",
+        timing=net.timing_of_costs(costing),
     )
 
 

@@ -90,6 +90,7 @@ def flows(
         column="flow",
         legend="trips",
         remark=remark if lost else "",
+        timing=net.timing_of_costs(costing),
     )
 
 

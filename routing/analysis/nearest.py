@@ -76,6 +76,7 @@ def nearest(
         column=costing.name,
         legend=f"{costing.quantity} to the nearest",
         marks=marks,
+        timing=net.timing_of_costs(costing),
     )
 
 

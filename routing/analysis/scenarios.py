@@ -1,4 +1,4 @@
-"""What if streets were closed, faster or slower, or new."""
+"""What if streets were closed, faster or slower, or new; or it were another time."""
 
 from collections.abc import Mapping
 from dataclasses import replace
@@ -8,52 +8,97 @@ import numpy as np
 import pandas as pd
 
 from routing.analysis.selection import kind_of_numbers, select_edges
+from routing.analysis.table_speeds import times_from
+from routing.sources.assembly import seconds
 from routing.sources.lines.additions import with_lines
+from routing.sources.moments import at_moment, city_time
+from routing.streets.about import About
 from routing.streets.layout import EdgeValues
 from routing.streets.network import Network, checked_network
 from routing.support import checks
 from routing.support.arrays import Floats, as_floats
 from routing.support.errors import BadInput
+from routing.tables.speed_tables import SpeedTable, is_speed_table, read_speeds
 
 
-def scenario(net: Network, *, close: Any = None, speeds: Any = None, add: Any = None) -> Network:
+def scenario(
+    net: Network, *, close: Any = None, speeds: Any = None, add: Any = None, at: Any = None
+) -> Network:
     """A new network, which answers as one built from the edited data would. The old is unchanged.
 
     `close` is a street's name, a highway class, an OSM way ("way/123"), a polygon, rows or a mask
-    of `net.edges`, or a list of such. `speeds` maps such things to km/h, or has a value per edge.
-    `add` has lines for new streets. Junctions and edges keep their numbers.
+    of `net.edges`, or a list of such. `speeds` maps such things to km/h, has a value per edge, or
+    is a table or file of speeds. `add` has lines for new streets. `at` is a date and time, on the
+    city's own clock unless it names a zone. Junctions and edges keep their numbers.
     """
-    values = checked_network(net).values()
+    if at is not None:
+        net = _at(checked_network(net), at)
+    about, values = checked_network(net).about, net.values()
     closed = values.closed | np.isinf(values.time) | np.isinf(values.length)
-    if close is not None:
-        closed |= select_edges(net, close, "close")
+    chosen = np.zeros_like(closed) if close is None else select_edges(net, close, "close")
     if speeds is not None:
-        speed = _speed_per_edge(net, speeds)
-        values, closed = _at_speeds(values, speed), closed | (speed == 0)
+        about, time = _given_times(net, speeds)
+        values, chosen = _with_times(values, time), chosen | np.isinf(time)
+    closed |= chosen
     time, preferred = (np.where(closed, np.inf, each) for each in (values.time, values.preferred))
-    values = replace(values, time=time, preferred=preferred, closed=closed)
-    changed = Network(net.about, net.topology.closing(closed), values)
+    # What is barred already must stay closed when the clock would open it.
+    ruled_time = np.where(chosen & np.isinf(values.ruled_time), 0, values.ruled_time)
+    values = replace(values, time=time, preferred=preferred, ruled_time=ruled_time, closed=closed)
+    changed = Network(about, net.topology.changed(closed), values)
     if add is None:
         return changed
-    return with_lines(changed, add)
+    changed = with_lines(changed, add)
+    return changed if about.moment is None else at_moment(changed, about.moment)
 
 
-def _at_speeds(values: EdgeValues, speed: Floats) -> EdgeValues:
-    moving = speed > 0
-    time = np.where(moving, 3.6 * values.length / np.where(moving, speed, 1), values.time)
-    known = (values.time > 0) & (values.time < np.inf)
-    dislike = np.divide(values.preferred, values.time, out=np.ones(len(time)), where=known)
-    preferred = np.where(moving, time * dislike, values.preferred)
-    guessed = values.speed_guessed & np.isnan(speed)
-    factor = values.speed_factor * np.divide(
-        values.time, time, out=np.ones(len(time)), where=known & (time > 0)
-    )
+def _at(net: Network, at: Any) -> Network:
+    moment = city_time(net, at)
+    if net.about.has_hourly_speeds and moment != net.about.moment:
+        raise BadInput(
+            f"this network has the speeds of {net.timing().partition(',')[0]}; "
+            "for another moment, start from the one without them"
+        )
+    return at_moment(net, moment)
+
+
+def _given_times(net: Network, speeds: Any) -> tuple[About, Floats]:
+    """Seconds per edge, and NaN where they stay as they are."""
+    about, length = net.about, net.column("length")
+    if not is_speed_table(speeds):
+        speed = _speed_per_edge(net, speeds)
+        return about, np.where(np.isnan(speed), np.nan, seconds(length, speed))
+    table = read_speeds(speeds)
+    if table.by == "edge":
+        _check_edges_are_ours(net, speeds, table)
+    time, unmatched = times_from(net, table, about.moment)
+    counts = about.counts | {"speed_rows": len(table.value), "speed_rows_unmatched": unmatched}
+    is_hourly = about.has_hourly_speeds or table.is_hourly
+    return replace(about, counts=counts, has_hourly_speeds=is_hourly), time
+
+
+def _check_edges_are_ours(net: Network, speeds: Any, table: SpeedTable) -> None:
+    layout, edge = net.layout, table.ids[:, 0]
+    if getattr(speeds, "attrs", {}).get("edges", layout.fingerprint) != layout.fingerprint:
+        raise BadInput("speeds was made from another network's edges")
+    if table.ways is not None:
+        known = (edge >= 0) & (edge < len(layout.tail))
+        if (layout.streets.osmid[layout.edges.street[edge[known]]] != table.ways[known]).any():
+            raise BadInput(
+                f"the edges in {table.name} are another network's; drop that column to go by way"
+            )
+
+
+def _with_times(values: EdgeValues, given: Floats) -> EdgeValues:
+    moving = (given < np.inf) & (values.time < np.inf)
+    time = np.where(moving, given, values.time)
+    is_known = moving & (time > 0) & (values.time > 0)
+    factor = np.divide(values.time, time, out=np.ones(len(time)), where=is_known)
     return replace(
         values,
         time=time,
-        preferred=preferred,
-        speed_guessed=guessed,
-        speed_factor=factor.astype(np.float32),
+        preferred=np.where(moving, time * values.dislike, values.preferred),
+        speed_guessed=values.speed_guessed & np.isnan(given),
+        speed_factor=(values.speed_factor * factor).astype(np.float32),
     )
 
 

@@ -38,6 +38,10 @@ def matrix(
             job.net, *ends, output=path, threads=threads, client=scheduler, **choices
         )
         notify(f"Wrote {path}")
+    if timing := job.net.timing_of_costs(
+        job.net.costing(report or job.weight.get("weight", "time"))
+    ):
+        notify(f"Trips: {timing}.")
 
 
 @on_a_network("weight", "scenario", "snapping", "approach", "points", "page", "colours")

@@ -1,6 +1,7 @@
 """The network that a command works on, and the options that commands share."""
 
 import os
+import re
 from collections.abc import Iterable
 from contextlib import suppress
 from typing import Annotated, Any, Literal
@@ -43,6 +44,18 @@ class Job:
         profile: Annotated[
             str | None, _option("Network", "A TOML file; see `routing profile`.", metavar="FILE")
         ] = None,
+        vehicle: Annotated[
+            list[str] | None,
+            _option(
+                "Network", "Such as height=3.8,tonnes=12; also width and length.", metavar="SIZES"
+            ),
+        ] = None,
+        elevation: Annotated[
+            list[str] | None,
+            _option(
+                "Network", "Heights: .tif, .hgt, .hgt.zip or a folder. Repeatable.", metavar="FILE"
+            ),
+        ] = None,
         avoid: Annotated[str, _option("Network", "Any of tolls, ferries, motorways, steps.")] = "",
         turns: Annotated[
             bool | None,
@@ -68,7 +81,8 @@ class Job:
         avoided = [thing.strip() for thing in avoid.lower().split(",") if thing.strip()]
         choices: dict[str, Any] = {
             "mode": mode,
-            "profile": profile,
+            "profile": _with_vehicle(mode, profile, vehicle) if vehicle else profile,
+            "elevation": elevation or None,
             "avoid": avoided,
             "traffic_side": traffic_side,
         }
@@ -98,7 +112,7 @@ class Job:
             self.net = routing.download(
                 self._where["source"], point=point, radius=radius, **choices
             )
-        self.unchanged = self.net
+        self.loaded = self.unchanged = self.net
 
     def add_scenario(
         self,
@@ -113,10 +127,18 @@ class Job:
         add: Annotated[
             str | None, _option("What if", "A file of lines, for new streets.", metavar="FILE")
         ] = None,
+        at: Annotated[
+            str | None, _option("When", "Such as '2027-01-04 08:30', on the city's clock.")
+        ] = None,
+        speeds: Annotated[
+            str | None, _option("When", "A table of speeds by way, nodes or edge.", metavar="FILE")
+        ] = None,
     ) -> None:
+        if at is not None or speeds is not None:
+            self.net = self.unchanged = routing.scenario(self.net, at=at, speeds=speeds)
         if close or speed or add:
-            speeds = _once_each(map(_street_speed, speed or []), "--speed")
-            self.net = routing.scenario(self.net, close=close, speeds=speeds, add=add)
+            changed = _once_each(map(_street_speed, speed or []), "--speed")
+            self.net = routing.scenario(self.net, close=close, speeds=changed, add=add)
 
     def add_weight(
         self,
@@ -245,6 +267,26 @@ def _once_each(pairs: Iterable[tuple[str, Any]], option: str) -> dict[str, Any]:
         if given.setdefault(key, value) != value:
             raise typer.BadParameter(f"{key} is given twice", param_hint=option)
     return given
+
+
+def _with_vehicle(mode: str | None, profile: str | None, given: list[str]) -> Any:
+    from routing.profiles.profile import chosen_profile
+    from routing.profiles.sizes import amount
+
+    def size(text: str) -> tuple[str, float]:
+        name, _, value = text.strip().lower().partition("=")
+        name = "tonnes" if name == "weight" else name
+        if not (figure := amount(value, name)):
+            hint = f"; for that, use --mode {name}" * (name in MODES)
+            raise typer.BadParameter(
+                f"{text!r} is not such as height=3.8{hint}", param_hint="--vehicle"
+            )
+        return name, figure
+
+    texts = (text for some in given for text in re.split(r"[,;]\s*(?=[A-Za-z])", some))
+    return chosen_profile(mode, profile, ()).changed(
+        vehicle=_once_each(map(size, texts), "--vehicle")
+    )
 
 
 def _street_speed(text: str) -> tuple[str, float]:

@@ -15,7 +15,7 @@ from routing.support import wording
 from routing.support.notices import notify
 
 
-@on_a_network("page")
+@on_a_network("scenario", "page")
 def info(
     job: Job,
     *,

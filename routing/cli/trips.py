@@ -72,6 +72,7 @@ def _print_comparison(comparison: Any) -> None:
         for name, figures in comparison.figures.items()
     ]
     print_table([("algorithm", "cost", "length", "time", "nodes", "states", "search"), *rows])
+    print(f"Trips: {comparison.timing}.")
     print(comparison.verdict)
 
 
@@ -90,7 +91,7 @@ def route(
     """Find a route, with turn-by-turn directions."""
     from routing.tables.points import as_points
 
-    if algorithm is None and job.has_scenario:
+    if algorithm is None and job.net is not job.loaded:
         algorithm = "astar"  # One search is over long before the index has its new weights.
     choices = {
         "via": [stop for text in via or [] for stop in as_points(text, "via").each()],
@@ -99,7 +100,7 @@ def route(
         "inflation": inflation,
         **job.snapping,
     }
-    found = routing.route(job.net, origin, destination, **choices)
+    found: Any = routing.route(job.net, origin, destination, **choices)
     before = None
     if job.has_scenario:
         before = routing.route(job.unchanged, origin, destination, **choices)
@@ -114,7 +115,8 @@ def route(
         print_json(found.summary() | ({"before": earlier} if earlier else {}))
         return
     was = f" (before: {_time_and_length(before)})" if before else ""
-    print(_time_and_length(found) + was)
+    hills = "" if found.ascent is None else f", {wording.climbs(found.ascent, found.descent)}"
+    print(f"{_time_and_length(found)}{was}{hills}; {found.timing}")
     steps = [(wording.distance(s.length) if s.length else "", s.instruction) for s in found.steps]
     print_table(steps, text_columns=[1])
 

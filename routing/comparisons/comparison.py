@@ -52,12 +52,18 @@ class Comparison:
             work, {name: row["excess"] for name, row in self.figures.items()}, self.weight
         )
 
+    @property
+    def timing(self) -> str:
+        """What the routes' times are for."""
+        return next(iter(self.routes.values())).timing
+
     def summary(self) -> dict[str, Any]:
         """The comparison in plain values, fit for JSON."""
         route = next(iter(self.routes.values()))
         return {
             "mode": self.network.mode,
             "weight": self.weight,
+            "timing": self.timing,
             "stops": route.stops,
             "snap_distances": route.snap_distances,
             "algorithms": self.figures,

@@ -66,6 +66,7 @@ def analysis_page(after: Overlay, before: Overlay | None, breaks: Any, look: Loo
         "legend": data["legend"] if before else "",
         "noun": data["noun"],
         "largest": _largest(changed)[0] if changed else [],
+        "timing": after.timing if after.timing == overlays[0].timing else "",
         "thinned": shapes.are_thinned,
     }
     return Page("analysis", after.title, base, look, data=data, context=context, changes=changes)
@@ -114,7 +115,11 @@ def _summary(overlay: Overlay, overlays: list[Overlay]) -> str:
     """With whatever the page's heading cannot say for both."""
 
     def facts(of: Overlay) -> tuple[str, ...]:
-        return of.title, *((of.network.name, of.network.mode) if of.network else ("", ""))
+        return (
+            of.title,
+            of.timing,
+            *((of.network.name, of.network.mode) if of.network else ("", "")),
+        )
 
     each = zip(facts(overlay), *map(facts, overlays), strict=True)
     own = [fact for fact, *of_all in each if len(set(of_all)) > 1]
@@ -136,11 +141,11 @@ class _Shapes:
 
     def number(self, panel: _Panel) -> int:
         shapes, net = panel.overlay.geometry[panel.rows], panel.overlay.network
-        for number, (known, layout) in enumerate(self._known):
-            is_alike = len(known) == len(shapes) and layout is (net and net.layout)
+        for number, (known, streets) in enumerate(self._known):
+            is_alike = len(known) == len(shapes) and streets is (net and net.layout.streets)
             if is_alike and shapely.equals_identical(known, shapes).all():
                 return number
-        self._known.append((shapes, net and net.layout))
+        self._known.append((shapes, net and net.layout.streets))
         as_given = shapes, np.arange(len(shapes)), np.zeros(len(shapes), bool)
         shapes, row, is_beneath = half_streets(panel.overlay, panel.rows) or as_given
         shapes, is_thinned = thinned(shapes, MAX_POINTS, self._base.grid.metres)

@@ -8,6 +8,7 @@ import shapely
 
 from routing.maps.base_map import BaseMap
 from routing.maps.packing import pack_texts
+from routing.sources.moments import closed_for_now
 from routing.streets.frames import edge_lines
 from routing.streets.layout import EdgeValues, Layout
 from routing.streets.network import Network
@@ -34,8 +35,10 @@ def changes_of(net: Network | None) -> list[Change]:
     if net is None:
         return []
     values, closed = net.values(), net.column("closed") > 0
+    is_news = closed & (values.ruled_time < np.inf)
+    is_news[closed_for_now(net)] = True
     kinds = {
-        "closed": closed,
+        "closed": is_news,
         "slower": (values.speed_factor < 1 - 1e-6) & ~closed,
         "faster": (values.speed_factor > 1 + 1e-6) & ~closed,
         "new": values.added & ~closed,

@@ -1,10 +1,11 @@
-"""The geometry of small charts, in percent of the plot. assets/study.html draws them."""
+"""The geometry of small charts, in percent of the plot. The templates draw them."""
 
 from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
 
+from routing.support import wording
 from routing.support.arrays import Floats
 
 
@@ -49,3 +50,24 @@ def trend(x: Floats, y: Floats) -> list[tuple[float, float]]:
     """The medians of equally full groups, from left to right."""
     groups = np.array_split(np.argsort(x), int(np.clip(len(x) // 12, 1, 12)))
     return [(round(float(np.median(x[g])), 2), round(float(np.median(y[g])), 2)) for g in groups]
+
+
+class HeightChart(NamedTuple):
+    lines: list[list[list[float]]]  # Several where heights are missing in between.
+    top: str
+    bottom: str
+    length: str
+
+
+def height_chart(distance: Floats, height: Floats) -> HeightChart | None:
+    """It spans at least 20 m, so that a flat route looks flat."""
+    is_known = ~np.isnan(height)
+    if np.count_nonzero(is_known) < 2:
+        return None
+    low = 5 * np.floor(np.nanmin(height) / 5)
+    high = max(5 * np.ceil(np.nanmax(height) / 5), low + 20)
+    points = 100 * np.column_stack([distance / distance[-1], (high - height) / (high - low)])
+    runs = np.split(points.round(2), np.flatnonzero(np.diff(is_known)) + 1)
+    step = len(points) // 1000 + 1
+    lines = [[*run[:-1:step].tolist(), run[-1].tolist()] for run in runs if np.isfinite(run).all()]
+    return HeightChart(lines, f"{high:,.0f} m", f"{low + 0:,.0f} m", wording.distance(distance[-1]))

@@ -36,6 +36,7 @@ class Overlay(NamedTuple):
     remark: str = ""
     categories: Array | None = None  # If it is coloured by these, the values are all 0 or NaN.
     facilities: Array | None = None  # The name of each row's nearest.
+    timing: str = ""
 
     def texts(self) -> list[str]:
         """The values in words."""
@@ -92,6 +93,9 @@ def overlay_of(result: Any, network: Network | None, column: str | None) -> Over
         note.remark if note and kind != "layer" else "",
         categories,
         facilities,
+        note.timing
+        if note and (kind != "layer" or note.made(table.get(note.column, table)))
+        else "",
     )
     if note and kind == "flows" and table.index.name == "edge" and table.index.is_unique:
         return _both_ways_together(overlay, cast(Network, note.network).layout)

@@ -8,6 +8,7 @@ import shapely
 
 from routing.maps.base_map import BaseMap, Window
 from routing.maps.changes import changes_of
+from routing.maps.charts import height_chart
 from routing.maps.page import Look, Page
 from routing.maps.palettes import ROUTES
 from routing.maps.shapes import beside_streets
@@ -64,6 +65,10 @@ def route_page(given: Any, before: Any, look: Look) -> Page:
         "changes_by_network": changes,
         "before": before,
         "difference": before and _difference(before, first),
+        "charts": [
+            None if route.ascent is None else height_chart(*route.heights.to_numpy().T)
+            for route in routes.values()
+        ],
         "arrows": _ARROWS,
     }
     heading = f"{wording.duration(first.time)}, {wording.distance(first.length)}"

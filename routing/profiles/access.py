@@ -1,8 +1,10 @@
 """What OpenStreetMap's access tags say of a way or a node."""
 
+import re
 from collections.abc import Sequence
 from enum import IntEnum
 
+from routing.profiles.profile import Profile
 from routing.streets.tags import Tags
 
 ON_FOOT = ("foot", "access")
@@ -30,6 +32,23 @@ _ACCESS_WORDS = {
 }
 _ACCESS = {word: access for access, words in _ACCESS_WORDS.items() for word in words.split()}
 _SAYS_NOTHING = ("", "unknown", "unspecified", "undefined", "fixme", "?")
+
+
+def names_visitors(text: str) -> bool:
+    """Whether a condition is about those who have business there, such as `delivery`."""
+    kinds = (_ACCESS.get(word.strip()) for word in re.split("[;,]", text))
+    return any(kind in (Access.PRIVATE, Access.DESTINATION) for kind in kinds)
+
+
+def access_of(profile: Profile, tags: Tags, direction: str = "") -> tuple[Access | None, str]:
+    """As `access_for`, with the bans on other groups that the traveller shares."""
+    access, key = access_for(profile.access, tags, direction)
+    if key != profile.access[0]:
+        for group in profile.also_barred_by:
+            theirs = access_for([group], tags, direction)[0]
+            if theirs is not None and theirs < (Access.OPEN if access is None else access):
+                access, key = theirs, "access"
+    return access, key
 
 
 def access_for(keys: Sequence[str], tags: Tags, direction: str = "") -> tuple[Access | None, str]:

@@ -6,7 +6,7 @@ import difflib
 import re
 import tomllib
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cache
 from itertools import chain
 from math import inf
@@ -20,12 +20,16 @@ from routing.support import checks
 from routing.support.errors import BadFile, BadInput
 
 AVOIDABLE = ("tolls", "ferries", "motorways", "steps")
+_LARGEST = {"height": 10, "width": 10, "length": 100}  # More would be in another unit.
+SIZES = ("height", "width", "length", "tonnes", "axle_tonnes")
 _KINDS_OF_ENTRY: dict[str, Any] = {
     "top_speeds": {},
     "dislikes": {},
     "open_in": [],
     "closed_in": [],
     "destination_only": [],
+    "blocked_at": [],
+    "passable": [],
 }
 
 
@@ -52,6 +56,12 @@ class Profile:
     dislikes: dict[str, dict[str, float]]
     delays: dict[str, float]
     barriers: dict[str, float]
+    vehicle: dict[str, float] = field(default_factory=dict)
+    also_barred_by: list[str] = field(default_factory=list)
+    blocked_at: dict[str, list[str]] = field(default_factory=dict)
+    passable: dict[str, list[str]] = field(default_factory=dict)
+    steepest: float = 0.0
+    gradient_factors: dict[str, float] = field(default_factory=dict)
 
     @property
     def is_motorised(self) -> bool:
@@ -79,6 +89,13 @@ class Profile:
         for code in chain(*merged.open_in.values(), *merged.closed_in.values()):
             if not re.fullmatch("[A-Z]{2}", code):
                 raise BadInput(f"a country must be a code such as 'FR', not {code!r}")
+        _refuse_unknown(merged.vehicle, SIZES, "size of a vehicle")
+        for size, value in merged.vehicle.items():
+            unit, most = ("tonnes", 1000) if "tonnes" in size else ("metres", _LARGEST[size])
+            checks.number(value, f"the vehicle's {size}", unit, 0, most)
+        for percent, factor in merged.gradient_factors.items():
+            if not re.fullmatch(r"-?\d+(\.\d+)?", percent) or not factor:
+                raise BadInput("gradient_factors must map percentages to factors above 0")
         checks.above_zero(merged.approach_speed, "approach_speed", "km/h")
         checks.number(merged.isochrone_margin, "isochrone_margin", "metres", 1, 10_000)
         return merged
@@ -108,7 +125,10 @@ def profile(source: str | PathLike[str] = "drive", **changes: Any) -> Profile:
 
 @cache
 def _built_in(mode: str) -> Profile:
-    return Profile(**tomllib.loads(profile_text(mode)))
+    keys = tomllib.loads(profile_text(mode))
+    if "based_on" not in keys:
+        return Profile(**keys)
+    return dataclasses.replace(_built_in(keys.pop("based_on")), mode=mode).changed(**keys)
 
 
 def from_keys(keys: dict[str, Any]) -> Profile:
@@ -116,10 +136,17 @@ def from_keys(keys: dict[str, Any]) -> Profile:
     keys = dict(keys)
     mode = keys["mode"] = str(keys.get("mode", "drive")).strip().lower()
     base = keys.pop("based_on", mode)
+    if mode in MODES and base == tomllib.loads(profile_text(mode)).get("based_on"):
+        base = mode
     if base in MODES:
         return profile(base).changed(**keys)
     usual = profile()
-    if base != mode or (missing := vars(usual).keys() - keys.keys()):
+    needed = {
+        key.name
+        for key in dataclasses.fields(Profile)
+        if key.default is key.default_factory is dataclasses.MISSING
+    }
+    if base != mode or (missing := needed - keys.keys()):
         _refuse_unknown([base], [*MODES, mode], "mode to be based on")
         raise BadInput(
             f"{mode!r} is not one of {', '.join(MODES)}. As a new mode it needs "
@@ -161,7 +188,7 @@ def _merged(old: Any, new: Any, key: str) -> Any:
             raise BadInput(f"{key} must be a table, not {new!r}")
         blank = _KINDS_OF_ENTRY.get(key, 0.0)
         return old | {
-            name: _merged(old.get(name, blank), value, f"{key}.{name}".lstrip("."))
+            str(name): _merged(old.get(name, blank), value, f"{key}.{name}".lstrip("."))
             for name, value in new.items()
         }
     if isinstance(old, list):

@@ -1,13 +1,15 @@
 """Reads the values of OpenStreetMap's tags."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable, Mapping
 from functools import lru_cache
-from math import inf
+from math import inf, radians, tan
 
 from routing.streets.tags import Tags
 
 DIRECTIONS = ("forward", "backward")
+# On what has one of these, access tags and opening hours describe that thing and not the way.
+THINGS = ("amenity", "shop", "tourism", "leisure")
 MPH, KNOTS = 1.609344, 1.852
 WALKING_PACE = 6.0
 MOTORWAY_WITHOUT_LIMIT = 140.0
@@ -48,6 +50,18 @@ VARIABLE_LIMITS = ("signals", "variable")
 
 def lowered(tags: Iterable[tuple[str, str]]) -> Tags:
     return {key: value.strip().lower() for key, value in tags}
+
+
+def has_any(tags: Tags, values: Mapping[str, Collection[str]]) -> bool:
+    return any(tags.get(key) in wanted for key, wanted in values.items())
+
+
+def incline(text: str) -> float:
+    """Percent, up or down. 0 where the text gives no figure."""
+    if not (parts := re.fullmatch(r"[-+]?(\d+(?:[.,]\d+)?) ?(%|°|)", text)):
+        return 0.0
+    figure = float(parts[1].replace(",", "."))
+    return abs(100 * tan(radians(figure))) if parts[2] == "°" else figure
 
 
 @lru_cache(maxsize=4096)

@@ -36,3 +36,8 @@ def way_class(tags: Tags) -> str:
 def is_area(tags: Tags) -> bool:
     """Whether a closed way is a surface to cross, as against a ring to go round."""
     return tags["area"] == "yes" if "area" in tags else way_class(tags) in _AREAS_IF_CLOSED
+
+
+def is_a_road(tags: Tags) -> bool:
+    """As against a path, which may cross one."""
+    return way_class(tags) not in ("footway", "path", "cycleway", "crossing", "steps", "bridleway")

@@ -1,24 +1,25 @@
 """What a profile makes of the tags on a way."""
 
 import re
-from math import inf, prod
+from collections.abc import Callable
+from math import prod
 from typing import NamedTuple
 
 import numpy as np
 
 from routing.profiles import tag_values
-from routing.profiles.access import ON_FOOT, Access, access_for
+from routing.profiles.access import ON_FOOT
+from routing.profiles.conditions import Conditional, has_conditions, with_conditions
 from routing.profiles.countries import country_at
-from routing.profiles.one_ways import ROUNDABOUTS, SIDES, open_directions
+from routing.profiles.hours import Clock, ComingYear
+from routing.profiles.one_ways import ROUNDABOUTS, SIDES
 from routing.profiles.profile import Profile
-from routing.profiles.tag_values import DIRECTIONS, lowered
+from routing.profiles.sizes import has_unreadable_limit, size_keys
+from routing.profiles.tag_values import DIRECTIONS, THINGS, lowered
+from routing.profiles.travel import IMPLIED_LIMITS, MOTORWAYS, Travel, travel
 from routing.profiles.way_classes import CARRIERS, CLASS_KEYS, way_class
 from routing.streets.tags import Tags, TagTable
 from routing.support.arrays import Floats
-
-MOTORWAYS = ("motorway", "motorway_link")
-_IMPLIED_LIMITS = ("maxspeed:type", "zone:maxspeed", "source:maxspeed")
-_RESTRICTED = (Access.PRIVATE, Access.DESTINATION)
 
 
 class WayRule(NamedTuple):
@@ -30,21 +31,22 @@ class WayRule(NamedTuple):
     backward_local: bool
     forward_guessed: bool
     backward_guessed: bool
+    forward_ever: bool  # Open at some time.
+    backward_ever: bool
+    follows_the_clock: bool
+    unreadable_conditions: int
     dislike: float
     duration: float  # Of the whole way, where stated; else 0.
     delay: float  # Spread over the whole way.
     roundabout: bool
     no_stopping: bool
     invalid_limit: bool
+    invalid_size: bool
 
 
-class _Travel(NamedTuple):
-    speed: float = 0.0
-    local: bool = False
-    guessed: bool = False
-
-
-def way_rules(profile: Profile, ways: TagTable, lat: Floats, lon: Floats) -> WayRule:
+def way_rules(
+    profile: Profile, ways: TagTable, lat: Floats, lon: Floats, clock: Clock | None = None
+) -> WayRule:
     """The rule of each way, as a `WayRule` of arrays. `lat` and `lon` are of a point on each."""
     distinct, kinds = ways.kinds(way_keys(profile))
     cases = {(kind, ""): kind for kind in range(len(distinct))}
@@ -52,8 +54,10 @@ def way_rules(profile: Profile, ways: TagTable, lat: Floats, lon: Floats) -> Way
     by_country = np.array([way_class(tags) in varies for tags in distinct], bool)
     for way in np.flatnonzero(by_country[kinds]).tolist():
         kinds[way] = cases.setdefault((kinds[way], country_at(lat[way], lon[way])), len(cases))
+    clock = clock or ComingYear()
     rules = [
-        _way_rule(profile, lowered(distinct[kind].items()), country) for kind, country in cases
+        _way_rule(profile, lowered(distinct[kind].items()), country, clock)
+        for kind, country in cases
     ]
     table: Floats = np.array(rules, float).reshape(-1, len(WayRule._fields))
     types = WayRule.__annotations__.values()
@@ -64,42 +68,72 @@ def way_rules(profile: Profile, ways: TagTable, lat: Floats, lon: Floats) -> Way
 
 def way_keys(profile: Profile) -> frozenset[str]:
     """Every key that a way's rule depends on."""
-    travellers = [*profile.access, *ON_FOOT]
-    directed = [*travellers, "maxspeed"]
-    return frozenset(
-        [
-            *CLASS_KEYS,
-            *("junction", "tunnel", "layer", "level", "location", "indoor", "motorroad"),
-            *("oneway", "conveying", "toll", "segregated", "duration", "ferry", "bicycle", "hgv"),
-            *_IMPLIED_LIMITS,
-            *directed,
-            *(f"{key}:{direction}" for key in directed for direction in DIRECTIONS),
-            *(f"{prefix}:{key}" for key in travellers for prefix in ("oneway", "toll")),
-            *(f"cycleway{side}{suffix}" for side in SIDES for suffix in ("", ":oneway")),
-            *(f"sidewalk{side}" for side in SIDES),
-            *profile.top_speeds,
-            *profile.dislikes,
-            *profile.destination_only,
-        ]
-    )
+    travellers = [*profile.access, *profile.also_barred_by, *ON_FOOT]
+    directed = [*travellers, "maxspeed", *(f"maxspeed:{key}" for key in profile.access)]
+    changing = [
+        "oneway",
+        "toll",
+        *directed,
+        *(f"{key}:{direction}" for key in directed for direction in DIRECTIONS),
+        *(f"{prefix}:{key}" for key in travellers for prefix in ("oneway", "toll")),
+        *size_keys(profile),
+    ]
+    return with_conditions(changing) | {
+        *CLASS_KEYS,
+        *THINGS,
+        *("junction", "tunnel", "layer", "level", "location", "indoor", "motorroad"),
+        *("conveying", "segregated", "duration", "ferry", "bicycle", "hgv"),
+        *IMPLIED_LIMITS,
+        *(f"cycleway{side}{suffix}" for side in SIDES for suffix in ("", ":oneway")),
+        *(f"sidewalk{side}" for side in SIDES),
+        *(["incline"] if profile.steepest else []),
+        *profile.top_speeds,
+        *profile.dislikes,
+        *profile.destination_only,
+        *profile.passable,
+    }
 
 
-def _way_rule(profile: Profile, tags: Tags, country: str) -> WayRule:
-    kind = way_class(tags)
-    forward, backward = (_travel(profile, tags, country, side) for side in range(2))
+def _way_rule(profile: Profile, tags: Tags, country: str, clock: Clock) -> WayRule:
+    kind, judges = way_class(tags), [_judge(profile, country, side) for side in range(2)]
+    if has_conditions(tags):
+        given = Conditional(tags, profile)
+        forward, backward = (given.mostly(clock, judge, _leniency) for judge in judges)
+        ever = [any(each.speed for each in given.possible(judge)) for judge in judges]
+        over_time = (*ever, given.follows_the_clock, given.unreadable)
+    else:
+        forward, backward = (judge(tags, tags) for judge in judges)
+        over_time = (forward.speed > 0, backward.speed > 0, False, 0)
+    dislike = prod(table.get(tags.get(key, ""), 1.0) for key, table in profile.dislikes.items())
     limit = tags.get("maxspeed")
     readable = limit in (None, *tag_values.VARIABLE_LIMITS) or tag_values.speed_limit(limit)
     is_fast = kind in MOTORWAYS or tags.get("motorroad") == "yes"
-    return WayRule(
+    return WayRule(  # type: ignore[misc]
         *(forward.speed, backward.speed, forward.local, backward.local),
         *(forward.guessed, backward.guessed),
-        dislike=prod(table.get(tags.get(key, ""), 1.0) for key, table in profile.dislikes.items()),
+        *over_time,  # type: ignore[arg-type]
+        dislike=max(dislike, 1e-12),  # Or it would make nothing of a barred edge's inf.
         duration=(kind in CARRIERS and tag_values.duration(tags.get("duration", ""))) or 0.0,
         delay=profile.delays["alternating"] if tags.get("oneway") == "alternating" else 0.0,
         roundabout=tags.get("junction") in ROUNDABOUTS,
         no_stopping=kind in CARRIERS or is_fast or _is_off_the_ground(tags),
         invalid_limit=not readable,
+        invalid_size=has_unreadable_limit(profile, tags),
     )
+
+
+def _judge(profile: Profile, country: str, side: int) -> Callable[[Tags, Tags], Travel]:
+    def judge(through: Tags, visitors: Tags) -> Travel:
+        found = travel(profile, through, country, side)
+        if found.speed or visitors == through:
+            return found
+        return travel(profile, visitors, country, side)._replace(local=True)
+
+    return judge
+
+
+def _leniency(found: Travel) -> tuple[bool, bool, float]:
+    return found.speed > 0, not found.local, found.speed
 
 
 def _is_off_the_ground(tags: Tags) -> bool:
@@ -115,107 +149,3 @@ def _is_off_the_ground(tags: Tags) -> bool:
         or tags.get("tunnel", "no") not in ("no", "building_passage")
         or tags.get("location") in ("underground", "underwater")
     )
-
-
-def _travel(profile: Profile, tags: Tags, country: str, side: int) -> _Travel:
-    """In one direction: as the traveller usually goes, or else pushing."""
-    if _is_avoided(profile, tags):
-        return _Travel()
-    travel = _Travel()
-    if open_directions(profile.access, profile.is_vehicle, tags)[side]:
-        travel = _riding(profile, tags, country, DIRECTIONS[side])
-    if not travel.speed:
-        travel = _pushing(profile, tags, country, side)
-    caps = (table.get(tags.get(key, ""), inf) for key, table in profile.top_speeds.items())
-    ends_only = any(tags.get(key) in values for key, values in profile.destination_only.items())
-    return travel._replace(speed=min(travel.speed, *caps, inf), local=travel.local or ends_only)
-
-
-def _is_avoided(profile: Profile, tags: Tags) -> bool:
-    tolls = (tags.get(key) for key in (*(f"toll:{key}" for key in profile.access), "toll"))
-    found = {
-        "tolls": next(filter(None, tolls), "no") != "no",
-        "ferries": way_class(tags) in CARRIERS,
-        "motorways": tags.get("highway") in MOTORWAYS,
-        "steps": tags.get("highway") == "steps",
-    }
-    return any(found[thing] for thing in profile.avoid)
-
-
-def _riding(profile: Profile, tags: Tags, country: str, direction: str) -> _Travel:
-    access, key = access_for(profile.access, tags, direction)
-    if access in (Access.CLOSED, Access.PUSH):
-        return _Travel()
-    kind, local = way_class(tags), access in _RESTRICTED
-    permitted = key not in ("", "access") and access is not None and access >= Access.DESTINATION
-    if kind in CARRIERS:
-        carries = key not in ("", "access") or _carries_by_default(profile, tags)
-        return _Travel(profile.ferry_speed * carries, local, "duration" not in tags)
-    if not profile.is_vehicle and key in ("", "access"):
-        permitted = _has_footway(tags)
-    speed = _class_speed(profile, tags, country, permitted)
-    if not (speed and profile.share_of_limit):
-        return _Travel(speed, local)
-    limit = _speed_limit(tags, direction)
-    return _Travel(speed if limit is None else limit * profile.share_of_limit, local, limit is None)
-
-
-def _class_speed(profile: Profile, tags: Tags, country: str, permitted: bool) -> float:
-    kind = way_class(tags)
-    if permitted or country in profile.open_in.get(kind, ()):
-        return profile.speeds.get(kind, profile.speeds_if_permitted.get(kind, 0))
-    is_for_motors = tags.get("motorroad") == "yes" and not profile.is_motorised
-    is_closed = is_for_motors or country in profile.closed_in.get(kind, ())
-    return 0 if is_closed else profile.speeds.get(kind, 0)
-
-
-def _pushing(profile: Profile, tags: Tags, country: str, side: int) -> _Travel:
-    """Whoever pushes a bike is a walker, unless bikes are banned by name."""
-    access, key = access_for(profile.access, tags, DIRECTIONS[side])
-    kind, must_push = way_class(tags), access == Access.PUSH
-    is_a_way = kind in CARRIERS or _class_speed(profile, tags, country, permitted=True) > 0
-    if not (kind in profile.push_on or (must_push and is_a_way)):
-        return _Travel()
-    on_foot = access_for(ON_FOOT, tags, DIRECTIONS[side])[0]
-    is_named = key == profile.access[0]
-    if not open_directions(ON_FOOT, False, tags)[side] or (is_named and access == Access.CLOSED):
-        return _Travel()
-    access = access if is_named else on_foot
-    speed = (
-        profile.ferry_speed if kind in CARRIERS and profile.pushing_speed else profile.pushing_speed
-    )
-    return _Travel(speed * (access != Access.CLOSED), access in _RESTRICTED)
-
-
-def _carries_by_default(profile: Profile, tags: Tags) -> bool:
-    """A train is for cars. A boat takes them too, unless it names only walkers and cyclists."""
-    if way_class(tags) != "ferry":
-        return profile.is_motorised
-    if not profile.is_motorised:
-        return True
-
-    def takes(traveller: str) -> bool:
-        return access_for([traveller], tags)[0] not in (None, Access.CLOSED)
-
-    road = tags.get("ferry", tags.get("highway", ""))
-    if road in profile.speeds or takes("hgv"):
-        return True
-    return not (
-        takes("foot") or takes("bicycle") or road in ("footway", "cycleway", "path", "pedestrian")
-    )
-
-
-def _has_footway(tags: Tags) -> bool:
-    """Whether the tags describe room for walkers on a way that is otherwise not theirs."""
-    sidewalks = (tags.get(f"sidewalk{side}") for side in SIDES)
-    has_sidewalk = any(side in ("yes", "both", "left", "right") for side in sidewalks)
-    return has_sidewalk or "segregated" in tags
-
-
-def _speed_limit(tags: Tags, direction: str) -> float | None:
-    keys = (f"maxspeed:{direction}", "maxspeed", *_IMPLIED_LIMITS)
-    limit = next(filter(None, (tag_values.speed_limit(tags.get(key, "")) for key in keys)), None)
-    if limit == inf:
-        fast = tags.get("highway") in ("motorway", "trunk")
-        return tag_values.MOTORWAY_WITHOUT_LIMIT if fast else None
-    return limit

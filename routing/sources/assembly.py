@@ -1,16 +1,29 @@
 """The last steps that every source shares on the way to a `Network`."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cached_property
+from pathlib import Path
+from typing import Any
 
 import numpy as np
 
 from routing.profiles.profile import Profile
 from routing.profiles.way_classes import CLASS_KEYS, way_class
 from routing.profiles.way_rules import WayRule
+from routing.sources.hills import levelling
+from routing.sources.hills.gradients import on_hills
 from routing.sources.traffic_side import drives_on_left
 from routing.streets.about import About
-from routing.streets.layout import Edges, EdgeValues, Layout, Restrictions, Streets, TurnRules
+from routing.streets.layout import (
+    Edges,
+    EdgeValues,
+    Layout,
+    Restriction,
+    Restrictions,
+    Streets,
+    TurnRules,
+)
 from routing.streets.network import Network
 from routing.streets.tags import TagTable
 from routing.streets.topology import Topology
@@ -19,6 +32,7 @@ from routing.support.arrays import Array, Bools, Floats, Ints
 from routing.support.errors import BadInput
 from routing.support.groups import Groups
 
+_FASTEST_FERRY = 90.0  # km/h. A duration that implies more is a slip, such as 0:02 for two hours.
 _ALIASES = frozenset(("name:en", "int_name", "alt_name", "official_name", "short_name"))
 
 
@@ -29,11 +43,21 @@ class BuildOptions:
     profile: Profile
     turns: bool = True
     traffic_side: str | None = None
+    elevation: Any = None  # Rasters; or False, to leave out the source's own heights.
 
     def __post_init__(self) -> None:
         checks.flag(self.turns, "turns")
         if self.traffic_side is not None:
             checks.one_of(self.traffic_side, "traffic_side", ("left", "right"))
+        _ = self.rasters  # A slip in a name shows before the long work.
+
+    @cached_property
+    def rasters(self) -> list[Path]:
+        if self.elevation is None or self.elevation is False:
+            return []
+        from routing.sources.hills.rasters import raster_files
+
+        return raster_files(self.elevation)
 
     @property
     def has_turn_rules(self) -> bool:
@@ -47,8 +71,19 @@ class BuildOptions:
         layout: Layout,
         values: EdgeValues,
         about: About,
-        restrictions: Sequence[tuple[Sequence[int], bool]] = (),
+        restrictions: Sequence[Restriction] = (),
+        junction_heights: Floats | None = None,
     ) -> Network:
+        heights = None
+        if self.rasters:
+            heights = levelling.from_rasters(layout, self.rasters)
+        elif junction_heights is not None and self.elevation is None:
+            heights = levelling.from_junctions(layout, junction_heights)
+        if heights is not None:
+            layout = replace(layout, heights=heights)
+            values = on_hills(layout, values, self.profile)
+            unknown = {"streets_without_heights": levelling.unknown_streets(heights)}
+            about = replace(about, counts=about.counts | unknown)
         rules = None
         if self.has_turn_rules:
             delays, side = self.profile.delays, self.traffic_side
@@ -122,14 +157,26 @@ def edges_of(
         length=per_edge(length),
         time=seconds,
         preferred=seconds if (dislike == 1).all() else seconds * per_edge(dislike),
+        ruled_time=seconds,
         speed_guessed=per_edge(speed_guessed),
         added=np.zeros(len(edges.street), bool),
         speed_factor=np.ones(len(edges.street), np.float32),
-        closed=np.zeros(len(street), bool),
+        closed=np.isinf(seconds),
         extra={name: per_edge(values) for name, values in (extra or {}).items()},
     )
 
 
 def seconds(metres: Floats, speed: Floats) -> Floats:
-    """Speeds are km/h. Where one is 0 the time is of no use, as there is no edge."""
-    return np.asarray(3.6 * metres / np.where(speed > 0, speed, 1.0))
+    """Speeds are km/h. Where one is 0 the time is inf."""
+    return np.where(speed > 0, 3.6 * metres / np.where(speed > 0, speed, 1.0), np.inf)
+
+
+def street_times(way: Ints, metres: Floats, rule: WayRule, is_whole: Bools) -> Floats:
+    """Seconds per street and direction. A whole way's duration or delay is shared out by length."""
+    speed = both_ways(rule.forward_speed, rule.backward_speed, way)
+    whole = np.maximum(np.bincount(way, metres)[way], 1e-9)
+    duration, delay = np.asarray(rule.duration)[way], np.asarray(rule.delay)[way]
+    stated = ((duration * _FASTEST_FERRY >= 3.6 * whole) & is_whole[way])[:, None] & (speed > 0)
+    share = (metres / whole)[:, None]
+    moving = np.where(stated, share * duration[:, None], seconds(metres[:, None], speed))
+    return np.asarray(moving + share * delay[:, None])

@@ -32,13 +32,15 @@ def load(
     avoid: Iterable[str] = (),
     turns: bool | None = None,
     traffic_side: str | None = None,
+    elevation: Any = None,
     bbox: Sequence[float] | None = None,
     polygon: Any = None,
     **line_options: Any,
 ) -> Network:
     """Read a network from a file, or a sample: "la-serena" or "helsinki".
 
-    `mode` is "drive" (the default), "bike" or "walk". `turns=False` gives the plain junction graph.
+    `mode` is "drive" (the default), "truck", "bike", "walk" or "wheelchair". `turns=False` gives
+    the plain junction graph. `elevation` is a GeoTIFF, .hgt or .hgt.zip file, a list or a folder.
     `bbox` (west, south, east, north) or `polygon` clips the file as it is read.
     A layer of centrelines also takes `layer`, `crs` and the options of `from_lines`.
     """
@@ -49,9 +51,11 @@ def load(
         raise BadInput(f"{unknown.pop()} is not an option for loading {path.name}")
     if path.suffix.lower() == ".routing" or is_container(path):
         fixed = {"profile": profile, "avoid": list(avoid) or None, "traffic_side": traffic_side}
-        return _saved_network(path, mode, turns, fixed | {"bbox": bbox, "polygon": polygon})
+        return _saved_network(
+            path, mode, turns, fixed | {"bbox": bbox, "polygon": polygon, "elevation": elevation}
+        )
     turns = True if turns is None else turns
-    building = BuildOptions(chosen_profile(mode, profile, avoid), turns, traffic_side)
+    building = BuildOptions(chosen_profile(mode, profile, avoid), turns, traffic_side, elevation)
     area = areas.from_options(bbox, polygon)
     is_sample = path == sample_path(str(source))
     name = SAMPLES[str(source).lower()] if is_sample else path.name
@@ -108,6 +112,7 @@ def download(
     avoid: Iterable[str] = (),
     turns: bool = True,
     traffic_side: str | None = None,
+    elevation: Any = None,
 ) -> Network:
     """Download streets from OpenStreetMap, through OSMnx and under its `settings`.
 
@@ -116,7 +121,7 @@ def download(
     """
     from routing.sources.osm.overpass import download_extract, requested_area
 
-    building = BuildOptions(chosen_profile(mode, profile, avoid), turns, traffic_side)
+    building = BuildOptions(chosen_profile(mode, profile, avoid), turns, traffic_side, elevation)
     with requested_area(place, point, radius, bbox, polygon) as (session, area, name):
         extract = download_extract(session, area, building)
     return osm_network(extract, building, name)
@@ -130,11 +135,12 @@ def from_networkx(
     avoid: Iterable[str] = (),
     turns: bool = True,
     traffic_side: str | None = None,
+    elevation: Any = None,
 ) -> Network:
     """Make a network of an OSMnx graph, projected or not. The options are those of `load`."""
     from routing.sources.graphs.building import graph_network
 
-    building = BuildOptions(chosen_profile(mode, profile, avoid), turns, traffic_side)
+    building = BuildOptions(chosen_profile(mode, profile, avoid), turns, traffic_side, elevation)
     return graph_network(graph, building, getattr(graph, "name", "") or "the graph")
 
 
@@ -153,6 +159,7 @@ def from_lines(
     avoid: Iterable[str] = (),
     turns: bool = True,
     traffic_side: str | None = None,
+    elevation: Any = None,
 ) -> Network:
     """Make a network of street centrelines, a GeoDataFrame in any CRS.
 
@@ -162,7 +169,7 @@ def from_lines(
     """
     from routing.sources.lines.layers import layer_network
 
-    building = BuildOptions(chosen_profile(mode, profile, avoid), turns, traffic_side)
+    building = BuildOptions(chosen_profile(mode, profile, avoid), turns, traffic_side, elevation)
     options: dict[str, Any] = {
         "direction": direction,
         "speed": speed,

@@ -1,6 +1,7 @@
 """Where a network came from, and whom it is for."""
 
 from dataclasses import dataclass, field
+from datetime import datetime
 from typing import Any
 
 from routing.streets.scenery import Scenery
@@ -14,3 +15,8 @@ class About:
     counts: dict[str, int] = field(default_factory=dict)  # Of what was met in reading it.
     area: Any = None  # The polygon that the streets were clipped to.
     scenery: Scenery = field(default_factory=Scenery.none, compare=False)
+    follows_the_clock: bool = (
+        False  # It has the edges of every moment, and not just the usual ones.
+    )
+    moment: datetime | None = None  # In the city's time zone.
+    has_hourly_speeds: bool = False  # They were chosen for that moment.

@@ -7,13 +7,13 @@ import numpy as np
 import pandas as pd
 
 from routing.search.graph import checked_weights
-from routing.streets.frames import edge_frame
+from routing.streets.frames import edge_frame, hill_columns
 from routing.streets.layout import EdgeValues, Layout
 from routing.streets.weights import OWN_UNITS
 from routing.support.arrays import Floats
 from routing.support.errors import BadInput
 
-_NO_WEIGHTS = ("u", "v", "osmid")
+_NO_WEIGHTS = ("u", "v", "osmid", "grade")
 
 
 class EdgeTable:
@@ -21,14 +21,16 @@ class EdgeTable:
 
     def __init__(self, layout: Layout, values: EdgeValues, mode: str) -> None:
         edges = layout.edges
+        is_open = np.append(values.ruled_time < np.inf, False)[layout.street_edges]
         columns = {
             "time": values.time,
             "preferred": values.preferred,
-            "oneway": (layout.street_edges[edges.street] < 0).any(axis=1),
+            "oneway": (is_open[:, 0] != is_open[:, 1])[edges.street],
             "reversed": edges.reversed,
             "destination_only": edges.destination_only,
             "speed_guessed": values.speed_guessed,
             "closed": values.closed,
+            **hill_columns(layout, np.arange(len(edges.street)), np.zeros(1), np.ones(1)),
             "mode": mode,  # So that a file of these rows says whose times they are.
         }
         self.frame = edge_frame(layout, values.length, **columns)

@@ -32,6 +32,8 @@ def junction_frame(layout: Layout, points: GeometryArray) -> GeoDataFrame:
     lat = layout.junctions.lat
     lon = wrap(layout.junctions.lon)
     columns = {"osmid": osmid, "lat": lat, "lon": lon, "streets": layout.degree.astype(np.int64)}
+    if layout.heights is not None:
+        columns["elevation"] = layout.junction_heights()
     frame = GeoDataFrame(columns, geometry=points.copy())
     return frame.rename_axis("junction")
 
@@ -59,6 +61,16 @@ def edge_labels(layout: Layout, edges: Ints) -> dict[str, Any]:
         "osmid": streets.osmid[street],
         **{column: text_column(text, street) for column, text in texts.items()},
     }
+
+
+def hill_columns(layout: Layout, edges: Ints, begin: Floats, end: Floats) -> dict[str, Floats]:
+    """For these parts of edges, if there are heights."""
+    if layout.heights is None:
+        return {}
+    street, *part = layout.along_shapes(edges, begin, end)
+    ascent, descent = layout.heights.climbs(street, *part)
+    run = np.maximum(layout.street_metres[street] * (end - begin), 0.01)
+    return {"grade": (ascent - descent) / run, "ascent": ascent, "descent": descent}
 
 
 def text_column(texts: Array, rows: Ints) -> Any:

@@ -4,15 +4,17 @@ A *street* is a stretch of one way from junction to junction, and has the shape.
 street in one direction, and has the costs.
 """
 
+import copy
 import zlib
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import pairwise
 from typing import Any, NamedTuple
 
 import numpy as np
 
+from routing.streets.heights import Heights
 from routing.streets.tags import TagTable
 from routing.support.arrays import Array, Bools, Floats, Ints, offsets
 from routing.support.errors import BadInput
@@ -117,11 +119,20 @@ class EdgeValues:
     length: Floats
     time: Floats
     preferred: Floats
+    # What the profile makes of the tags, hills and moment. It is inf where those bar the edge, so
+    # `time` differs from it just where the user has had a say.
+    ruled_time: Floats
     speed_guessed: Bools
     closed: Bools
     added: Bools  # By a scenario.
     speed_factor: Floats  # What scenarios have multiplied the speed by. It is for pages to show.
     extra: dict[str, Array] = field(default_factory=dict)  # The source's or the user's own columns.
+
+    @property
+    def dislike(self) -> Floats:
+        """`preferred` over `time`, or 1 where that cannot be told."""
+        is_known = (self.time > 0) & (self.time < np.inf)
+        return np.divide(self.preferred, self.time, out=np.ones(len(self.time)), where=is_known)
 
 
 class Source(NamedTuple):
@@ -132,6 +143,7 @@ class Source(NamedTuple):
     point_osmid: Ints  # Per point of the shapes, or 0.
     node_tags: TagTable  # Of barriers, signals and other nodes that rules look at.
     node_osmid: Ints
+    way_is_whole: Bools  # Per row of the ways' tags: none of its nodes is missing.
 
 
 @dataclass(frozen=True)
@@ -143,6 +155,12 @@ class Layout:
     streets: Streets
     edges: Edges
     source: Source | None  # None if it was saved in format 1.
+    heights: Heights | None = None
+
+    def with_destination_only(self, edges: Bools) -> "Layout":
+        layout = copy.copy(self)  # No lookup depends on it, so all are kept.
+        vars(layout)["edges"] = replace(self.edges, destination_only=edges)
+        return layout
 
     @cached_property
     def tail(self) -> Ints:
@@ -205,6 +223,17 @@ class Layout:
         """How many street ends meet at each junction."""
         return self.streets_at.sizes
 
+    def along_shapes(self, edges: Ints, *fractions: Floats) -> tuple[Array, ...]:
+        """The streets of these edges, and each fraction of an edge as one of its street's shape."""
+        against = self.edges.reversed[edges]
+        return self.edges.street[edges], *(np.where(against, 1 - at, at) for at in fractions)
+
+    def junction_heights(self) -> Floats:
+        heights = np.full(len(self.junctions.lat), np.nan)
+        if self.heights is not None:
+            heights[np.column_stack([self.streets.start, self.streets.end])] = self.heights.ends
+        return heights
+
     def headings(self, edges: Ints | slice = slice(None)) -> tuple[Floats, Floats]:
         """The bearing of each of these edges as it leaves its tail, and as it reaches its head."""
         street, against = self.edges.street[edges], self.edges.reversed[edges]
@@ -220,22 +249,38 @@ class Layout:
         return np.asarray((street[before] == street[after]) & (before != after))
 
 
+class Restriction(NamedTuple):
+    """Nobody may drive this run of edges or, if it `is_only`, begin it and then leave it."""
+
+    edges: tuple[int, ...]
+    is_only: bool
+    timing: str = ""  # If the clock matters: its relation's value and tags, as JSON.
+    in_force: bool = True
+
+
 class Restrictions(NamedTuple):
-    """Runs of edges. Nobody may drive one, or if it `is_only`, begin it and then leave it."""
+    """Many, as arrays."""
 
     first: Ints
     edges: Ints
     is_only: Bools
+    timing: Array
+    in_force: Bools
 
     @classmethod
-    def of(cls, runs: Sequence[tuple[Sequence[int], bool]]) -> "Restrictions":
-        first = offsets(np.array([len(run) for run, _ in runs], np.int64))
-        edges = np.array([edge for run, _ in runs for edge in run], np.int32)
-        return cls(first, edges, np.array([is_only for _, is_only in runs], bool))
+    def of(cls, some: Sequence[Restriction]) -> "Restrictions":
+        return cls(
+            offsets(np.array([len(one.edges) for one in some], np.int64)),
+            np.array([edge for one in some for edge in one.edges], np.int32),
+            np.array([one.is_only for one in some], bool),
+            np.array([one.timing for one in some], object),
+            np.array([one.in_force for one in some], bool),
+        )
 
-    def each(self) -> Iterator[tuple[tuple[int, ...], bool]]:
-        runs = (tuple(self.edges[start:end].tolist()) for start, end in pairwise(self.first))
-        return zip(runs, self.is_only.tolist(), strict=True)
+    def each(self) -> Iterator[Restriction]:
+        edges = self.edges.tolist()
+        runs = (tuple(edges[start:end]) for start, end in pairwise(self.first.tolist()))
+        return map(Restriction, runs, *(column.tolist() for column in self[2:]))
 
 
 class TurnRules(NamedTuple):

@@ -43,12 +43,20 @@ def _from_format_1(header: dict[str, Any], old: dict[str, Array]) -> Contents:
     arrays["streets.start_heading"], arrays["streets.end_heading"] = headings
     arrays["streets.merged_street"] = np.zeros(0, np.int32)
     arrays["streets.merged_osmid"] = np.zeros(0, np.int64)
-    arrays["edges.removed"] = np.zeros(len(old["edges.street"]), bool)
+    edges = len(old["edges.street"])
+    arrays["edges.removed"] = arrays["values.added"] = np.zeros(edges, bool)
+    arrays["values.speed_factor"] = np.ones(edges, np.float32)
+    arrays["values.ruled_time"] = np.nan_to_num(old["edges.time"], posinf=0)
+    texts = dict(header["texts"])
     if header["rules"] is not None:
-        arrays["restrictions.is_only"] = np.zeros(len(old["bans.first"]) - 1, bool)
+        count = len(old["bans.first"]) - 1
+        arrays["restrictions.is_only"] = np.zeros(count, bool)
+        arrays["restrictions.in_force"] = np.ones(count, bool)
+        arrays["restrictions.timing"], texts["restrictions.timing"] = np.zeros(count, int), [""]
     if "index.order" in old:
         moves = Moves(*(arrays[f"moves.{name}"] for name in Moves._fields))
         arrays["index.rank"] = spot_ranks(moves, np.argsort(arrays.pop("index.order")))
     about = header["about"] | {"profile": {"mode": header["about"]["mode"]}, "area": None}
+    about |= {"moment": None, "follows_the_clock": False, "has_hourly_speeds": False}
     rules = header["rules"] and [*header["rules"], True]
-    return header | {"about": about, "rules": rules}, arrays
+    return header | {"about": about, "rules": rules, "texts": texts}, arrays

@@ -18,6 +18,7 @@ from routing.streets.saved import save
 from routing.streets.snapping import Snapper
 from routing.streets.topology import Topology
 from routing.streets.weights import OWN_UNITS, Weight, WeightLike
+from routing.support import wording
 from routing.support.arrays import Array
 from routing.support.errors import BadInput
 from routing.support.labels import in_order, is_labelled
@@ -87,7 +88,7 @@ class Network:
         """The source's tags with these keys, or with any, as text: a row for each of `edges`."""
         from routing.streets.frames import by_edge, tag_frame
 
-        source = self._source()
+        source = self.source
         rows = source.way[self.layout.edges.street]
         return by_edge(self.layout, tag_frame(source.way_tags, rows, keys))
 
@@ -95,11 +96,12 @@ class Network:
         """The same for the barriers and signals on the streets, by their OSM ids."""
         from routing.streets.frames import tag_frame
 
-        source = self._source()
+        source = self.source
         frame = tag_frame(source.node_tags, np.arange(len(source.node_osmid)), keys)
         return frame.set_axis(source.node_osmid).rename_axis("osmid")
 
-    def _source(self) -> Source:
+    @property
+    def source(self) -> Source:
         if self.layout.source is None:
             raise BadInput(f"{self.name} was saved by a release that kept no tags; build it again")
         return self.layout.source
@@ -139,8 +141,26 @@ class Network:
             **({"traffic_side": "left" if rules.left_hand_traffic else "right"} if rules else {}),
             "indexed": self.topology.is_indexed,
             "speeds_guessed": round(float(guessed), 3),
+            "times": self.timing(),
             **self.about.counts,
         }
+
+    def timing(self, costing: Costing | None = None) -> str:
+        """What times are for, such as "on empty roads". By default those of the column `time`."""
+        time = self.column("time") if costing is None else costing.time.per_edge
+        is_open = time < np.inf
+        given = int(np.count_nonzero((time != self._values.ruled_time) & is_open))
+        speeds = "on empty roads" + " but for the speeds given" * (given > 0)
+        if given > np.count_nonzero(is_open) / 2:
+            speeds = "at the speeds given"
+        moment = self.about.moment
+        return f"{wording.moment(moment)}, {speeds}" if moment else speeds
+
+    def timing_of_costs(self, costing: Costing) -> str:
+        """Nothing for costs that are no times, unless they depend on a moment's rules."""
+        if costing.unit == "seconds":
+            return self.timing(costing)
+        return wording.moment(self.about.moment) if self.about.moment else ""
 
     def save(self, path: str | PathLike[str]) -> None:
         """Write the network, and its index if it has one, as a file that `routing.load` opens."""

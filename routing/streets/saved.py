@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import asdict
+from datetime import datetime
 from functools import partial
 from os import PathLike
 from pathlib import Path
@@ -14,6 +15,7 @@ from routing.index import storing
 from routing.index.metric import Metric
 from routing.streets import container
 from routing.streets.about import About
+from routing.streets.heights import Heights
 from routing.streets.layout import (
     Edges,
     EdgeValues,
@@ -39,6 +41,7 @@ from routing.support.files import check_suffix
 _STREET_TEXTS = ("name", "ref", "aliases", "highway")
 _STREET_FLAGS = ("roundabout", "no_stopping")
 _EDGE_WEIGHTS = ("length", "time", "preferred")
+_FACTS = ("from_osm", "follows_the_clock", "has_hourly_speeds")
 _EDGE_FLAGS = ("speed_guessed", "closed", "added")
 
 Saved = tuple[About, Topology, EdgeValues, dict[str, Metric]]  # The last by the name of a weight.
@@ -60,18 +63,22 @@ def save(path: str | PathLike[str], saved: Saved) -> None:
         "restrictions": rules.restrictions._asdict() if rules else {},
         "index": {} if topology.rank is None else {"rank": topology.rank},
         "segments": {name: getattr(segments, name).ravel() for name in ("names", "boxes")},
+        "heights": {name: getattr(layout.heights, name) for name in ("first", "metres")}
+        if layout.heights
+        else {},
         "scenery": about.scenery._asdict(),
         **{f"index.{name}": storing.as_arrays(metric) for name, metric in metrics.items()},
     }
     if source := layout.source:
         tables["source"] = {
-            name: getattr(source, name) for name in ("way", "point_osmid", "node_osmid")
+            name: array for name, array in source._asdict().items() if "tags" not in name
         }
         tables["way_tags"], tables["node_tags"] = map(
             _tag_arrays, (source.way_tags, source.node_tags)
         )
     header: dict[str, Any] = {
-        "about": {name: getattr(about, name) for name in ("name", "from_osm", "counts")}
+        "about": {name: getattr(about, name) for name in ("name", "counts", *_FACTS)}
+        | {"moment": about.moment and about.moment.isoformat()}
         | {"profile": asdict(about.profile), "area": about.area and about.area.wkb_hex},
         "plain": topology.plain,
         "rules": rules and rules[:-1],
@@ -171,7 +178,11 @@ def _network(saved: _Contents, as_profile: Callable[[dict[str, Any]], Any]) -> S
         runs = saved.rows("restrictions.edges", None, edges)
         first = saved.offsets("restrictions.first", None, len(runs), 2)
         restrictions = Restrictions(
-            first, runs, saved.flags("restrictions.is_only", len(first) - 1)
+            first,
+            runs,
+            saved.flags("restrictions.is_only", len(first) - 1),
+            saved.text("restrictions.timing", len(first) - 1),
+            saved.flags("restrictions.in_force", len(first) - 1),
         )
         near_side, across, u_turn = (
             checks.number(delay, "a delay", "seconds") for delay in header["rules"][:3]
@@ -187,11 +198,10 @@ def _network(saved: _Contents, as_profile: Callable[[dict[str, Any]], Any]) -> S
         spots = len(moves.standing) or edges
         topology.rank = saved.rows("index.rank", spots, 4 * max(moves.vertices, spots))
     extra = [name for name in saved.arrays if name.startswith("extra.")]
-    saved.arrays.setdefault("values.added", np.zeros(edges, bool))
-    saved.arrays.setdefault("values.speed_factor", np.ones(edges, np.float32))
     values = EdgeValues(
         **{name: saved.weights(f"values.{name}", edges) for name in _EDGE_WEIGHTS},
         **{name: saved.flags(f"values.{name}", edges) for name in _EDGE_FLAGS},
+        ruled_time=saved.weights("values.ruled_time", edges),
         speed_factor=saved.within("values.speed_factor", edges, 0, np.inf, np.float32),
         extra={name.removeprefix("extra."): saved.any(name, edges) for name in extra},
     )
@@ -201,10 +211,11 @@ def _network(saved: _Contents, as_profile: Callable[[dict[str, Any]], Any]) -> S
     about = About(
         str(told["name"]),
         profile,
-        bool(told["from_osm"]),
-        dict(told["counts"]),
-        area,
-        _scenery(saved),
+        counts=dict(told["counts"]),
+        area=area,
+        scenery=_scenery(saved),
+        moment=told["moment"] and datetime.fromisoformat(told["moment"]),
+        **{name: bool(told[name]) for name in _FACTS},
     )
     if "segments.names" in saved.arrays:
         topology.lookups.segments = _segments(saved, layout)
@@ -279,16 +290,22 @@ def _layout(saved: _Contents) -> Layout:
             },
         ),
         _source(saved, streets, points) if "source.way" in saved.arrays else None,
+        _heights(saved, streets) if "heights.first" in saved.arrays else None,
     )
+
+
+def _heights(saved: _Contents, streets: int) -> Heights:
+    metres = saved.any("heights.metres", None, float)
+    return Heights(saved.offsets("heights.first", streets, len(metres), 2), metres)
 
 
 def _source(saved: _Contents, streets: int, points: int) -> Source:
     way_tags, node_tags = _tags(saved, "way_tags"), _tags(saved, "node_tags")
     way = saved.rows("source.way", streets, way_tags.rows)
     node_osmid = saved.any("source.node_osmid", node_tags.rows, np.int64)
-    return Source(
-        way_tags, way, saved.any("source.point_osmid", points, np.int64), node_tags, node_osmid
-    )
+    point_osmid = saved.any("source.point_osmid", points, np.int64)
+    is_whole = saved.flags("source.way_is_whole", way_tags.rows)
+    return Source(way_tags, way, point_osmid, node_tags, node_osmid, is_whole)
 
 
 def _tags(saved: _Contents, table: str) -> TagTable:

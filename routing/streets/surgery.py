@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from routing.streets.heights import Heights
 from routing.streets.layout import (
     Edges,
     EdgeValues,
@@ -60,7 +61,7 @@ def cut_streets(layout: Layout, values: EdgeValues, street: Ints, fraction: Floa
     edges.wait[np.where(edges.reversed, begin[edges.street] > 0, end[edges.street] < 1)] = 0
     share = (end - begin)[edges.street]
     values = _rows(values, former_edge)
-    for weights in (values.length, values.time, values.preferred):
+    for weights in (values.length, values.time, values.preferred, values.ruled_time):
         weights *= share
     # Whether a user's number is to be shared out or repeated, only the user knows.
     extra = {
@@ -72,9 +73,13 @@ def cut_streets(layout: Layout, values: EdgeValues, street: Ints, fraction: Floa
     if source is not None:
         point_osmid = np.where(points < 0, 0, source.point_osmid[points])
         source = source._replace(way=source.way[former], point_osmid=point_osmid)
-    return Cut(
-        Layout(junctions, shapes, streets, edges, source), replace(values, extra=extra), former_edge
-    )
+    heights = None
+    if (whole := layout.heights) is not None:
+        heights = Heights.sampled(
+            shapes.metres, lambda s, along: whole.at(former[s], begin[s] + along * (end - begin)[s])
+        )
+    parts = Layout(junctions, shapes, streets, edges, source, heights)
+    return Cut(parts, replace(values, extra=extra), former_edge)
 
 
 def _rows(table: Any, rows: Ints) -> Any:
@@ -121,19 +126,11 @@ def along_the_parts(restrictions: Restrictions, cut: Cut) -> Restrictions:
     def driven(edge: int) -> list[int]:
         return parts.get(edge, [edge])[:: -1 if cut.layout.edges.reversed[edge] else 1]
 
-    return Restrictions.of(
-        [
-            (
-                [
-                    driven(run[0])[-1],
-                    *(e for edge in run[1:-1] for e in driven(edge)),
-                    driven(run[-1])[0],
-                ],
-                is_only,
-            )
-            for run, is_only in restrictions.each()
-        ]
-    )
+    def followed(run: tuple[int, ...]) -> tuple[int, ...]:
+        between = (part for edge in run[1:-1] for part in driven(edge))
+        return driven(run[0])[-1], *between, driven(run[-1])[0]
+
+    return Restrictions.of([one._replace(edges=followed(one.edges)) for one in restrictions.each()])
 
 
 def joined(
@@ -167,7 +164,12 @@ def joined(
             way_tags=TagTable.joined([source.way_tags, more.source.way_tags]),
             way=np.append(source.way, more.source.way + np.int32(source.way_tags.rows)),
             point_osmid=np.append(source.point_osmid, more.source.point_osmid * 0),
+            way_is_whole=np.append(source.way_is_whole, more.source.way_is_whole),
         )
+    heights = layout.heights
+    if heights is not None and more.heights is not None:
+        first = np.append(heights.first[:-1], len(heights.metres) + more.heights.first)
+        heights = Heights(first, np.append(heights.metres, more.heights.metres))
     unknown = {
         kind: np.full(len(edges.street), blank, kind)
         for kind, blank in ((float, np.nan), (object, None))
@@ -187,6 +189,7 @@ def joined(
         Streets(**_appended(layout.streets, streets)),
         Edges(**_appended(layout.edges, edges)),
         source,
+        heights,
     )
     return whole, EdgeValues(**_appended(values, more_values), extra=extra)
 

@@ -62,11 +62,19 @@ class Topology(Travels):
         self.rank: Ints | None = None
         self._searches = 0.0
 
-    def closing(self, closed: Bools) -> "Topology":
-        """As if built without these edges. Nothing that it works out later reaches this one."""
-        if np.array_equal(closed, self.closed):
+    def changed(
+        self, closed: Bools, destination_only: Bools | None = None, in_force: Bools | None = None
+    ) -> "Topology":
+        """As if built so. Nothing that it works out later reaches this one."""
+        layout, rules = self.layout, self.rules
+        if _differs(destination_only, layout.edges.destination_only):
+            layout = layout.with_destination_only(np.asarray(destination_only))
+        if rules and _differs(in_force, rules.restrictions.in_force):
+            restrictions = rules.restrictions._replace(in_force=np.asarray(in_force))
+            rules = rules._replace(restrictions=restrictions)
+        if layout is self.layout and rules is self.rules and not _differs(closed, self.closed):
             return copy.copy(self)
-        topology = Topology(self.layout, self.rules, self.plain, closed)
+        topology = Topology(layout, rules, self.plain, closed)
         topology.lookups, topology.rank = self.lookups, self.rank
         return topology
 
@@ -142,6 +150,10 @@ class Topology(Travels):
         """
         self._searches += searches
         return self.is_indexed or self._searches >= _SEARCHES_PER_INDEX
+
+
+def _differs(new: Bools | None, old: Bools) -> bool:
+    return new is not None and not np.array_equal(new, old)
 
 
 def spot_ranks(moves: Moves, vertex_rank: Ints) -> Ints:

@@ -55,8 +55,8 @@ def turning_moves(layout: Layout, rules: TurnRules, is_open: Bools) -> Moves:
 def _bans(layout: Layout, rules: TurnRules, is_open: Bools) -> set[History]:
     """A restriction with a closed edge is set aside, or its "only" would leave no way on."""
     bans: set[History] = set()
-    for run, is_only in rules.restrictions.each():
-        if not is_open[list(run)].all():
+    for run, is_only, _, in_force in rules.restrictions.each():
+        if not (in_force and is_open[list(run)].all()):
             continue
         if not is_only:
             bans.add(run)

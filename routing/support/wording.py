@@ -1,6 +1,7 @@
 """Quantities as people say them."""
 
 from collections.abc import Iterable
+from datetime import datetime
 
 
 def distance(metres: float) -> str:
@@ -14,6 +15,16 @@ def duration(seconds: float) -> str:
     if minutes >= 60:
         return "{} h {} min".format(*divmod(round(seconds / 60), 60))
     return f"{minutes} min {rest} s" if minutes else f"{rest} s"
+
+
+def climbs(ascent: float, descent: float) -> str:
+    if ascent != ascent:
+        return "heights partly unknown"
+    return f"{ascent:,.0f} m up, {descent:,.0f} m down"
+
+
+def moment(at: datetime) -> str:
+    return f"{at:%a} {at.day} {at:%b %Y at %H:%M}"
 
 
 def cost(value: float, weight: str) -> str:

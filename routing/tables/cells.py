@@ -8,7 +8,7 @@ import pandas as pd
 from routing.support.arrays import Floats
 from routing.tables.coordinates import typed_angle
 
-_MISSING = ("", "na", "n/a", "#n/a", "nan", "null", "none", "-")
+MISSING = ("", "na", "n/a", "#n/a", "nan", "null", "none", "-")
 _OTHER = {",": ".", ".": ","}
 _SPACE_IN_NUMBER = "[ \u00a0\u202f'](\\d{3})"
 
@@ -47,7 +47,7 @@ def as_numbers(cells: pd.Series, usual_mark: str | None) -> Any:
     Whether 1,234 is a little over one or over a thousand follows from the column's other cells, or
     else from the file's usual decimal mark. With neither, the column stays text.
     """
-    missing = cells.str.lower().isin(_MISSING)
+    missing = cells.str.lower().isin(MISSING)
     if missing.all() or not (missing | cells.str.contains(r"^.?(?:[\d.,]|[Ii]nf)")).all():
         return cells.mask(cells == "")
     text = cells.str.replace("\u2212", "-").str.replace(_SPACE_IN_NUMBER, r"\1", regex=True)

@@ -25,7 +25,7 @@ def _words(heading: Any) -> list[str]:
     return re.findall(r"[^\W_]+", re.sub("(?<=[a-z])(?=[A-Z])", " ", str(heading)).lower())
 
 
-def _called(headings: list[Any], names: str, in_part: bool) -> list[Any]:
+def called(headings: list[Any], names: str, in_part: bool) -> list[Any]:
     """The headings that are one of the names or, `in_part`, have one among their words."""
     wanted = set(names.split())
     if in_part:
@@ -34,17 +34,17 @@ def _called(headings: list[Any], names: str, in_part: bool) -> list[Any]:
 
 
 def is_latitude(heading: Any) -> bool:
-    return bool(_called([heading], _LAT[0], in_part=True))
+    return bool(called([heading], _LAT[0], in_part=True))
 
 
 def coordinate_columns(headings: list[Any]) -> list[list[Any]]:
     """The candidates for latitude and for longitude (y and x), or for a whole point, or none."""
     for in_part in (False, True):
         for kinds in zip(_LAT, _LON, strict=True):
-            lat, lon = (_called(headings, names, in_part) for names in kinds)
+            lat, lon = (called(headings, names, in_part) for names in kinds)
             if lat and lon and not set(lat) & set(lon):
                 return [lat, lon]
-    return [[heading] for heading in _called(headings, _WHOLE_POINT, in_part=False)[:1]]
+    return [[heading] for heading in called(headings, _WHOLE_POINT, in_part=False)[:1]]
 
 
 def point_columns(headings: Iterable[Any], where: str) -> list[Any]:

@@ -20,10 +20,8 @@ from routing.tables import cells, layers
 from routing.tables.columns import column_named, columns_like, is_latitude, one_end, point_columns
 from routing.tables.coordinates import typed_point
 from routing.tables.file_names import GIS_FILES, TEXT_TABLES, WITH_LAYERS, WORKBOOKS, kind_of
-from routing.tables.point_tables import (
-    read_text_table,
-    read_workbook,
-)
+from routing.tables.point_tables import point_header, point_table
+from routing.tables.text_tables import read_text_table, read_workbook
 
 # From the surest name for a column of ids to the least sure.
 _ID_NAMES = ("id", r"geoid\d*|.*[ _]id", "name|label|code", r"[fu]id|objectid")
@@ -99,12 +97,15 @@ class PointReader:
             content = _only_table_in(path)
         if content is not None:
             self._used.add("encoding")
-            table = read_text_table(content, path, self._encoding)
+            table = point_table(read_text_table(content, path, self._encoding, point_header), path)
         elif kind in WORKBOOKS + GIS_FILES:
             if layer is None and (kind in WORKBOOKS + WITH_LAYERS or self._layer == path.stem):
                 self._used.add("layer")
                 layer = self._layer
-            table = (read_workbook if kind in WORKBOOKS else layers.read_layer)(path, layer)
+            if kind in WORKBOOKS:
+                table = point_table(read_workbook(path, layer, point_header), path)
+            else:
+                table = layers.read_layer(path, layer)
         else:
             raise BadFile(f"cannot tell what {path} holds; expected .csv, .xlsx or a GIS file")
         if len(table) == 0:

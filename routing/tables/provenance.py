@@ -21,6 +21,7 @@ class Provenance(str):
     network: Network | Callable[[], Network | None]  # A function, if it is yet to be loaded.
     heading: str
     remark: str  # What the figures leave out.
+    timing: str  # What its times are for, if it rests on any.
     noun: str  # What a row is, if that is known.
     column: str  # What the map is coloured by,
     legend: str  # what that is,
@@ -59,6 +60,7 @@ def tagged(
     column: str,
     legend: str,
     remark: str = "",
+    timing: str = "",
     noun: str = "",
     changing: tuple[str, ...] | None = None,
     marks: Marks | None = None,
@@ -68,6 +70,7 @@ def tagged(
     note.network, note.heading, note.column, note.legend = net, title, column, legend
     note.changing = (column,) if changing is None else changing
     note.marks, note.located, note.remark, note.noun = marks, located, remark, noun
+    note.timing = timing
     # Pandas shares the memory until the user writes to it.
     note.figures = (rows[column] if column and rows.ndim == 2 else rows).copy(deep=False)
     note.shapes = None if note.changing else np.array(rows.geometry.array)

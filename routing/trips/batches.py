@@ -20,6 +20,7 @@ from routing.support.errors import BadInput
 from routing.support.memory import check_room
 from routing.support.parallel import in_blocks
 from routing.tables.provenance import tagged
+from routing.trips.climbing import leg_climbs
 from routing.trips.finders import Finder, IndexFinder, SearchFinder, legs_between
 from routing.trips.lines import leg_lines
 from routing.trips.locating import Located, Snapping, locate, locate_origins
@@ -79,7 +80,9 @@ def routes(
     starts, goals = ends[0].snaps.take(start), ends[1].snaps.take(goal)
     count = len(labels)
     finder, size = batch_finder(costing, count)
-    figures = np.empty((3, count))
+    heights = net.layout.heights
+    names = ("cost", "time", "length", *(("ascent", "descent") if heights else ()))
+    figures = np.empty((len(names), count))
     lines = np.full(count, None, object)
 
     def work(block: slice) -> int:
@@ -87,6 +90,9 @@ def routes(
         legs = legs_between(finder, here, there)
         for row, rates in enumerate((costing.rates, costing.time, costing.length)):
             figures[row, block] = legs.amounts(rates)[1]
+        if heights:
+            climbs = leg_climbs(net.layout, heights, legs.stretches)
+            figures[3:, block] = np.where(legs.cost < np.inf, climbs, np.nan)
         if not geometry:
             return 0
         first, points, *_ = leg_lines(net.layout, legs, here, there, joined=False)
@@ -101,7 +107,7 @@ def routes(
             needed = _BYTES_PER_POINT * points * (count / size - 1)
             check_room(needed, f"the geometry of {count:,} routes", "pass geometry=False")
     figures[:, (starts.street < 0) | (goals.street < 0)] = np.nan
-    table = pd.DataFrame(dict(zip(("cost", "time", "length"), figures, strict=True)), index=labels)
+    table = pd.DataFrame(dict(zip(names, figures, strict=True)), index=labels)
     table["origin_distance"], table["destination_distance"] = starts.distance, goals.distance
     table = GeoDataFrame(table, geometry=GeometryArray(lines, crs=WGS84))
     return tagged(
@@ -111,5 +117,6 @@ def routes(
         title=wording.counted(count, "route"),
         column="time",
         legend="seconds of travel",
-        changing=("cost", "time", "length"),
+        changing=names,
+        timing=net.timing(costing),
     )

@@ -37,7 +37,7 @@ def _cut_at_antimeridian(line: Any) -> dict[str, Any]:
     return {"type": "MultiLineString", "coordinates": parts}
 
 
-def gpx(line: Floats, steps: list[Step], from_osm: bool) -> str:
+def gpx(line: Floats, heights: Floats, steps: list[Step], from_osm: bool) -> str:
     """GPX 1.1: the steps as a route, and the line as a track."""
     add = ElementTree.SubElement
     namespace = "http://www.topografix.com/GPX/1/1"
@@ -50,7 +50,9 @@ def gpx(line: Floats, steps: list[Step], from_osm: bool) -> str:
         point = add(listed, "rtept", lat=f"{step.lat:.7f}", lon=f"{step.lon:.7f}")
         add(point, "name").text = _NOT_XML.sub("", step.instruction)
     track = add(add(root, "trk"), "trkseg")
-    for lon, lat in line.tolist():
-        add(track, "trkpt", lat=f"{lat:.7f}", lon=f"{wrap(lon):.7f}")
+    for (lon, lat), height in zip(line.tolist(), heights.tolist(), strict=True):
+        point = add(track, "trkpt", lat=f"{lat:.7f}", lon=f"{wrap(lon):.7f}")
+        if not np.isnan(height):
+            add(point, "ele").text = f"{height:.1f}"
     ElementTree.indent(root)
     return '<?xml version="1.0" encoding="UTF-8"?>\n' + ElementTree.tostring(root, "unicode") + "\n"

@@ -16,11 +16,13 @@ from routing.streets.costing import Costing
 from routing.streets.network import Network
 from routing.streets.snapping import MAX_DISTANCE, Snaps
 from routing.streets.weights import Rates, WeightLike
+from routing.support import wording
+from routing.support.arrays import Floats
 from routing.support.errors import BadInput, NoRoute
 from routing.support.files import write_text
 from routing.support.sphere import wrap
 from routing.tables.points import as_points, one_point
-from routing.trips import export
+from routing.trips import climbing, export
 from routing.trips.directions import Step, directions
 from routing.trips.finders import Finder, finders_for
 from routing.trips.itinerary import travel
@@ -30,6 +32,7 @@ from routing.trips.locating import Snapping, locate_stops
 
 if TYPE_CHECKING:
     from geopandas import GeoDataFrame
+    from pandas import DataFrame
 
 
 class Route:
@@ -103,19 +106,64 @@ class Route:
         return rows
 
     @cached_property
+    def _climbs(self) -> Any:
+        layout = self.network.layout
+        if layout.heights is None:
+            return None, None
+        return (
+            climbing.leg_climbs(layout, layout.heights, self._legs.stretches).sum(axis=1).tolist()
+        )
+
+    @property
+    def ascent(self) -> float | None:
+        """Metres. None on a network without heights, and NaN if they miss part of the route."""
+        return self._climbs[0]  # type: ignore[no-any-return]
+
+    @property
+    def descent(self) -> float | None:
+        return self._climbs[1]  # type: ignore[no-any-return]
+
+    @property
+    def heights(self) -> DataFrame:
+        """The `elevation` at each `distance` along the streets, at least every 20 m."""
+        import pandas as pd
+
+        return pd.DataFrame(dict(zip(("distance", "elevation"), self._heights(), strict=True)))
+
+    def _heights(self) -> tuple[Floats, Floats]:
+        layout, stretches = self.network.layout, self._legs.stretches
+        if layout.heights is None:
+            raise BadInput(f"{self.network.name} has no heights; load it with elevation")
+        if len(stretches.edge) == 0:
+            return np.zeros(1), layout.heights.at(self.snaps.street[:1], self.snaps.fraction[:1])
+        return climbing.heights_along(layout, layout.heights, stretches)
+
+    @property
+    def timing(self) -> str:
+        """What `time` is for, such as "on empty roads"."""
+        return self.network.timing(self._costing)
+
+    @cached_property
     def steps(self) -> list[Step]:
         """Turn-by-turn directions."""
         return directions(self.network, self._costing, self.snaps, self._legs, self.line)
 
     def summary(self) -> dict[str, Any]:
         """The route in plain values, fit for JSON."""
+        climbs = zip(("ascent", "descent"), self._climbs, strict=True)
         return {
             "mode": self.network.mode,
             "weight": self.weight,
             "algorithm": self.algorithm,
             "cost": self.cost,
             "time": self.time,
+            "timing": self.timing,
             "length": self.length,
+            **{
+                name: None if np.isnan(metres) else metres
+                for name, metres in climbs
+                if metres is not None
+            },
             "approach": self.approach,
             "stops": self.stops,
             "snap_distances": self.snap_distances,
@@ -133,7 +181,11 @@ class Route:
             collection = {"type": "FeatureCollection", "features": [self.__geo_interface__]}
             write_text(path, json.dumps(collection, ensure_ascii=False) + "\n")
         elif suffix == ".gpx":
-            write_text(path, export.gpx(self.line.points, self.steps, self.network.about.from_osm))
+            heights = np.full(len(self.line.points), np.nan)
+            if self.ascent is not None:
+                heights = climbing.heights_of_points(self.line, *self._heights())
+            from_osm = self.network.about.from_osm
+            write_text(path, export.gpx(self.line.points, heights, self.steps, from_osm))
         else:
             raise BadInput(f"cannot write a route as {path}; use .geojson or .gpx")
 
@@ -164,7 +216,10 @@ def _no_route(net: Network, costing: Costing, stops: Snaps, stop: int) -> NoRout
     ):
         why = "; no street or ferry in the network joins their two parts"
     if costing.closed.any():
-        why += "; note that some streets are closed"
+        when = net.about.moment
+        why += "; note that some streets are closed" + (
+            f" on {wording.moment(when)}" if when else ""
+        )
     return NoRoute(f"no legal {net.mode} route leads from the {start} to the {end}{why}")
 
 

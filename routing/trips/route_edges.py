@@ -5,7 +5,7 @@ import shapely
 from geopandas import GeoDataFrame
 
 from routing.streets.costing import Costing
-from routing.streets.frames import WGS84, edge_labels
+from routing.streets.frames import WGS84, edge_labels, hill_columns
 from routing.streets.layout import Layout
 from routing.streets.snapping import Snaps
 from routing.support.arrays import offsets, ranges
@@ -35,6 +35,7 @@ def route_edges(layout: Layout, costing: Costing, stops: Snaps, legs: Legs) -> G
         np.insert(legs.amounts(rates)[0], before, 0) + approach * rates.per_approach
         for rates in (costing.length, costing.time, costing.rates)
     )
+    hills = hill_columns(layout, stretches.edge, stretches.begin, stretches.end)
     columns = {
         **edge_labels(layout, edge),
         "length": length,
@@ -42,6 +43,7 @@ def route_edges(layout: Layout, costing: Costing, stops: Snaps, legs: Legs) -> G
         "delay": np.insert(stretches.delay, before, 0),
         "approach": approach,
         "cost": cost,
+        **{name: np.insert(column, before, 0) for name, column in hills.items()},
         "leg": np.arange(len(sizes)).repeat(np.diff(first)),
     }
     row, point = ranges(spans[:, 0], spans[:, 1] - spans[:, 0] + 1)

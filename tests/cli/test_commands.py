@@ -9,6 +9,7 @@ import pytest
 
 import routing
 from routing.support.files import replacing
+from tests.terrain import slope, write_raster
 
 TRIP = "--from=60.166,24.94 --to=60.174,24.95"
 
@@ -155,3 +156,20 @@ def test_a_page_takes_a_title_a_theme_and_breaks(run):
     page = Path("page.html").read_text("utf-8")
     assert all(part in page for part in (">Chemists</h1>", 'data-theme="light"', "1 to 3<"))
     assert run(line)[0] == 2
+
+
+def test_hills_vehicles_and_the_clock(run, town, tmp_path):
+    ways = {"AB": {"maxheight": "3.5", "access:conditional": "no @ Su"}, "ACDB": {}}
+    drawn = town("A   B\n\nC   D", ways)
+    ends = ["--from={},{}".format(*drawn["A"]), "--to={},{}".format(*drawn["B"])]
+    write_raster(tmp_path / "ground.tif", slope(0.1))
+    Path("speeds.csv").write_text("osm_id,hour,speed\n1,8,72\n")
+
+    def found(options):
+        return json.loads(run(["route", str(drawn.path), *ends, "--json", *options.split()])[1])
+
+    lengths = ["", "--mode truck", "--mode truck --vehicle height=11'", "--at 2027-01-03T12:00"]
+    assert [round(found(options)["length"]) for options in lengths] == [200, 400, 200, 400]
+    assert found("--speeds speeds.csv --at 2027-01-04T08:10")["time"] == pytest.approx(10, 1e-3)
+    assert found("--elevation ground.tif")["ascent"] == pytest.approx(20, abs=0.1)
+    assert "on empty roads" in run(["route", str(drawn.path), *ends])[1]

@@ -46,6 +46,11 @@ def test_each_version_still_opens(path):
     assert net.edges["risk"].unique().tolist() == [1.5]
 
 
+def test_version_2_has_heights_and_the_clock():
+    found = routing.route(routing.scenario(routing.load(VERSION_2), at="2027-01-03 12:00"), A, C)
+    assert (round(found.length), round(found.ascent)) == (200, 10)
+
+
 def test_tags_that_version_1_lacks_ask_for_a_new_build():
     assert "Second" in routing.load(VERSION_2).tags("name")["name"].tolist()
     with pytest.raises(routing.BadInput, match="build it again"):

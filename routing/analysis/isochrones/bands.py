@@ -83,7 +83,15 @@ def isochrones(
     title = f"Within {wording.limits(given, unit)} of {whence}"
     legend = f"{unit} {direction} the {'nearest ' * (count > 1)}{marks.noun}"
     return tagged(
-        table, "isochrones", net, title=title, column=unit, legend=legend, changing=(), marks=marks
+        table,
+        "isochrones",
+        net,
+        title=title,
+        column=unit,
+        legend=legend,
+        changing=(),
+        marks=marks,
+        timing=net.timing_of_costs(costing),
     )
 
 

@@ -64,3 +64,11 @@ def way_ids(data: Mapping[str, Any] | None) -> list[int]:
     """The ways that an edge was made from, lowest first, or 0."""
     numbers = map(as_number, _values((data or {}).get("osmid")))
     return sorted(int(n) for n in numbers if not isinstance(n, str) and abs(n) < 2**63) or [0]
+
+
+def walked_back(data: Mapping[str, Any] | None) -> Mapping[str, Any]:
+    """The attributes of an edge, for one who takes it against its direction."""
+    back = dict(data or {})
+    if not isinstance(grade := as_number(back.get("grade", "")), str):
+        back["grade"] = -grade
+    return back

@@ -17,7 +17,7 @@ import numpy as np
 import pyproj
 import shapely
 
-from routing.profiles.node_rules import node_rule
+from routing.profiles.node_rules import node_rules
 from routing.profiles.profile import Profile
 from routing.profiles.way_rules import WayRule, way_keys, way_rules
 from routing.search.graph import checked_weights
@@ -29,15 +29,19 @@ from routing.sources.graphs.attributes import (
     numeric_columns,
     parsed,
     possible_tags,
+    walked_back,
     way_ids,
 )
 from routing.sources.splitting import number_junctions
 from routing.streets.about import About
+from routing.streets.heights import HIGHEST, LOWEST
 from routing.streets.layout import Layout, Shapes, Source
 from routing.streets.network import Network
 from routing.streets.tags import Tags, TagTable
+from routing.support import checks
 from routing.support.arrays import Array, Floats, offsets
 from routing.support.errors import BadFile, BadInput
+from routing.support.labels import as_number
 from routing.support.sphere import unwrap
 
 _NOT_WEIGHTS = (
@@ -91,7 +95,7 @@ def graph_network(
     if not streets:
         raise building.no_streets(name)
     data = [
-        edge if edge is not None or profile.is_vehicle or is_own else street.data[0]
+        edge if edge is not None or profile.is_vehicle or is_own else walked_back(street.data[0])
         for street in streets
         for edge in street.data
     ]
@@ -145,7 +149,7 @@ def graph_network(
         extra={column: values for column, values in numbers.items() if column not in _NOT_WEIGHTS},
     )
     if is_own:
-        values = replace(values, closed=np.isinf(values.time))
+        values = replace(values, ruled_time=np.nan_to_num(values.time, posinf=0))
     ways = [way_ids(edge) for edge in data]
     osmid = np.array([ids[0] for ids in ways], np.int64)
     merged = [(street, way) for street, edge in enumerate(2 * kept) for way in ways[edge][1:]]
@@ -159,8 +163,17 @@ def graph_network(
         point_osmid[shapes.first[:-1]], point_osmid[shapes.first[1:] - 1] = junctions.osmid[ends.T]
     way_tags = TagTable.of([all_tags(data[2 * street]) for street in kept])
     no_nodes = (TagTable.of([]), np.zeros(0, np.int64))
-    source = Source(way_tags, np.arange(len(kept), dtype=np.int32), point_osmid, *no_nodes)
-    return building.network(Layout(junctions, shapes, table, edges, source), values, about)
+    source = Source(
+        way_tags,
+        np.arange(len(kept), dtype=np.int32),
+        point_osmid,
+        *no_nodes,
+        np.ones(len(kept), bool),
+    )
+    heights = np.zeros(len(junctions.lat))
+    heights[ends] = _node_heights(graph)[end_nodes]
+    layout = Layout(junctions, shapes, table, edges, source)
+    return building.network(layout, values, about, (), None if np.isnan(heights).all() else heights)
 
 
 def _rules(
@@ -249,13 +262,20 @@ def _filled(given: Floats | None, fallback: Floats, name: str) -> Floats:
 
 
 def _node_rules(graph: Any, building: BuildOptions) -> tuple[Floats, Array]:
-    wait, gated = np.zeros(len(graph)), np.zeros(len(graph), bool)
-    for node, (_, data) in enumerate(graph.nodes(data=True)):
-        tags = {key: text for key, text in data.items() if isinstance(text, str) and text != "nan"}
-        if rule := node_rule(building.profile, tags):
-            wait[node] = max(rule.forward_wait, rule.backward_wait)
-            gated[node] = rule.local
-    return wait, gated
+    tags = [
+        {str(key): text for key, text in data.items() if isinstance(text, str) and text != "nan"}
+        for _, data in graph.nodes(data=True)
+    ]
+    rule = node_rules(building.profile, TagTable.of(tags))
+    wait = np.where(rule.blocks, np.inf, np.maximum(rule.forward_wait, rule.backward_wait))
+    return wait, np.asarray(rule.local)
+
+
+def _node_heights(graph: Any) -> Floats:
+    """NaN where there is none, or only a raster's mark for a void."""
+    given = [as_number(height) for _, height in graph.nodes(data="elevation", default=np.nan)]
+    heights = np.array([height if checks.is_number(height) else np.nan for height in given], float)
+    return np.where((heights >= LOWEST) & (heights <= HIGHEST), heights, np.nan)
 
 
 def _node_ids(nodes: Iterable[Any]) -> Array:

@@ -11,10 +11,13 @@ import pandas as pd
 import shapely
 
 from routing.sources.assembly import BuildOptions
+from routing.sources.hills.gradients import on_hills
+from routing.sources.hills.levelling import evened_out
 from routing.sources.lines import attributes
 from routing.sources.lines.centrelines import line_network
 from routing.sources.lines.layers import read_lines
 from routing.streets import surgery
+from routing.streets.heights import Heights
 from routing.streets.layout import Layout
 from routing.streets.network import Network
 from routing.streets.snapping import SAME_SPOT_METRES, Snaps
@@ -52,6 +55,9 @@ def with_lines(net: Network, lines: Any) -> Network:
     junction[inside] = len(net.layout.junctions.lat) + which
     added, own = _fitted(new, net, junction), new.values()
     del own.extra[_LINE]
+    if cut.layout.heights is not None:
+        added = replace(added, heights=_heights(added, cut.layout, junction))
+        own = on_hills(added, own, net.profile)
     own = replace(own, added=np.ones_like(own.added))
     layout, values = surgery.joined(cut.layout, cut.values, added, own, junction)
     if rules is not None:
@@ -81,6 +87,14 @@ def _fitted(new: Network, net: Network, junction: Ints) -> Layout:
     return replace(
         new.layout, streets=replace(streets, osmid=osmid), edges=replace(edges, wait=wait)
     )
+
+
+def _heights(new: Layout, old: Layout, junction: Ints) -> Heights:
+    """New streets run evenly between the old ones that they join."""
+    ends = np.column_stack([new.streets.start, new.streets.end])
+    known = np.where(junction < 0, np.nan, old.junction_heights()[junction])
+    level = evened_out(known, junction < 0, ends, new.street_metres)
+    return Heights.straight(new.street_metres, *level[ends.T])
 
 
 def _new_on_top(rank: Ints, topology: Topology, touched: Ints) -> Ints:

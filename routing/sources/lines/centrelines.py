@@ -28,6 +28,7 @@ from routing.support.notices import warn
 
 _TOLERANCE = 0.5  # Metres.
 _METRES_PER_LEVEL = 3.0
+_ALSO_COUNTED = ("streets_without_heights", "unreadable_conditions", "invalid_size_limits")
 # Columns that describe a row and not the street: twin lines may differ in these.
 _OF_A_ROW = re.compile(r"(id|len|leng|length)$", re.IGNORECASE)
 
@@ -116,9 +117,9 @@ def line_network(
         way_columns={key: values[ways.line] for key, values in ({"row": row} | numbers).items()},
     )
     net = osm_network(extract, building, name)
-    net.about = replace(
-        net.about, profile=profile, from_osm=is_osm, counts={"rows_without_a_line": skipped}
-    )
+    counts = {key: count for key, count in net.about.counts.items() if key in _ALSO_COUNTED}
+    counts["rows_without_a_line"] = skipped
+    net.about = replace(net.about, profile=profile, from_osm=is_osm, counts=counts)
     return net
 
 

@@ -51,7 +51,11 @@ def layer_network(
     mode = edge_tables.own_mode(layer)
     if mode is not None:
         usual = chosen_profile(mode, None if mode in MODES else building.profile, ())
-        if building.profile.avoid or not (is_default_mode or building.profile == usual):
+        if (
+            building.profile.avoid
+            or building.rasters
+            or not (is_default_mode or building.profile == usual)
+        ):
             raise BadInput(
                 f"{name} has the edges and times of mode {mode!r}, and no other rules fit"
             )

@@ -2,23 +2,23 @@
 
 import numpy as np
 
-from routing.profiles.node_rules import node_keys, node_rule
-from routing.profiles.profile import Profile
-from routing.profiles.way_rules import WayRule, way_rules
-from routing.sources.assembly import BuildOptions, both_ways, edges_of, seconds, streets_of
-from routing.sources.osm.extract import Extract, MarkedNodes, Ways
+from routing.profiles.node_rules import node_rules
+from routing.profiles.way_classes import CLASS_KEYS, is_a_road
+from routing.profiles.way_rules import way_rules
+from routing.sources.assembly import BuildOptions, both_ways, edges_of, street_times, streets_of
+from routing.sources.osm.barriers import with_barriers
+from routing.sources.osm.extract import Extract
 from routing.sources.osm.restrictions import restricted_runs
 from routing.sources.osm.squares import Square, ways_across, with_outlines
 from routing.sources.splitting import Nodes, Split, split
 from routing.streets.about import About
-from routing.streets.layout import Layout, Source
+from routing.streets.layout import Layout, Restriction, Source
 from routing.streets.network import Network
-from routing.support.arrays import Bools, Floats, Ints, positions_in, ranges, run_starts
+from routing.support.arrays import Bools, Ints, positions_in, ranges, run_starts
 from routing.support.memory import give_back
 from routing.support.notices import notify
 
 _MANY_NODES = 1_000_000
-_FASTEST_FERRY = 90.0  # km/h. A duration that implies more is a slip, such as 0:02 for two hours.
 
 
 def osm_network(extract: Extract, building: BuildOptions, name: str) -> Network:
@@ -33,7 +33,7 @@ def osm_network(extract: Extract, building: BuildOptions, name: str) -> Network:
     every_node = positions_in(nodes.osmid, ways.nodes).astype(np.int32)
     a_node = np.maximum.reduceat(np.append(every_node, -1), ways.first[:-1])
     rule = way_rules(profile, ways.tags, nodes.lat[a_node], nodes.lon[a_node])
-    is_open = np.maximum(rule.forward_speed, rule.backward_speed) > 0
+    is_open = np.asarray(rule.forward_ever) | np.asarray(rule.backward_ever)
     used = _in_order(ways.osmid, is_open, len(extract.ways.osmid))
 
     chain, point = ranges(ways.first[used], np.diff(ways.first)[used])
@@ -51,54 +51,72 @@ def osm_network(extract: Extract, building: BuildOptions, name: str) -> Network:
     )
     node, way_of_chain = np.append(node, ends.astype(np.int32)), np.append(used, across)
 
-    wait, gated = _node_rules(profile, extract.marked, nodes)
-    blocks = np.isinf(wait[:, 0])
-    wait[blocks | (not building.has_turn_rules)] = 0
-    parts = split(chain, node, nodes, wait.any(axis=1) | gated, blocks)
-    del chain, node, every_node
+    at_nodes = node_rules(profile, extract.marked.tags)
+    marked = np.searchsorted(nodes.osmid, extract.marked.osmid)
+    roads = np.zeros(len(ways.osmid), bool)
+    if np.any(at_nodes.blocks_crossing):
+        roads = ways.tags.mapped(is_a_road, CLASS_KEYS).astype(bool)
+    chains = with_barriers(chain, node, nodes, marked, at_nodes, roads[way_of_chain])
+    wait = chains.wait * building.has_turn_rules
+    stops = wait.any(axis=1) | chains.is_private | chains.is_an_end
+    parts = split(chains.chain, chains.node, chains.nodes, stops, chains.blocks)
+    is_shut, is_private = (
+        flags[parts.end_nodes].any(axis=1)[:, None] for flags in (chains.is_shut, chains.is_private)
+    )
+    point_osmid = chains.nodes.osmid[parts.point_nodes]
+    del chain, node, every_node, chains
     way, metres = way_of_chain[parts.chain], parts.shapes.metres
-    speed = both_ways(rule.forward_speed, rule.backward_speed, way)
     local = both_ways(rule.forward_local, rule.backward_local, way)
     edges, values = edges_of(
         parts.end_junctions,
-        speed > 0,
+        both_ways(rule.forward_ever, rule.backward_ever, way),
         length=metres,
-        time=_times(way, metres, speed, rule, incomplete),
+        time=np.where(is_shut, np.inf, street_times(way, metres, rule, ~incomplete)),
         dislike=np.asarray(rule.dislike)[way],
         wait=wait[parts.end_nodes[:, ::-1], [0, 1]],
-        destination_only=local | _behind_gates(parts, gated)[:, None],
+        destination_only=local | is_private,  # Barring the streets at a gate bars the gate.
         speed_guessed=both_ways(rule.forward_guessed, rule.backward_guessed, way),
         extra={name: values[way] for name, values in extract.way_columns.items()},
     )
     has_a_gap = parts.end_nodes[:, 0] != np.roll(parts.end_nodes[:, 1], 1)
     headings = parts.shapes.headings(run_starts(parts.chain) | has_a_gap)
     streets = streets_of(parts.end_junctions, headings, ways.osmid, ways.tags, way, rule)
-    layout = Layout(
-        parts.junctions, parts.shapes, streets, edges, _source(extract, ways, way, parts)
-    )
+    kept = _on_streets(extract, parts)
+    on_streets = extract.marked.tags.take(kept), extract.marked.osmid[kept]
+    source = Source(ways.tags, way.astype(np.int32), point_osmid, *on_streets, ~incomplete)
+    layout = Layout(parts.junctions, parts.shapes, streets, edges, source)
+
+    def count(on_ways: object, on_nodes: object) -> int:
+        return int(np.asarray(on_ways)[used].sum() + np.asarray(on_nodes)[kept].sum())
 
     counts = {
         "invalid_speed_limits": int(np.asarray(rule.invalid_limit)[used].sum()),
+        "invalid_size_limits": count(rule.invalid_size, at_nodes.invalid_size),
+        "unreadable_conditions": count(rule.unreadable_conditions, at_nodes.unreadable_conditions),
         "ways_clipped" if extract.area else "ways_with_missing_nodes": int(incomplete.sum()),
     }
-    restrictions: list[tuple[tuple[int, ...], bool]] = []
+    restrictions: list[Restriction] = []
     if building.turns and profile.is_vehicle:
         restrictions, outcomes = restricted_runs(extract, layout, profile)
-        counts |= outcomes
-    about = About(name, profile, counts=counts, area=extract.area, scenery=extract.scenery)
+        counts |= {name: counts.get(name, 0) + some for name, some in outcomes.items()}
+    about = About(
+        name,
+        profile,
+        counts=counts,
+        area=extract.area,
+        scenery=extract.scenery,
+        follows_the_clock=True,
+    )
     return building.network(layout, values, about, restrictions)
 
 
-def _source(extract: Extract, ways: Ways, way: Ints, parts: Split) -> Source:
-    is_used = np.zeros(len(extract.nodes.osmid), bool)
+def _on_streets(extract: Extract, parts: Split) -> Ints:
+    """Those of the marked nodes, by id."""
+    is_used = np.zeros(max(len(extract.nodes.osmid), parts.point_nodes.max() + 1), bool)
     is_used[parts.point_nodes] = True
-    marked = extract.marked
-    kept = np.flatnonzero(is_used[np.searchsorted(extract.nodes.osmid, marked.osmid)])
-    kept = kept[np.argsort(marked.osmid[kept])]
-    point_osmid = extract.nodes.osmid[parts.point_nodes]
-    return Source(
-        ways.tags, way.astype(np.int32), point_osmid, marked.tags.take(kept), marked.osmid[kept]
-    )
+    marked = extract.marked.osmid
+    kept = np.flatnonzero(is_used[np.searchsorted(extract.nodes.osmid, marked)])
+    return kept[np.argsort(marked[kept])]
 
 
 def _in_order(ids: Ints, is_open: Bools, given: int) -> Ints:
@@ -130,30 +148,3 @@ def _across(
     ]
     ways = np.array([square.way for square in whole], np.int64).repeat(list(map(len, found)))
     return ways, np.concatenate([node[:0], *(pairs.ravel() for pairs in found)])
-
-
-def _node_rules(profile: Profile, marked: MarkedNodes, nodes: Nodes) -> tuple[Floats, Bools]:
-    """Per node: the wait in each direction, and whether only local traffic may pass."""
-    distinct, kind = marked.tags.kinds(node_keys(profile))
-    rules = np.array([node_rule(profile, tags) or (0, 0, False) for tags in distinct]).reshape(
-        -1, 3
-    )
-    wait, gated = np.zeros((len(nodes.lat), 2)), np.zeros(len(nodes.lat), bool)
-    node = np.searchsorted(nodes.osmid, marked.osmid)
-    wait[node], gated[node] = rules[kind, :2], rules[kind, 2]
-    return wait, gated
-
-
-def _behind_gates(parts: Split, gated: Bools) -> Bools:
-    """The streets that end at a private gate. Barring them to through traffic bars the gate."""
-    return np.asarray(gated[parts.end_nodes].any(axis=1))
-
-
-def _times(way: Ints, metres: Floats, speed: Floats, rule: WayRule, incomplete: Bools) -> Floats:
-    """Seconds per street and direction. A whole way's duration or delay is shared out by length."""
-    whole = np.maximum(np.bincount(way, metres)[way], 1e-9)
-    duration, delay = np.asarray(rule.duration)[way], np.asarray(rule.delay)[way]
-    stated = (duration * _FASTEST_FERRY >= 3.6 * whole) & ~incomplete[way]
-    share = (metres / whole)[:, None]
-    moving = np.where(stated[:, None], share * duration[:, None], seconds(metres[:, None], speed))
-    return np.asarray(moving + share * delay[:, None])

@@ -45,7 +45,7 @@ def memory_needed(blocks: Sequence[Block], profile: Profile) -> float:
     for ways in (objects for block in sample for objects in block() if objects.kind == WAY):
         ways = ways.take(np.flatnonzero(ways.tags.marked(WAY_MARKS)))
         rule = way_rules(profile, ways.tags, *np.zeros((2, len(ways.osmid))))
-        is_open = np.maximum(rule.forward_speed, rule.backward_speed) > 0
+        is_open = np.logical_or(rule.forward_ever, rule.backward_ever)
         needed += _PER_POINT * len(ways.refs) + _PER_OPEN_POINT * np.diff(ways.first)[is_open].sum()
     return needed * len(blocks) / max(len(sample), 1)
 

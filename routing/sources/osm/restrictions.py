@@ -1,16 +1,17 @@
 """Turns OpenStreetMap's restriction relations into runs of edges."""
 
-import re
+import json
 from collections import Counter
 from collections.abc import Iterator
 from itertools import product
 
 import numpy as np
 
+from routing.profiles.hours import ComingYear
 from routing.profiles.profile import Profile
+from routing.profiles.turn_rules import TurnRule
 from routing.sources.osm.extract import Extract, Relation
-from routing.streets.layout import Layout
-from routing.streets.tags import Tags
+from routing.streets.layout import Layout, Restriction
 from routing.support.arrays import Ints
 
 EdgeRun = tuple[int, ...]  # Edges, one after another.
@@ -24,35 +25,28 @@ _MOST_STEPS = 10_000  # In tracing one relation's via ways; tangles beyond that 
 
 def restricted_runs(
     extract: Extract, layout: Layout, profile: Profile
-) -> tuple[list[tuple[EdgeRun, bool]], dict[str, int]]:
-    """Each run and whether it is an "only"; and how many relations had each outcome."""
-    reader = _Reader(extract, layout)
-    runs: set[tuple[EdgeRun, bool]] = set()
+) -> tuple[list[Restriction], dict[str, int]]:
+    """With how many relations had each outcome."""
+    reader, clock = _Reader(extract, layout), ComingYear()
+    runs: set[Restriction] = set()
     counts = Counter({_OBEYED: 0, _BROKEN: 0, _IRRELEVANT: 0})
     for relation in extract.restrictions:
         ways = (member.ref for member in relation.members if member.kind == "w")
         if extract.area and reader.ways_in_source.isdisjoint(ways):
             continue
-        value = _value_for(profile, relation.tags)
-        outcome, found = reader.read(relation, value)
+        rule, outcome = TurnRule(relation.tags, profile), _IRRELEVANT
+        is_timed = rule.conditional.follows_the_clock
+        for value in rule.values:
+            outcome, found = reader.read(relation, value)
+            timing = (
+                (json.dumps([value, rule.tags]), value == rule.value(clock))
+                if is_timed
+                else ("", True)
+            )
+            runs.update(Restriction(run, value.startswith("only"), *timing) for run in found)
         counts[outcome] += 1
-        runs.update((run, str(value).startswith("only")) for run in found)
+        counts["unreadable_conditions"] += rule.conditional.unreadable
     return sorted(runs), dict(counts)
-
-
-def _value_for(profile: Profile, tags: Tags) -> str | None:
-    """The restriction that binds this mode, if any. Empty where a relation names none at all."""
-    vehicles = [key for key in profile.access if key != "access"]
-    own = next(filter(None, (tags.get(f"restriction:{key}") for key in vehicles)), None)
-    excepted = {word.strip() for word in tags.get("except", "").lower().split(";")}
-    for_others = tags.get("type", "").partition(":")[2] not in ("", *vehicles)
-    if not excepted.isdisjoint(vehicles) or (for_others and not own):
-        return None
-    value = own or tags.get("restriction")
-    if value is None:
-        return None if any(key.startswith("restriction:") for key in tags) else ""
-    value = re.sub(r"[-\s]+", "_", value.strip().lower())
-    return None if value.endswith("_on_red") or value == "none" else value
 
 
 class _Reader:
@@ -68,9 +62,7 @@ class _Reader:
         start, end = np.searchsorted(self._ways_in_order, (way, way + 1))
         return self._by_way[start:end]
 
-    def read(self, relation: Relation, value: str | None) -> tuple[str, list[EdgeRun]]:
-        if value is None:
-            return _IRRELEVANT, []
+    def read(self, relation: Relation, value: str) -> tuple[str, list[EdgeRun]]:
         sources, via_nodes, via_ways, targets = (
             [member.ref for member in relation.members if (member.kind, member.role) == wanted]
             for wanted in (("w", "from"), ("n", "via"), ("w", "via"), ("w", "to"))

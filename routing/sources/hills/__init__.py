@@ -1,0 +1,1 @@
+"""Heights for streets, and what they do to speeds."""

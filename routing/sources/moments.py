@@ -1,0 +1,171 @@
+"""A network at one moment: the rules of its conditional tags, worked out again."""
+
+import json
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import replace
+from datetime import date, datetime
+from typing import Any, NamedTuple, TypeVar
+from zoneinfo import ZoneInfo
+
+import numpy as np
+
+from routing.profiles.countries import zone_at
+from routing.profiles.hours import Clock, ComingYear, Moment
+from routing.profiles.node_rules import node_rules
+from routing.profiles.turn_rules import TurnRule
+from routing.profiles.way_rules import way_keys, way_rules
+from routing.sources.assembly import both_ways, street_times
+from routing.sources.hills.gradients import with_gradients
+from routing.streets.layout import Source
+from routing.streets.network import Network
+from routing.streets.tags import TagTable
+from routing.support.arrays import Bools, Floats, Ints, positions_in
+from routing.support.errors import BadInput
+
+Rule = TypeVar("Rule", bound=tuple[Any, ...])
+
+
+class _Ruled(NamedTuple):
+    """The edges that the clock may change, and a value for each."""
+
+    edges: Ints
+    time: Floats
+    dislike: Floats
+    destination_only: Bools
+    speed_guessed: Bools
+
+
+def city_time(net: Network, at: Any) -> datetime:
+    """A naive time is on the city's own clock. Text is as in 2027-01-04 08:30."""
+    if isinstance(at, np.datetime64):
+        at = str(at)
+    if isinstance(at, str) and ":" in at:
+        with suppress(ValueError):
+            at = datetime.fromisoformat(at.strip().upper())
+    if not isinstance(at, datetime) or at != at or not 1900 < at.year < 9000:
+        lacks = ", which lacks a time of day" * isinstance(at, date)
+        raise BadInput(f"at must be a date and time, such as 2027-01-04 08:30, not {at!r}{lacks}")
+    at = at.to_pydatetime(warn=False) if hasattr(at, "to_pydatetime") else at
+    _, lat, lon = net.layout.junctions
+    zone = ZoneInfo(zone_at(lat[len(lat) // 2], lon[len(lat) // 2]))
+    return at.astimezone(zone) if at.tzinfo else at.replace(tzinfo=zone)  # type: ignore[no-any-return]
+
+
+def at_moment(net: Network, moment: datetime) -> Network:
+    """What the user has closed stays closed, and the user's speeds stay."""
+    source, values = net.source, net.values()
+    about = replace(net.about, moment=moment)
+    if not about.follows_the_clock:
+        if _timed_rows(source.way_tags, way_keys(net.profile)).any():
+            raise BadInput(
+                f"{net.name} is a graph, and has lost the edges of other times; load OSM"
+            )
+        return Network(about, net.topology.changed(net.topology.closed), values)
+    ruled = _ruled(net, source, moment)
+    time, was = values.time[ruled.edges], values.ruled_time[ruled.edges]
+    is_kept = (time != was) & (ruled.time < np.inf)
+    is_closed_by_user = (values.closed[ruled.edges] | np.isinf(time)) & (was < np.inf)
+    follows = ~(is_kept | is_closed_by_user)
+
+    def with_new(column: Any, new: Any, where: Any = slice(None)) -> Any:
+        column = column.copy()
+        column[ruled.edges[where]] = new[where]
+        return column
+
+    values = replace(
+        values,
+        time=with_new(values.time, ruled.time, follows),
+        preferred=with_new(
+            values.preferred, ruled.time * ruled.dislike, follows & (time != ruled.time)
+        ),
+        ruled_time=with_new(values.ruled_time, ruled.time, ~is_closed_by_user),
+        closed=with_new(values.closed, np.isinf(ruled.time), follows),
+        speed_guessed=with_new(values.speed_guessed, ruled.speed_guessed, follows),
+    )
+    local = with_new(net.layout.edges.destination_only, ruled.destination_only)
+    return Network(
+        about, net.topology.changed(values.closed, local, _in_force(net, moment)), values
+    )
+
+
+def closed_for_now(net: Network) -> Ints:
+    """The edges that are closed at the network's moment, and open most of the time."""
+    if net.about.moment is None or not net.about.follows_the_clock:
+        return np.zeros(0, np.int64)
+    usual = _ruled(net, net.source, None)
+    return usual.edges[np.isinf(net.values().ruled_time[usual.edges]) & (usual.time < np.inf)]
+
+
+def _timed_rows(tags: TagTable, keys: frozenset[str]) -> Bools:
+    names = tags.key_names().values()
+    timed = (key for key in names if key.endswith(":conditional") or key == "opening_hours")
+    return tags.marked({key: None for key in timed if key in keys})
+
+
+def _by_clock(
+    moment: datetime | None, lat: Floats, lon: Floats, rules: Callable[[Ints, Clock], Rule]
+) -> Rule:
+    """The rules of things at these places, each under its own time zone and holidays."""
+    every = np.arange(len(lat))
+    if moment is None or len(lat) == 0:
+        return rules(every, ComingYear())
+    zones = np.unique(list(map(zone_at, lat.tolist(), lon.tolist())), return_inverse=True)[1]
+    groups = [every[zones == zone] for zone in range(zones.max() + 1)]
+    found = [rules(some, Moment(moment, lat[some[0]], lon[some[0]])) for some in groups]
+    order = np.argsort(np.concatenate(groups))
+    return type(found[0])(*(np.concatenate(column)[order] for column in zip(*found, strict=True)))
+
+
+def _ruled(net: Network, source: Source, moment: datetime | None) -> _Ruled:
+    layout, profile = net.layout, net.profile
+    streets, (osmid, lat, lon) = layout.streets, layout.junctions
+    is_timed = _timed_rows(source.way_tags, way_keys(profile))
+    is_timed[source.way[layout.street_metres == 0]] = True  # Barriers that open and shut are here.
+    street = np.flatnonzero(is_timed[source.way])
+    rows, example, way = np.unique(source.way[street], return_index=True, return_inverse=True)
+    y, x = (degrees[streets.start[street[example]]] for degrees in (lat, lon))
+
+    def of_ways(some: Ints, clock: Clock) -> Any:
+        return way_rules(profile, source.way_tags.take(rows[some]), y[some], x[some], clock)
+
+    rule = _by_clock(moment, y, x, of_ways)
+    time = street_times(way, layout.street_metres[street], rule, source.way_is_whole[rows])
+
+    ends = np.column_stack([streets.start[street], streets.end[street]]).ravel()
+    marks = positions_in(source.node_osmid, osmid[ends])
+    at = np.flatnonzero(marks >= 0)
+    gates = _by_clock(
+        moment,
+        lat[ends[at]],
+        lon[ends[at]],
+        lambda some, clock: node_rules(profile, source.node_tags.take(marks[at[some]]), clock),
+    )
+    is_threshold = (osmid[ends[::2]] == osmid[ends[1::2]]) & (layout.street_metres[street] == 0)
+    is_a_gate = ~np.asarray(gates.follows_the_clock) | is_threshold[at // 2]
+    time[at[is_a_gate & gates.blocks & gates.follows_the_clock] // 2] = np.inf
+    local = both_ways(rule.forward_local, rule.backward_local, way)
+    local[at[is_a_gate & gates.local] // 2] = True
+
+    exists = layout.street_edges[street] >= 0
+    edges = layout.street_edges[street][exists]
+    return _Ruled(
+        edges,
+        with_gradients(layout, profile, edges, time[exists]),
+        both_ways(rule.dislike, rule.dislike, way)[exists],
+        local[exists],
+        both_ways(rule.forward_guessed, rule.backward_guessed, way)[exists],
+    )
+
+
+def _in_force(net: Network, moment: datetime) -> Bools | None:
+    if net.topology.rules is None:
+        return None
+    given, layout = net.topology.rules.restrictions, net.layout
+    in_force = given.in_force.copy()
+    for at in np.flatnonzero(given.timing != "").tolist():
+        value, tags = json.loads(given.timing[at])
+        junction = layout.head[given.edges[given.first[at]]]
+        clock = Moment(moment, layout.junctions.lat[junction], layout.junctions.lon[junction])
+        in_force[at] = TurnRule(tags, net.profile).value(clock) == value
+    return in_force
