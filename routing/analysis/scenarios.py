@@ -31,9 +31,9 @@ def scenario(
     is a table or file of speeds. `add` has lines for new streets. `at` is a date and time, on the
     city's own clock unless it names a zone. Junctions and edges keep their numbers.
     """
-    if at is not None:
-        net = _at(checked_network(net), at)
-    about, values = checked_network(net).about, net.values()
+    parent = checked_network(net)
+    net = net if at is None else _at(net, at)
+    about, values = net.about, net.values()
     closed = values.closed | np.isinf(values.time) | np.isinf(values.length)
     chosen = np.zeros_like(closed) if close is None else select_edges(net, close, "close")
     if speeds is not None:
@@ -46,6 +46,7 @@ def scenario(
     values = replace(values, time=time, preferred=preferred, ruled_time=ruled_time, closed=closed)
     changed = Network(about, net.topology.changed(closed), values)
     if add is None:
+        changed.take_indexes_of(parent)
         return changed
     changed = with_lines(changed, add)
     return changed if about.moment is None else at_moment(changed, about.moment)

@@ -178,6 +178,15 @@ class Network:
     def snapper(self) -> Snapper:
         return self.topology.snapper
 
+    def take_indexes_of(self, other: Network) -> None:
+        """Those that fit this network as they are."""
+        for key, theirs in other._costings.items():
+            is_ready = theirs.ready_metric and key[0] in OWN_UNITS
+            if is_ready and theirs.moves is vars(self.topology).get("moves"):
+                ours = self.costing(key[0])
+                if ours.is_of(theirs.columns):
+                    ours.ready_metric = theirs.ready_metric
+
     def values(self) -> EdgeValues:
         """With the columns that the user has added to `edges`, or changed there."""
         return self._values if self._edge_table is None else self._edge_table.edited(self._values)

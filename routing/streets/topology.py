@@ -73,6 +73,7 @@ class Topology(Travels):
             restrictions = rules.restrictions._replace(in_force=np.asarray(in_force))
             rules = rules._replace(restrictions=restrictions)
         if layout is self.layout and rules is self.rules and not _differs(closed, self.closed):
+            _ = self.snapper  # Once for all such copies.
             return copy.copy(self)
         topology = Topology(layout, rules, self.plain, closed)
         topology.lookups, topology.rank = self.lookups, self.rank

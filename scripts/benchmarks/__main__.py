@@ -17,6 +17,7 @@ SECTIONS = (
     "index",
     "trips",
     "analysis",
+    "circumstances",
     "pages",
     "sizes",
     "large",

@@ -2,6 +2,7 @@
 
 import json
 import subprocess
+from collections.abc import Callable
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -14,7 +15,7 @@ from .harness import timed
 from .inputs import Inputs
 
 OSRM_PROFILES = {"drive": "car", "bike": "bicycle", "walk": "foot"}
-VALHALLA_COSTINGS = {"drive": "auto", "bike": "bicycle", "walk": "pedestrian"}
+VALHALLA_COSTINGS = {"drive": "auto", "bike": "bicycle", "walk": "pedestrian", "truck": "truck"}
 
 
 def _run(*command: Any) -> None:
@@ -67,6 +68,15 @@ def osrm_engine(inputs: Inputs, city: str, mode: str = "drive") -> tuple[float, 
         _run(home / "bin/osrm-contract", prepared)
 
     return timed(build)[0], osrm.OSRM(storage_config=str(prepared), use_shared_memory=False)
+
+
+def osrm_customizer(inputs: Inputs, city: str) -> Callable[[Path], None]:
+    """Gives OSRM's partitioned car graph the speeds of a file."""
+    home, path = Path(osrm.__file__).parent, _tidy_copy(inputs, city, "osrm-partitioned")
+    prepared = path.with_name(f"{city}.osrm")
+    _run(home / "bin/osrm-extract", "-p", home / "share/profiles/car.lua", path)
+    _run(home / "bin/osrm-partition", prepared)
+    return lambda file: _run(home / "bin/osrm-customize", prepared, "--segment-speed-file", file)
 
 
 def osrm_trip(engine: Any, origin: Any, destination: Any) -> tuple[float, float] | None:

@@ -17,12 +17,14 @@ from routing.support.errors import BadFile, BadInput
 from routing.support.files import existing_file
 from routing.support.groups import Groups
 from routing.support.notices import warn
+from routing.support.parallel import run_blocks
 from routing.support.sphere import haversine, wrap
 from routing.tables.layers import zipped
 
 try:
     import rasterio
     from rasterio import warp, windows
+    from rasterio.errors import NotGeoreferencedWarning, RasterioError
     from rasterio.fill import fillnodata
     from rasterio.transform import Affine
 except ImportError:
@@ -62,7 +64,8 @@ class _Raster:
     def __init__(self, path: Path, member: str = "") -> None:
         self._path, self._driver = path, _DRIVERS[Path(member or path).suffix.lower()]
         self._source = f"/vsizip/{path.absolute()}/{member}" if member else path.absolute()
-        with self._opened() as data:
+        quietly = warnings.catch_warnings(action="ignore", category=NotGeoreferencedWarning)
+        with quietly, self._opened() as data:
             if data.crs is None or data.transform.is_identity:
                 raise BadFile(f"{path} does not say where it lies: it has no CRS")
             if data.count >= 3 and data.dtypes[0] == "uint8":
@@ -77,12 +80,9 @@ class _Raster:
     @contextmanager
     def _opened(self) -> Iterator[Any]:
         try:
-            with warnings.catch_warnings():
-                warnings.simplefilter("ignore", rasterio.errors.NotGeoreferencedWarning)
-                data = rasterio.open(self._source, driver=self._driver)
-            with data:
+            with rasterio.open(self._source, driver=self._driver) as data:
                 yield data
-        except rasterio.errors.RasterioError:
+        except RasterioError:
             naming = ", or not named such as N43E007.hgt" * (self._driver == "SRTMHGT")
             raise BadFile(f"cannot read {self._path}: it is damaged or cut off{naming}") from None
 
@@ -154,17 +154,22 @@ def ground_heights(files: list[Path], lat: Floats, lon: Floats) -> Floats:
     row, column = (box[3] - lat) / step, (lon - box[0]) / across
     block = (row // _BLOCK * (column.max() // _BLOCK + 1) + column // _BLOCK).astype(np.int32)
     blocks = Groups(block, int(block.max()) + 1)
-    for some in (blocks[number] for number in np.flatnonzero(blocks.sizes).tolist()):
+    used = np.flatnonzero(blocks.sizes).tolist()
+
+    def fill(turn: slice) -> None:
+        some = blocks[used[turn.start]]
         cells = np.array([row[some], column[some]])
         corner = np.floor(cells.min(axis=1)) - _MARGIN
         grid = np.full((cells.max(axis=1) - corner).astype(int) + _MARGIN, np.nan, np.float32)
         west, north = float(wrap(box[0] + corner[1] * across)), box[3] - corner[0] * step
-        for turn in (0, 360)[: 1 + (west + grid.shape[1] * across > 180)]:
-            placing = Affine(across, 0, west - turn, 0, -step, north)
+        for shift in (0, 360)[: 1 + (west + grid.shape[1] * across > 180)]:
+            placing = Affine(across, 0, west - shift, 0, -step, north)
             for raster in rasters:
                 if raster.touches(*rasterio.transform.array_bounds(*grid.shape, placing)):
                     raster.paint(grid, placing, step * _METRES_PER_DEGREE)
         heights[some] = _sampled(grid, cells - corner[:, None] - 0.5, noise=root)
+
+    run_blocks(fill, len(used), 1, "Heights", None)
     return heights
 
 
