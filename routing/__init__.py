@@ -41,6 +41,8 @@ if TYPE_CHECKING:
     from routing.streets.weights import Weight
     from routing.tables.point_files import read_points
     from routing.tables.table_files import write_table
+    from routing.traces.learning import learn_speeds
+    from routing.traces.matching import Match, match, matches
     from routing.trips.batches import routes
     from routing.trips.locating import snap
     from routing.trips.route import Route, route
@@ -66,6 +68,8 @@ _MODULES = {
     "profiles.profile": "Profile profile",
     "streets.network": "Network prepare",
     "streets.weights": "Weight",
+    "traces.learning": "learn_speeds",
+    "traces.matching": "Match match matches",
     "trips.batches": "routes",
     "comparisons.comparison": "Comparison compare",
     "trips.locating": "snap",
@@ -83,6 +87,7 @@ __all__ = [
     "DownloadError",
     "Graph",
     "Index",
+    "Match",
     "Network",
     "NoRoute",
     "OffNetwork",
@@ -106,7 +111,10 @@ __all__ = [
     "from_lines",
     "from_networkx",
     "isochrones",
+    "learn_speeds",
     "load",
+    "match",
+    "matches",
     "matrix",
     "nearest",
     "places",

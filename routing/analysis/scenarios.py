@@ -13,11 +13,11 @@ from routing.sources.assembly import seconds
 from routing.sources.lines.additions import with_lines
 from routing.sources.moments import at_moment, city_time
 from routing.streets.about import About
-from routing.streets.layout import EdgeValues
 from routing.streets.network import Network, checked_network
-from routing.support import checks
+from routing.support import checks, wording
 from routing.support.arrays import Floats, as_floats
 from routing.support.errors import BadInput
+from routing.support.notices import warn
 from routing.tables.speed_tables import SpeedTable, is_speed_table, read_speeds
 
 
@@ -33,18 +33,16 @@ def scenario(
     """
     parent = checked_network(net)
     net = net if at is None else _at(net, at)
-    about, values = net.about, net.values()
-    closed = values.closed | np.isinf(values.time) | np.isinf(values.length)
-    chosen = np.zeros_like(closed) if close is None else select_edges(net, close, "close")
+    about, values = net.about, net.values().with_edits()
+    given, share = values.given_time, values.ruled_share
     if speeds is not None:
-        about, time = _given_times(net, speeds)
-        values, chosen = _with_times(values, time), chosen | np.isinf(time)
-    closed |= chosen
-    time, preferred = (np.where(closed, np.inf, each) for each in (values.time, values.preferred))
-    # What is barred already must stay closed when the clock would open it.
-    ruled_time = np.where(chosen & np.isinf(values.ruled_time), 0, values.ruled_time)
-    values = replace(values, time=time, preferred=preferred, ruled_time=ruled_time, closed=closed)
-    changed = Network(about, net.topology.changed(closed), values)
+        about, time, of_old = _given_times(net, speeds)
+        given, share = time + np.where(np.isinf(given), 1, of_old) * given, of_old * share
+        values = replace(values, speed_guessed=values.speed_guessed & (of_old == 1))
+    if close is not None:
+        given = np.where(select_edges(net, close, "close"), np.inf, given)
+    values = values.retimed(given_time=given, ruled_share=share)
+    changed = Network(about, net.topology.changed(values.closed), values)
     if add is None:
         changed.take_indexes_of(parent)
         return changed
@@ -59,22 +57,24 @@ def _at(net: Network, at: Any) -> Network:
             f"this network has the speeds of {net.timing().partition(',')[0]}; "
             "for another moment, start from the one without them"
         )
+    if count := net.about.counts.get("unreadable_conditions"):
+        warn(f"{wording.counted(count, 'condition')} in the tags cannot be read, nor so obeyed.")
     return at_moment(net, moment)
 
 
-def _given_times(net: Network, speeds: Any) -> tuple[About, Floats]:
-    """Seconds per edge, and NaN where they stay as they are."""
+def _given_times(net: Network, speeds: Any) -> tuple[About, Floats, Floats]:
+    """Per edge: seconds, and the share of the old time that comes on top."""
     about, length = net.about, net.column("length")
     if not is_speed_table(speeds):
         speed = _speed_per_edge(net, speeds)
-        return about, np.where(np.isnan(speed), np.nan, seconds(length, speed))
+        return about, np.where(np.isnan(speed), 0, seconds(length, speed)), 1.0 * np.isnan(speed)
     table = read_speeds(speeds)
     if table.by == "edge":
         _check_edges_are_ours(net, speeds, table)
-    time, unmatched = times_from(net, table, about.moment)
+    time, of_old, unmatched = times_from(net, table, about.moment)
     counts = about.counts | {"speed_rows": len(table.value), "speed_rows_unmatched": unmatched}
     is_hourly = about.has_hourly_speeds or table.is_hourly
-    return replace(about, counts=counts, has_hourly_speeds=is_hourly), time
+    return replace(about, counts=counts, has_hourly_speeds=is_hourly), time, of_old
 
 
 def _check_edges_are_ours(net: Network, speeds: Any, table: SpeedTable) -> None:
@@ -87,20 +87,6 @@ def _check_edges_are_ours(net: Network, speeds: Any, table: SpeedTable) -> None:
             raise BadInput(
                 f"the edges in {table.name} are another network's; drop that column to go by way"
             )
-
-
-def _with_times(values: EdgeValues, given: Floats) -> EdgeValues:
-    moving = (given < np.inf) & (values.time < np.inf)
-    time = np.where(moving, given, values.time)
-    is_known = moving & (time > 0) & (values.time > 0)
-    factor = np.divide(values.time, time, out=np.ones(len(time)), where=is_known)
-    return replace(
-        values,
-        time=time,
-        preferred=np.where(moving, time * values.dislike, values.preferred),
-        speed_guessed=values.speed_guessed & np.isnan(given),
-        speed_factor=(values.speed_factor * factor).astype(np.float32),
-    )
 
 
 def _speed_per_edge(net: Network, speeds: Any) -> Floats:

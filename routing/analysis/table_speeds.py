@@ -24,8 +24,8 @@ class _Parts(NamedTuple):
     share: Floats
 
 
-def times_from(net: Network, table: SpeedTable, at: datetime | None) -> tuple[Floats, int]:
-    """Each edge's seconds, NaN where no row has a say; and how many rows match no street."""
+def times_from(net: Network, table: SpeedTable, at: datetime | None) -> tuple[Floats, Floats, int]:
+    """Each edge's seconds and the share of its old time on top; and the rows that match nothing."""
     row_key, keys = pd.factorize(_key(*table.ids.T))
     layers = _parts(net, table.by)
     found = [pd.Index(keys).get_indexer(parts.key) for parts in layers]
@@ -38,21 +38,19 @@ def times_from(net: Network, table: SpeedTable, at: datetime | None) -> tuple[Fl
     winner = _winners(table, row_key, at)
     if not is_matched[winner >= 0].any():
         warn(f"No row of {table.name} gives a street a speed{' at that moment' * table.is_hourly}.")
-    values = net.values()
-    times = np.full(len(values.time), np.nan)
+    length = net.column("length")
+    seconds, of_old = np.zeros(len(length)), np.ones(len(length))
     for parts, key in zip(layers, found, strict=True):
         row = winner[key]
         some = np.flatnonzero((row >= 0) & (parts.share > 0))
         row, edge, share = row[some], parts.edge[some], parts.share[some]
-        value = table.value[row]
-        whole = np.where(table.is_factor[row], values.time[edge], 3.6 * values.length[edge])
-        seconds = np.divide(share * whole, value, out=np.full(len(row), np.inf), where=value > 0)
-        rest = 1 - np.bincount(edge, share, len(times))
-        kept = np.where(rest > 1e-9, np.where(np.isnan(times), values.time, times), 0) * rest.clip(
-            0
-        )
-        times = np.where(rest < 1, kept + np.bincount(edge, seconds, len(times)), times)
-    return times, unmatched
+        value, is_factor = table.value[row], table.is_factor[row]
+        slowness = share / np.where(value > 0, value, 1)
+        own = np.where(value == 0, np.inf, np.where(is_factor, 0, 3.6 * length[edge] * slowness))
+        rest = (1 - np.bincount(edge, share, len(length))).round(9).clip(0)
+        seconds = np.where(rest > 0, seconds, 0) * rest + np.bincount(edge, own, len(length))
+        of_old = of_old * rest + np.bincount(edge, slowness * is_factor, len(length))
+    return seconds, of_old, unmatched
 
 
 def _key(first: Ints, second: Ints | int) -> Ints:

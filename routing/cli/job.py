@@ -243,6 +243,13 @@ class Job:
             self._require_a_place(points, origins)
         return list(ends)
 
+    def traces(self, files: Any, by: Any, time: str | None, time_format: str | None) -> Any:
+        from routing.tables.traces import read_traces
+
+        traces = read_traces(files, by or None, time, time_format, self._reader)
+        self._reader.refuse_unused()
+        return traces
+
     def _require_a_place(self, points: Any, text: str) -> None:
         from routing.trips.locating import Snapping, require_one_on_network
 

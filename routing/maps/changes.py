@@ -35,12 +35,12 @@ def changes_of(net: Network | None) -> list[Change]:
     if net is None:
         return []
     values, closed = net.values(), net.column("closed") > 0
-    is_news = closed & (values.ruled_time < np.inf)
+    is_news = closed & ((values.ruled_time < np.inf) | np.isinf(values.given_time))
     is_news[closed_for_now(net)] = True
     kinds = {
         "closed": is_news,
-        "slower": (values.speed_factor < 1 - 1e-6) & ~closed,
-        "faster": (values.speed_factor > 1 + 1e-6) & ~closed,
+        "slower": (values.time > values.ruled_time * (1 + 1e-6)) & ~closed,
+        "faster": (values.time < values.ruled_time * (1 - 1e-6)) & ~closed,
         "new": values.added & ~closed,
     }
     return [

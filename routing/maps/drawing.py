@@ -3,6 +3,8 @@
 from collections.abc import Mapping
 from typing import Any
 
+import numpy as np
+
 from routing.comparisons.comparison import Comparison
 from routing.comparisons.graph_comparison import GraphComparison
 from routing.comparisons.study import Study
@@ -16,6 +18,8 @@ from routing.search.graph import Graph
 from routing.streets.network import Network, checked_network
 from routing.support import checks, wording
 from routing.support.errors import BadInput
+from routing.tables.provenance import provenance
+from routing.traces.matching import Match
 from routing.trips.route import Route
 
 
@@ -29,6 +33,7 @@ def draw(
     column: str | None = None,
     breaks: Any = None,
     positions: Any = None,
+    at: Any = None,
     tiles: Any = None,
 ) -> Page:
     """A Folium map of any result, list of routes, network, small graph or GeoPandas object.
@@ -36,7 +41,8 @@ def draw(
     Call `save` on it. `theme` is "dark" or "light"; by default only paper is light. `before` is the
     same analysis or route without a scenario, to set beside it. For a table, `network` gives the
     base map, `column` the colours, and `breaks` the limits between them. `positions` maps a graph's
-    vertices to (x, y). The page needs no internet, unless `tiles` names a provider or is a
+    vertices to (x, y). `at` is the time for which to show learned speeds; by default, the slowest.
+    The page needs no internet, unless `tiles` names a provider or is a
     `folium.TileLayer`.
     """
     look, what = Look(title, theme, tiles).checked(), type(result).__name__
@@ -44,14 +50,20 @@ def draw(
     are_routes = isinstance(result, Route | list | tuple | Mapping)
     if not is_graph:
         checks.unused(f"is for graphs, not a {what}", positions=positions)
-    if not (is_graph or are_routes or isinstance(result, Comparison | Study | Network)):
-        return _table_page(result, before, network, column, breaks, look)
-    checks.unused(f"is for tables, not a {what}", network=network, column=column, breaks=breaks)
+    traces = _traces_of(result) if column is None else None
+    if not (is_graph or are_routes or traces or isinstance(result, Comparison | Study | Network)):
+        return _table_page(result, before, network, column, breaks, at, look)
+    for_tables = {"network": network, "column": column, "breaks": breaks, "at": at}
+    checks.unused(f"is for tables, not {'traces' if traces else f'a {what}'}", **for_tables)
     if not isinstance(result, Route):
         checks.unused(f"is for a route or a table, not a {what}", before=before)
     if is_graph:
         checks.unused("is for maps, not for the diagram of a graph", tiles=tiles)
         return diagram_page(result, positions, look)
+    if traces:
+        from routing.maps.match_page import match_page
+
+        return match_page(traces[0], traces[1], look)
     if are_routes:
         return route_page(result, before, look)
     if isinstance(result, Comparison):
@@ -64,13 +76,33 @@ def draw(
     return Page("network", heading, BaseMap(result), look, data={}, context={})
 
 
+def _traces_of(result: Any) -> Any:
+    """For a match or rows of `matches`: their `Matched`, and the numbers of their traces."""
+    if (note := provenance(result)) == "matches" and note and result.ndim == 2:
+        labels = note.matched.traces.labels
+        is_intact = result.index.names == labels.names and result.index.isin(labels).all()
+        return (note.matched, labels.get_indexer(result.index)) if is_intact else None
+    return (result.matched, np.zeros(1, int)) if isinstance(result, Match) else None
+
+
 def _table_page(
-    table: Any, before: Any, network: Network | None, column: str | None, breaks: Any, look: Look
+    table: Any,
+    before: Any,
+    network: Network | None,
+    column: str | None,
+    breaks: Any,
+    at: Any,
+    look: Look,
 ) -> Page:
     from routing.maps.analysis_page import analysis_page
+    from routing.maps.congestion import congestion_overlay, is_learned
     from routing.maps.overlays import overlay_of
 
     network = None if network is None else checked_network(network)
+    if is_learned(table):
+        checks.unused("is not for speeds", before=before, column=column)
+        return analysis_page(congestion_overlay(table, network, at), None, breaks, look)
+    checks.unused("is for learned speeds", at=at)
     if isinstance(before, Route | Network | Comparison):
         raise BadInput(f"before must be the same analysis, not a {type(before).__name__}")
     earlier = None if before is None else overlay_of(before, network, column)

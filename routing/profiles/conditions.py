@@ -113,6 +113,11 @@ class Conditional:
                 visitors[clause.key] = clause.value
                 if not clause.is_for_visitors:
                     through[clause.key] = clause.value
+        for tags in (through, visitors):
+            if tags.get("maxspeed") != self._tags.get("maxspeed"):  # It is for both directions.
+                for key in ("maxspeed:forward", "maxspeed:backward"):
+                    if key + _SUFFIX not in tags:
+                        tags.pop(key, None)
         return through, visitors
 
     def possible(self, judge: Callable[[Tags, Tags], Verdict]) -> Iterator[Verdict]:

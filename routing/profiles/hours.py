@@ -93,8 +93,8 @@ class Moment:
 
         country = self._country if "PH" in hours and _has_holidays(self._country) else None
         place: dict[str, Any] = {"timezone": self._zone, "country": country, "coords": self._place}
-        times = OpeningHours(hours, **place, auto_country=False, auto_timezone=False)
-        return np.array([not times.is_closed(self._at.astimezone(self._zone))])
+        times = OpeningHours(hours, **place, auto_country=False)
+        return np.array([not times.is_closed(self._at.astimezone(ZoneInfo("UTC")))])
 
 
 @cache

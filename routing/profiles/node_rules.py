@@ -53,7 +53,7 @@ class NodeRule(NamedTuple):
 def node_marks(profile: Profile) -> dict[str, list[str] | None]:
     """A node matters only if it has one of these keys, with one of its values or with any."""
     kerbs = ["kerb:height"] * ("kerb" in profile.blocked_at)
-    keys = with_conditions(_changing_keys(profile)) - {"opening_hours"}
+    keys = with_conditions(_changing_keys(profile)) - {"opening_hours", "width", "opening"}
     marks: dict[str, list[str] | None] = {**profile.blocked_at}
     marks["highway"] = ["traffic_signals", *profile.blocked_at.get("highway", [])]
     return marks | dict.fromkeys(["barrier", *kerbs, *keys])

@@ -1,7 +1,9 @@
 """Limits on the height, width, length and weight of a vehicle."""
 
 import re
+from collections.abc import Iterator
 from functools import lru_cache
+from itertools import product
 from math import inf
 
 from routing.profiles.profile import Profile
@@ -49,7 +51,8 @@ def amount(text: str, size: str) -> float | None:
     if not is_weight and (parts := _FEET_AND_INCHES.fullmatch(text)):
         return int(parts[1]) * _FOOT + float(parts[2]) * _INCH
     if (parts := _QUANTITY.fullmatch(text)) and parts[2] in units:
-        return float(parts[1]) * units[parts[2]] or None
+        is_kilograms = is_weight and not parts[2] and float(parts[1]) >= 1000
+        return float(parts[1]) * units["kg" if is_kilograms else parts[2]] or None
     if text == "below_default" and size == "height":
         return _BELOW_DEFAULT
     return inf if text in _NO_LIMIT else None
@@ -62,7 +65,7 @@ def size_of(profile: Profile, size: str) -> float:
 
 
 def size_keys(profile: Profile) -> set[str]:
-    groups = ("", ":physical", ":legal", *(f":{key}" for key in profile.access))
+    groups = (*_signed_for(profile), ":physical", ":lanes")
     directions = ("", *(f":{direction}" for direction in DIRECTIONS))
     return {
         key + group + direction
@@ -70,7 +73,17 @@ def size_keys(profile: Profile) -> set[str]:
         for key in _LIMITS[size]
         for group in groups
         for direction in directions
-    }
+    } | set(_gaps(profile))
+
+
+def _signed_for(profile: Profile) -> tuple[str, ...]:
+    own, *others = profile.access
+    return *(f":{key}" for key in (own, *profile.also_barred_by[:1], *others)), ":legal", ""
+
+
+def _gaps(profile: Profile) -> tuple[str, ...]:
+    """A road's width is often a lane's or a guess, so it binds no motor vehicle."""
+    return ("width", "opening") if "width" in profile.vehicle and not profile.is_motorised else ()
 
 
 def is_too_large(profile: Profile, tags: Tags, direction: str = "") -> bool:
@@ -84,16 +97,23 @@ def has_unreadable_limit(profile: Profile, tags: Tags) -> bool:
 
 def _limits(profile: Profile, tags: Tags, direction: str) -> list[tuple[str, float | None]]:
     """A sign for the traveller's own group replaces the general one. What is physical stays."""
-    found: list[tuple[str, float | None]] = []
-    if tags.get("barrier") == "height_restrictor" and not any("maxheight" in key for key in tags):
+    found = [("width", amount(tags[key], "width") or inf) for key in _gaps(profile) if key in tags]
+    signs = list(_signs(profile, tags, direction))
+    is_known = any(size == "height" and (limit or inf) < inf for size, limit in signs)
+    if tags.get("barrier") == "height_restrictor" and not is_known:
         found.append(("height", _HEIGHT_RESTRICTOR))
+    return [*found, *signs]
+
+
+def _signs(profile: Profile, tags: Tags, direction: str) -> Iterator[tuple[str, float | None]]:
     if not any(key.startswith("max") and not key.startswith("maxspeed") for key in tags):
-        return found
-    signed = (*(f":{key}" for key in profile.access), ":legal", "")
+        return
     for size in profile.vehicle:
-        for key in _LIMITS[size]:
-            for groups in (signed, (":physical",)):
-                names = (key + group + end for group in groups for end in (f":{direction}", ""))
-                if text := next(filter(None, map(tags.get, names)), None):
-                    found += [(size, amount(part, size)) for part in re.split("[;|]", text)]
-    return found
+        for key, groups in product(
+            _LIMITS[size], (_signed_for(profile), [":physical"], [":lanes"])
+        ):
+            names = (key + group + end for group in groups for end in (f":{direction}", ""))
+            if text := next(filter(None, map(tags.get, names)), None):
+                limits = [amount(part or "none", size) for part in re.split("[;|]", text)]
+                best_lane = max(limit or inf for limit in limits)
+                yield from ((size, limit) for limit in ([best_lane] if "|" in text else limits))

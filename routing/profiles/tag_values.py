@@ -10,6 +10,7 @@ from routing.streets.tags import Tags
 DIRECTIONS = ("forward", "backward")
 # On what has one of these, access tags and opening hours describe that thing and not the way.
 THINGS = ("amenity", "shop", "tourism", "leisure")
+_STEEP = 15.0  # Percent.
 MPH, KNOTS = 1.609344, 1.852
 WALKING_PACE = 6.0
 MOTORWAY_WITHOUT_LIMIT = 140.0
@@ -58,8 +59,10 @@ def has_any(tags: Tags, values: Mapping[str, Collection[str]]) -> bool:
 
 def incline(text: str) -> float:
     """Percent, up or down. 0 where the text gives no figure."""
+    if ratio := re.fullmatch(r"1 ?(?::|in) ?([1-9]\d*)", text):
+        return 100 / int(ratio[1])
     if not (parts := re.fullmatch(r"[-+]?(\d+(?:[.,]\d+)?) ?(%|°|)", text)):
-        return 0.0
+        return _STEEP if "steep" in text else 0.0
     figure = float(parts[1].replace(",", "."))
     return abs(100 * tan(radians(figure))) if parts[2] == "°" else figure
 

@@ -80,8 +80,7 @@ class BuildOptions:
         elif junction_heights is not None and self.elevation is None:
             heights = levelling.from_junctions(layout, junction_heights)
         if heights is not None:
-            layout = replace(layout, heights=heights)
-            values = on_hills(layout, values, self.profile)
+            layout, values = on_hills(layout, values, heights, self.profile)
             unknown = {"streets_without_heights": levelling.unknown_streets(heights)}
             about = replace(about, counts=about.counts | unknown)
         rules = None
@@ -158,9 +157,10 @@ def edges_of(
         time=seconds,
         preferred=seconds if (dislike == 1).all() else seconds * per_edge(dislike),
         ruled_time=seconds,
+        ruled_share=np.ones(len(street)),
+        given_time=np.zeros(len(street)),
         speed_guessed=per_edge(speed_guessed),
         added=np.zeros(len(edges.street), bool),
-        speed_factor=np.ones(len(edges.street), np.float32),
         closed=np.isinf(seconds),
         extra={name: per_edge(values) for name, values in (extra or {}).items()},
     )

@@ -1,10 +1,11 @@
 """A network at one moment: the rules of its conditional tags, worked out again."""
 
 import json
+import re
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
-from datetime import date, datetime
+from datetime import UTC, date, datetime
 from typing import Any, NamedTuple, TypeVar
 from zoneinfo import ZoneInfo
 
@@ -20,6 +21,7 @@ from routing.sources.hills.gradients import with_gradients
 from routing.streets.layout import Source
 from routing.streets.network import Network
 from routing.streets.tags import TagTable
+from routing.support import wording
 from routing.support.arrays import Bools, Floats, Ints, positions_in
 from routing.support.errors import BadInput
 
@@ -36,20 +38,27 @@ class _Ruled(NamedTuple):
     speed_guessed: Bools
 
 
+def city_zone(net: Network) -> ZoneInfo:
+    _, lat, lon = net.layout.junctions
+    return ZoneInfo(zone_at(lat[len(lat) // 2], lon[len(lat) // 2]))
+
+
 def city_time(net: Network, at: Any) -> datetime:
     """A naive time is on the city's own clock. Text is as in 2027-01-04 08:30."""
     if isinstance(at, np.datetime64):
         at = str(at)
     if isinstance(at, str) and ":" in at:
         with suppress(ValueError):
-            at = datetime.fromisoformat(at.strip().upper())
+            at = datetime.fromisoformat(re.sub(r"[ T]+(\d:)", r" 0\1", at.strip().upper()))
     if not isinstance(at, datetime) or at != at or not 1900 < at.year < 9000:
         lacks = ", which lacks a time of day" * isinstance(at, date)
         raise BadInput(f"at must be a date and time, such as 2027-01-04 08:30, not {at!r}{lacks}")
     at = at.to_pydatetime(warn=False) if hasattr(at, "to_pydatetime") else at
-    _, lat, lon = net.layout.junctions
-    zone = ZoneInfo(zone_at(lat[len(lat) // 2], lon[len(lat) // 2]))
-    return at.astimezone(zone) if at.tzinfo else at.replace(tzinfo=zone)  # type: ignore[no-any-return]
+    zone = city_zone(net)
+    moment: datetime = at.astimezone(zone) if at.tzinfo else at.replace(tzinfo=zone)
+    if moment.astimezone(UTC).astimezone(zone).hour != moment.hour:
+        raise BadInput(f"there is no {wording.moment(moment)} in {zone}, as the clocks go forward")
+    return moment
 
 
 def at_moment(net: Network, moment: datetime) -> Network:
@@ -63,25 +72,19 @@ def at_moment(net: Network, moment: datetime) -> Network:
             )
         return Network(about, net.topology.changed(net.topology.closed), values)
     ruled = _ruled(net, source, moment)
-    time, was = values.time[ruled.edges], values.ruled_time[ruled.edges]
-    is_kept = (time != was) & (ruled.time < np.inf)
-    is_closed_by_user = (values.closed[ruled.edges] | np.isinf(time)) & (was < np.inf)
-    follows = ~(is_kept | is_closed_by_user)
 
-    def with_new(column: Any, new: Any, where: Any = slice(None)) -> Any:
+    def with_new(column: Any, new: Any) -> Any:
         column = column.copy()
-        column[ruled.edges[where]] = new[where]
+        column[ruled.edges] = new
         return column
 
+    dislike = np.where(values.closed, with_new(values.dislike, ruled.dislike), values.dislike)
+    values = values.with_edits().retimed(
+        dislike, ruled_time=with_new(values.ruled_time, ruled.time)
+    )
+    is_ruled = (values.ruled_share == 1) & (values.given_time == 0)
     values = replace(
-        values,
-        time=with_new(values.time, ruled.time, follows),
-        preferred=with_new(
-            values.preferred, ruled.time * ruled.dislike, follows & (time != ruled.time)
-        ),
-        ruled_time=with_new(values.ruled_time, ruled.time, ~is_closed_by_user),
-        closed=with_new(values.closed, np.isinf(ruled.time), follows),
-        speed_guessed=with_new(values.speed_guessed, ruled.speed_guessed, follows),
+        values, speed_guessed=with_new(values.speed_guessed, ruled.speed_guessed) & is_ruled
     )
     local = with_new(net.layout.edges.destination_only, ruled.destination_only)
     return Network(

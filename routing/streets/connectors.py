@@ -7,6 +7,7 @@ import numpy as np
 from routing.search.terminals import Terminals
 from routing.streets.layout import Layout
 from routing.streets.moves import Moves
+from routing.streets.pacing import share_between
 from routing.streets.snapping import Snaps
 from routing.support.arrays import Floats, Ints, offsets
 from routing.support.compiled import inlined, kernel
@@ -63,28 +64,27 @@ def connector_tables(layout: Layout, moves: Moves) -> ConnectorTables:
 
 
 @inlined
-def connector_cost(connector: Any, per_edge: Floats, per_delay: float, arriving: bool) -> Any:
-    share = connector.at if arriving else 1 - connector.at
-    return (
-        0.0
-        if connector.edge < 0
-        else share * per_edge[connector.edge] + connector.delay * per_delay
-    )
+def connector_cost(connector: Any, rates: Any, arriving: bool) -> Any:
+    if connector.edge < 0:
+        return 0.0
+    per_edge, per_delay, _, pacing = rates
+    begin, end = (0.0, connector.at) if arriving else (connector.at, 1.0)
+    share = share_between(pacing, connector.edge, begin, end)
+    return share * per_edge[connector.edge] + connector.delay * per_delay
 
 
 @kernel
-def connector_costs(detail: Any, per_edge: Floats, per_delay: float, arriving: bool) -> Floats:
+def connector_costs(detail: Any, rates: Any, arriving: bool) -> Floats:
     costs = np.empty(len(detail))
     for row in range(len(detail)):
-        costs[row] = connector_cost(detail[row], per_edge, per_delay, arriving)
+        costs[row] = connector_cost(detail[row], rates, arriving)
     return costs
 
 
 @kernel
 def connectors(
     connector_tables: ConnectorTables,
-    per_edge: Floats,
-    per_delay: float,
+    rates: Any,
     street: Ints,
     fraction: Floats,
     junction: Ints,
@@ -116,7 +116,7 @@ def connectors(
             0.0,
         )
         vertex[row] = max(to, 0)
-        cost[row] = np.inf if to < 0 else connector_cost(connector, per_edge, per_delay, arriving)
+        cost[row] = np.inf if to < 0 else connector_cost(connector, rates, arriving)
         return row + 1
 
     row = 0

@@ -9,9 +9,10 @@ from routing.index.metric import Metric
 from routing.search.graph import Graph
 from routing.search.terminals import Terminals
 from routing.streets.connectors import Connectors, connector_costs, connectors
+from routing.streets.pacing import EVEN_PACE
 from routing.streets.snapping import Snaps
 from routing.streets.topology import Topology
-from routing.streets.weights import Rates, Weight
+from routing.streets.weights import OWN_UNITS, Rates, Weight
 from routing.support.arrays import Array, Floats, read_only
 from routing.support.pickling import Travels
 
@@ -41,8 +42,10 @@ class Costing(Travels):
         per_edge = (
             np.where(self.closed, np.inf, columns.weight) if self.closed.any() else columns.weight
         )
-        self.rates = Rates.of(per_edge, weight.unit, approach_speed)
-        usual_time = Rates.of(columns.time, "seconds", approach_speed)
+        pacing = topology.layout.pacing
+        own_pacing = pacing if weight.column in OWN_UNITS else EVEN_PACE
+        self.rates = Rates.of(per_edge, weight.unit, approach_speed, own_pacing)
+        usual_time = Rates.of(columns.time, "seconds", approach_speed, pacing)
         self.time = self.rates if weight.is_travel_time else usual_time
         self.length = Rates.of(columns.length, "metres", approach_speed)
 
@@ -59,7 +62,7 @@ class Costing(Travels):
         return True
 
     def move_weights(self) -> Floats:
-        per_edge, per_delay, _ = self.rates
+        per_edge, per_delay, *_ = self.rates
         weights = per_edge[self.moves.edge]
         return np.add(weights, self.moves.delay, out=weights) if per_delay else weights
 
@@ -88,18 +91,16 @@ class Costing(Travels):
         return self._connectors(snaps, arriving=True)
 
     def _connectors(self, snaps: Snaps, arriving: bool) -> Connectors:
-        per_edge, per_delay, _ = self.rates
         columns = connectors(
-            self.topology.connector_tables, per_edge, per_delay, *snaps[:3], arriving
+            self.topology.connector_tables, tuple(self.rates), *snaps[:3], arriving
         )
         return Connectors(*columns, snaps, arriving)
 
     def whole_costs(self, connectors: Connectors) -> Floats:
         """Per connector, from the point itself. They may have been made under another weight."""
-        per_edge, per_delay, per_approach = self.rates
-        on_street = connector_costs(connectors.detail, per_edge, per_delay, connectors.arriving)
+        on_street = connector_costs(connectors.detail, tuple(self.rates), connectors.arriving)
         on_street[connectors.cost == np.inf] = np.inf
-        return on_street + (connectors.snaps.approach * per_approach).repeat(
+        return on_street + (connectors.snaps.approach * self.rates.per_approach).repeat(
             np.diff(connectors.first)
         )
 

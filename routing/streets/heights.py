@@ -1,14 +1,15 @@
 """The height of every street, along its length."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
 
-from routing.support.arrays import Floats, Ints, offsets, ranges
+from routing.support.arrays import Bools, Floats, Ints, offsets, ranges
 
 SAMPLE_METRES = 20.0
+_SHORTEST_SLOPE = 3.0  # A shorter street is judged as this long, as no raster knows its gradient.
 LOWEST, HIGHEST = -500, 9000  # Beyond these a value marks a void, declared or not.
 
 
@@ -21,6 +22,8 @@ class Heights:
 
     first: Ints
     metres: Floats
+    # The traveller's speed over that on the flat: [(gradient in percent, factor), point]
+    factors: Floats = field(default_factory=lambda: np.zeros((2, 0)))
 
     @classmethod
     def sampled(cls, street_metres: Floats, height: Callable[[Ints, Floats], Floats]) -> "Heights":
@@ -46,6 +49,20 @@ class Heights:
         step = np.minimum(fraction * steps, steps - 1).astype(np.int64)
         before, after = (values[..., self.first[street] + step + ahead] for ahead in (0, 1))
         return np.asarray(before + (fraction * steps - step) * (after - before))
+
+    def slopes(self, street: Ints, against: Bools, metres: Floats) -> tuple[Ints, Floats, Floats]:
+        """From sample to sample, as travelled: the street's position here, metres and percent."""
+        steps = self.first[street + 1] - self.first[street] - 1
+        which, step = ranges(np.zeros_like(steps), steps)
+        sample = self.first[street][which] + np.where(against[which], steps[which] - 1 - step, step)
+        run, rise = (
+            (metres / steps)[which],
+            np.nan_to_num(self.metres[sample + 1] - self.metres[sample]),
+        )
+        return which, run, np.where(against[which], -100, 100) * rise / run.clip(_SHORTEST_SLOPE)
+
+    def slowness(self, percent: Floats) -> Floats:
+        return np.asarray(1 / np.interp(percent, *self.factors))
 
     @cached_property
     def _totals(self) -> Floats:

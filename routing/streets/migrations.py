@@ -45,7 +45,7 @@ def _from_format_1(header: dict[str, Any], old: dict[str, Array]) -> Contents:
     arrays["streets.merged_osmid"] = np.zeros(0, np.int64)
     edges = len(old["edges.street"])
     arrays["edges.removed"] = arrays["values.added"] = np.zeros(edges, bool)
-    arrays["values.speed_factor"] = np.ones(edges, np.float32)
+    arrays["values.ruled_share"], arrays["values.given_time"] = np.ones(edges), np.zeros(edges)
     arrays["values.ruled_time"] = np.nan_to_num(old["edges.time"], posinf=0)
     texts = dict(header["texts"])
     if header["rules"] is not None:

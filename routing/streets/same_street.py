@@ -12,6 +12,7 @@ import numpy as np
 
 from routing.streets.connectors import Connectors
 from routing.streets.layout import Layout
+from routing.streets.pacing import share_between
 from routing.streets.snapping import Snaps, metres_between
 from routing.streets.weights import Rates
 from routing.support.arrays import Floats, Ints, ranges
@@ -50,18 +51,18 @@ def direct_trips(
     """An array of DIRECT, for each pair of a position among the departures and the arrivals."""
     at = layout.streets_at
     streets = (layout.streets.start, layout.streets.end, at.first, at.members)
-    return _direct_trips(streets, rates.per_edge, _side(departures), _side(arrivals), origin, goal)
+    return _direct_trips(streets, tuple(rates), _side(departures), _side(arrivals), origin, goal)
 
 
 def direct_totals(trips: Any, rates: Rates, departures: Connectors, arrivals: Connectors) -> Floats:
     """What each trip adds up to, the way to the street included."""
-    along = _along_each(trips, departures.detail, arrivals.detail, rates.per_edge)
+    along = _along_each(trips, departures.detail, arrivals.detail, tuple(rates))
     return np.asarray(along + trips["approach"] * rates.per_approach)
 
 
 @kernel
 def _direct_trips(
-    streets: Any, per_edge: Floats, origins: Any, goals: Any, origin: Ints, goal: Ints
+    streets: Any, rates: Any, origins: Any, goals: Any, origin: Ints, goal: Ints
 ) -> Any:
     here, there = _Side(*origins), _Side(*goals)
     trips = np.empty(len(origin), DIRECT)
@@ -80,7 +81,7 @@ def _direct_trips(
         for start in range(here.first[a], here.first[a + 1]):
             for stop in range(there.first[b], there.first[b + 1]):
                 departure = here.connectors[start]
-                cost = departure.earlier + _along(departure, there.connectors[stop], per_edge)
+                cost = departure.earlier + _along(departure, there.connectors[stop], rates)
                 if cost < trip.cost:
                     trip.cost, trip.departure, trip.arrival = cost, start, stop
     return trips
@@ -101,7 +102,7 @@ def _share_a_street(streets: Any, here: _Side, a: int, there: _Side, b: int) -> 
 
 
 @inlined
-def _along(departure: Any, arrival: Any, per_edge: Floats) -> Any:
+def _along(departure: Any, arrival: Any, rates: Any) -> Any:
     """From one connector's place to the other's, or inf if they do not lie so."""
     if departure.edge != arrival.edge or departure.at > arrival.at:
         return np.inf
@@ -109,18 +110,19 @@ def _along(departure: Any, arrival: Any, per_edge: Floats) -> Any:
         return 0.0
     if departure.onward != arrival.onward:
         return np.inf
-    share = arrival.at - departure.at
+    per_edge, _, _, pacing = rates
+    share = share_between(pacing, departure.edge, departure.at, arrival.at)
     return share * per_edge[departure.edge] if share else 0.0
 
 
 @kernel
-def _along_each(trips: Any, departures: Any, arrivals: Any, per_edge: Floats) -> Floats:
+def _along_each(trips: Any, departures: Any, arrivals: Any, rates: Any) -> Floats:
     totals = np.empty(len(trips))
     for pair in range(len(trips)):
         trip = trips[pair]
         totals[pair] = trip.cost
         if trip.departure >= 0:
-            totals[pair] = _along(departures[trip.departure], arrivals[trip.arrival], per_edge)
+            totals[pair] = _along(departures[trip.departure], arrivals[trip.arrival], rates)
     return totals
 
 

@@ -42,6 +42,8 @@ _STREET_TEXTS = ("name", "ref", "aliases", "highway")
 _STREET_FLAGS = ("roundabout", "no_stopping")
 _EDGE_WEIGHTS = ("length", "time", "preferred")
 _FACTS = ("from_osm", "follows_the_clock", "has_hourly_speeds")
+_PARTS_OF_TIME = ("ruled_time", "ruled_share", "given_time")
+_HEIGHTS = ("first", "metres", "factors")
 _EDGE_FLAGS = ("speed_guessed", "closed", "added")
 
 Saved = tuple[About, Topology, EdgeValues, dict[str, Metric]]  # The last by the name of a weight.
@@ -63,9 +65,9 @@ def save(path: str | PathLike[str], saved: Saved) -> None:
         "restrictions": rules.restrictions._asdict() if rules else {},
         "index": {} if topology.rank is None else {"rank": topology.rank},
         "segments": {name: getattr(segments, name).ravel() for name in ("names", "boxes")},
-        "heights": {name: getattr(layout.heights, name) for name in ("first", "metres")}
-        if layout.heights
-        else {},
+        "heights": {
+            name: getattr(layout.heights, name).ravel() for name in _HEIGHTS if layout.heights
+        },
         "scenery": about.scenery._asdict(),
         **{f"index.{name}": storing.as_arrays(metric) for name, metric in metrics.items()},
     }
@@ -199,10 +201,11 @@ def _network(saved: _Contents, as_profile: Callable[[dict[str, Any]], Any]) -> S
         topology.rank = saved.rows("index.rank", spots, 4 * max(moves.vertices, spots))
     extra = [name for name in saved.arrays if name.startswith("extra.")]
     values = EdgeValues(
-        **{name: saved.weights(f"values.{name}", edges) for name in _EDGE_WEIGHTS},
+        **{
+            name: saved.weights(f"values.{name}", edges)
+            for name in (*_EDGE_WEIGHTS, *_PARTS_OF_TIME)
+        },
         **{name: saved.flags(f"values.{name}", edges) for name in _EDGE_FLAGS},
-        ruled_time=saved.weights("values.ruled_time", edges),
-        speed_factor=saved.within("values.speed_factor", edges, 0, np.inf, np.float32),
         extra={name.removeprefix("extra."): saved.any(name, edges) for name in extra},
     )
     told = header["about"]
@@ -295,8 +298,9 @@ def _layout(saved: _Contents) -> Layout:
 
 
 def _heights(saved: _Contents, streets: int) -> Heights:
-    metres = saved.any("heights.metres", None, float)
-    return Heights(saved.offsets("heights.first", streets, len(metres), 2), metres)
+    metres, factors = (saved.any(f"heights.{name}", None, float) for name in _HEIGHTS[1:])
+    factors = factors.reshape(2, -1)
+    return Heights(saved.offsets("heights.first", streets, len(metres), 2), metres, factors)
 
 
 def _source(saved: _Contents, streets: int, points: int) -> Source:

@@ -111,9 +111,7 @@ def nearest_segment(
             continue
         if row < box_rows:
             for item in range(FANOUT):
-                east = max(boxes[row, 0, item] - x, x - boxes[row, 2, item], 0.0) * narrowing
-                north = max(boxes[row, 1, item] - y, y - boxes[row, 3, item], 0.0)
-                gaps[item] = east * east + north * north
+                gaps[item] = _gap_to_box(boxes, row, item, x, y, narrowing)
             nearest = 0
             for item in range(1, FANOUT):
                 nearest = item if gaps[item] < gaps[nearest] else nearest
@@ -127,13 +125,7 @@ def nearest_segment(
         row -= box_rows
         for item in range(FANOUT):
             point = u64(tree.names[row, 1, item])
-            east, north = (x - shapes.lon[point]) * narrowing, y - shapes.lat[point]
-            step_east = (shapes.lon[point + u64(1)] - shapes.lon[point]) * narrowing
-            step_north = shapes.lat[point + u64(1)] - shapes.lat[point]
-            step = step_east * step_east + step_north * step_north + 1e-300
-            along[item] = min(max((east * step_east + north * step_north) / step, 0.0), 1.0)
-            east, north = east - along[item] * step_east, north - along[item] * step_north
-            gaps[item] = east * east + north * north
+            gaps[item], along[item] = gap_to_segment(shapes.lon, shapes.lat, point, x, y, narrowing)
         for item in range(FANOUT):
             gap = gaps[item]
             if gap >= best:
@@ -149,3 +141,54 @@ def nearest_segment(
                 best = gap
                 found = (np.int64(street), np.int64(tree.names[row, 1, item]), along[item])
     return found
+
+
+@inlined
+def segments_near(
+    tree: SegmentTree, shapes: Shapes, lat: float, lon: float, metres: float, scratch: Any, out: Any
+) -> int:
+    """Fill rows of `out` with a street, metres along it and metres from it. Gives how many."""
+    waiting, box_rows = scratch[0], len(tree.boxes)
+    x, y = lon - 360 * np.rint((lon - tree.centre_lon) / 360), lat
+    narrowing, reach = np.cos(np.radians(lat)), (metres / METRES_PER_DEGREE) ** 2
+    waiting[0], count, found = box_rows - 1, 1, 0
+    while count:
+        count -= 1
+        row = waiting[count]
+        for item in range(FANOUT):
+            if row < box_rows:
+                waiting[count] = tree.below[row] + item
+                count += _gap_to_box(tree.boxes, row, item, x, y, narrowing) < reach
+                continue
+            street, point = (
+                tree.names[row - box_rows, 0, item],
+                u64(tree.names[row - box_rows, 1, item]),
+            )
+            gap, share = gap_to_segment(shapes.lon, shapes.lat, point, x, y, narrowing)
+            if gap < reach and found < len(out):
+                start, end = shapes.along[point], shapes.along[point + u64(1)]
+                along = start + share * (end - start) - shapes.along[shapes.first[street]]
+                out[found, 0], out[found, 1] = street, along
+                out[found, 2], found = np.sqrt(gap) * METRES_PER_DEGREE, found + 1
+    return found
+
+
+@inlined
+def _gap_to_box(boxes: Floats, row: Any, item: int, x: float, y: float, narrowing: float) -> Any:
+    east = max(boxes[row, 0, item] - x, x - boxes[row, 2, item], 0.0) * narrowing
+    north = max(boxes[row, 1, item] - y, y - boxes[row, 3, item], 0.0)
+    return east * east + north * north
+
+
+@inlined
+def gap_to_segment(
+    lon: Floats, lat: Floats, point: Any, x: float, y: float, narrowing: float
+) -> tuple[float, float]:
+    """Squared, in degrees of latitude; and the share of the segment before the nearest spot."""
+    east, north = (x - lon[point]) * narrowing, y - lat[point]
+    step_east = (lon[point + u64(1)] - lon[point]) * narrowing
+    step_north = lat[point + u64(1)] - lat[point]
+    step = step_east * step_east + step_north * step_north + 1e-300
+    share = min(max((east * step_east + north * step_north) / step, 0.0), 1.0)
+    east, north = east - share * step_east, north - share * step_north
+    return east * east + north * north, share

@@ -15,6 +15,7 @@ from routing.streets.layout import (
     Shapes,
     Streets,
 )
+from routing.streets.pacing import shares_between
 from routing.streets.tags import TagTable
 from routing.support.arrays import Array, Floats, Ints, offsets, ranges, run_starts
 
@@ -61,8 +62,13 @@ def cut_streets(layout: Layout, values: EdgeValues, street: Ints, fraction: Floa
     edges.wait[np.where(edges.reversed, begin[edges.street] > 0, end[edges.street] < 1)] = 0
     share = (end - begin)[edges.street]
     values = _rows(values, former_edge)
-    for weights in (values.length, values.time, values.preferred, values.ruled_time):
-        weights *= share
+    values.length[:] *= share
+    ends = np.array([begin[edges.street], end[edges.street]])
+    of_time = shares_between(
+        layout.pacing, former_edge, *np.where(edges.reversed, 1 - ends[::-1], ends)
+    )
+    for seconds in (values.time, values.preferred, values.ruled_time, values.given_time):
+        seconds *= of_time
     # Whether a user's number is to be shared out or repeated, only the user knows.
     extra = {
         name: _blanked(column, share < 1) if column.dtype.kind in "iuf" else column
@@ -78,6 +84,7 @@ def cut_streets(layout: Layout, values: EdgeValues, street: Ints, fraction: Floa
         heights = Heights.sampled(
             shapes.metres, lambda s, along: whole.at(former[s], begin[s] + along * (end - begin)[s])
         )
+        heights = replace(heights, factors=whole.factors)
     parts = Layout(junctions, shapes, streets, edges, source, heights)
     return Cut(parts, replace(values, extra=extra), former_edge)
 
@@ -169,7 +176,7 @@ def joined(
     heights = layout.heights
     if heights is not None and more.heights is not None:
         first = np.append(heights.first[:-1], len(heights.metres) + more.heights.first)
-        heights = Heights(first, np.append(heights.metres, more.heights.metres))
+        heights = Heights(first, np.append(heights.metres, more.heights.metres), heights.factors)
     unknown = {
         kind: np.full(len(edges.street), blank, kind)
         for kind, blank in ((float, np.nan), (object, None))

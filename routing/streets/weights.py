@@ -4,6 +4,7 @@ from typing import Any, NamedTuple, TypeAlias
 
 from numpy.typing import ArrayLike
 
+from routing.streets.pacing import EVEN_PACE, Pacing
 from routing.support import checks
 from routing.support.arrays import Floats, as_floats, read_only
 from routing.support.errors import BadInput
@@ -60,9 +61,12 @@ class Rates(NamedTuple):
     per_edge: Floats
     per_delay: float  # A second of delay at a junction.
     per_approach: float  # A metre of the way to the street.
+    pacing: Pacing = EVEN_PACE
 
     @classmethod
-    def of(cls, per_edge: Floats, unit: str | None, approach_speed: float) -> "Rates":
+    def of(
+        cls, per_edge: Floats, unit: str | None, approach_speed: float, pacing: Pacing = EVEN_PACE
+    ) -> "Rates":
         if unit == "seconds":
-            return cls(per_edge, 1.0, 3.6 / approach_speed)
+            return cls(per_edge, 1.0, 3.6 / approach_speed, pacing)
         return cls(per_edge, 0.0, float(unit == "metres"))

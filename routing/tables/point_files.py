@@ -69,6 +69,16 @@ class PointReader:
         table = self._table(path, layer)
         return self._located(table if end is None else one_end(table, end, str(path)), path)
 
+    def rows(self, path: Path, layer: str | None) -> gpd.GeoDataFrame:
+        """As `points`, under the rows' numbers and with the other columns as they are written."""
+        table = self._table(path, layer)
+        self._used.add("crs")
+        if isinstance(table, gpd.GeoDataFrame):
+            return layers.with_crs(table, self._crs, str(path))
+        columns = point_columns(table.columns, str(path))
+        points = with_geometry(table[columns], self._crs, str(path))
+        return points.join(table.drop(columns=columns).replace("", None))
+
     def trips(self, source: str, layer: str | None) -> tuple[gpd.GeoDataFrame, gpd.GeoDataFrame]:
         """Both ends of a table of trips."""
         path = existing_file(source)

@@ -29,6 +29,7 @@ class Provenance(str):
     shapes: Any  # Where they are what was worked out, and not just where it was.
     changing: tuple[str, ...]  # The columns that a scenario may change.
     marks: Marks | None
+    matched: Any  # For traces: a `Matched`.
     located: Any  # For a result that has no geometry of its own: a `Located`.
 
     def __deepcopy__(self, _: Any) -> "Provenance":

@@ -45,7 +45,7 @@ _UNITS = {
 }
 _SIDES = {"": 0, "both": 0, "forward": 1, "backward": -1}
 _OSRM_ROW = re.compile(r"""\s*"?-?\d+"? *([,;\t]) *"?-?\d+"? *\1 *"?[\d.-]""")
-_FASTEST = 1000  # km/h, or as a factor.
+_FASTEST, _LARGEST_FACTOR = 400, 10
 
 
 class SpeedTable(NamedTuple):
@@ -66,12 +66,16 @@ class SpeedTable(NamedTuple):
     def rows_at(self, at: datetime | None) -> tuple[Ints, Floats]:
         """Those that hold, the most general first, and the share of a week for which each does."""
         holds, share = ~np.isnan(self.value), np.ones(len(self.value))
-        for column, hold in (("hour", weeks.hours_hold), ("weekday", weeks.weekdays_hold)):
-            if column in self.rest:
-                if at is None:
-                    raise BadInput(f"{self.name} has speeds by {column}; choose a moment with at")
-                now, part = hold(self.rest[column], at, self.name)
-                holds, share = holds & now, share * part
+        if self.is_hourly and at is None:
+            raise BadInput(f"{self.name} has speeds by hour or weekday; choose a moment with at")
+        began_yesterday = np.zeros(len(holds), bool)
+        if at and "hour" in self.rest:
+            now, share, began_yesterday = weeks.hours_hold(self.rest["hour"], at, self.name)
+            holds &= now
+        if at and "weekday" in self.rest:
+            day = (at.weekday() - began_yesterday) % 7
+            today, part = weeks.weekdays_hold(self.rest["weekday"], day, self.name)
+            holds, share = holds & today, share * part
         rows = np.flatnonzero(holds)
         return rows[np.argsort(-share[rows], kind="stable")], share
 
@@ -214,6 +218,8 @@ def _values(cells: dict[str, pd.Series], name: str) -> tuple[Floats, Bools]:
         unit = np.where(np.isnan(said), unit, said)
     if "type" in cells:
         _refuse(cells["type"], np.isnan(unit) & ~np.isnan(value), name, "km/h, mph or scale")
-    is_odd = (value < 0) | (value > _FASTEST) | ((value > 0) & (value < 1e-6))
-    _refuse(given, is_odd, name, f"0 to close the street, or up to {_FASTEST:,}")
+    is_odd = (value > np.where(unit == 0, _LARGEST_FACTOR, _FASTEST)) | (
+        (value < 1e-6) & (value != 0)
+    )
+    _refuse(given, is_odd, name, f"0 to {_FASTEST} km/h, or a factor of 0 to {_LARGEST_FACTOR}")
     return value * np.where(unit > 0, unit, 1), unit == 0

@@ -6,7 +6,7 @@ from datetime import datetime
 import numpy as np
 import pandas as pd
 
-from routing.support.arrays import Bools
+from routing.support.arrays import Bools, Floats, Ints
 from routing.support.errors import BadInput
 
 DAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
@@ -26,16 +26,16 @@ def minute_of_day(text: str) -> int | None:
     return minute if minute <= 24 * 60 else None
 
 
-def _distinct(cells: pd.Series) -> tuple[np.ndarray, list[str]]:
+def _distinct(cells: pd.Series) -> tuple[Ints, list[str]]:
     code, values = pd.factorize(cells, use_na_sentinel=False)
     texts = ("" if pd.isna(value) else str(value).strip().lower() for value in values)
     return code, ["" if text in _EVERY else text.removesuffix(".0") for text in texts]
 
 
-def hours_hold(cells: pd.Series, at: datetime, where: str) -> tuple[Bools, np.ndarray]:
-    """Whether each cell holds then, and for what share of a day it does.
+def hours_hold(cells: pd.Series, at: datetime, where: str) -> tuple[Bools, Floats, Bools]:
+    """Whether each cell holds then, for what share of a day, and whether it began the day before.
 
-    A lone time begins an hour or, if the table has finer times, one of its own steps.
+    A lone 8 begins an hour. So does 08:00 unless the table has finer times, and else one such step.
     """
     code, texts = _distinct(cells)
     spans = []
@@ -45,15 +45,19 @@ def hours_hold(cells: pd.Series, at: datetime, where: str) -> tuple[Bools, np.nd
         if len(minutes) != len(ends) or len(ends) > 2 or minutes[0] == 24 * 60:
             raise BadInput(f"{where} has the hour {text!r}; write 0 to 23, 08:30 or 07:00-09:00")
         spans.append(minutes)
-    lone = [span[0] for span in spans if len(span) == 1]
-    step = np.gcd.reduce([60, *np.diff(lone).astype(int)])
-    start = np.array([span[0] for span in spans])
-    length = np.array([(span[1] - span[0] - 1) % 1440 + 1 if span[1:] else step for span in spans])
-    return ((60 * at.hour + at.minute - start) % 1440 < length)[code], length[code] / 1440
+    step = np.gcd.reduce([60, *(span[0] for span in spans if len(span) == 1)])
+    start, now = np.array([span[0] for span in spans]), 60 * at.hour + at.minute
+    length = np.array(
+        [
+            (span[1] - span[0] - 1) % 1440 + 1 if span[1:] else 60 if text.isdecimal() else step
+            for span, text in zip(spans, texts, strict=True)
+        ]
+    )
+    return ((now - start) % 1440 < length)[code], length[code] / 1440, (start > now)[code]
 
 
-def weekdays_hold(cells: pd.Series, at: datetime, where: str) -> tuple[Bools, np.ndarray]:
-    """Whether each cell holds then, and for what share of a week it does."""
+def weekdays_hold(cells: pd.Series, weekday: Ints, where: str) -> tuple[Bools, Floats]:
+    """Whether each cell has its row's weekday, and for what share of a week it holds."""
     code, texts = _distinct(cells)
     numbers = {int(number) for text in texts for number in re.findall(r"\d+", text)}
     if numbers and (0 in numbers) == (7 in numbers):
@@ -62,8 +66,8 @@ def weekdays_hold(cells: pd.Series, at: datetime, where: str) -> tuple[Bools, np
             "write the days' names, such as Mon or Mo-Fr"
         )
     days = [_days(text, int(7 in numbers), where) for text in texts]
-    holds = np.array([at.weekday() in some for some in days])
-    return holds[code], np.array(list(map(len, days)))[code] / 7
+    holds = np.array([[day in some for day in range(7)] for some in days])
+    return holds[code, weekday], np.array(list(map(len, days)))[code] / 7
 
 
 def _days(text: str, monday: int, where: str) -> set[int]:

@@ -74,7 +74,7 @@ def _going_on(costing: Costing, here: Snaps, ways: list[_Way]) -> Connectors:
     detail = np.array([way.arrival for way in ways], CONNECTOR)
     detail["delay"] = 0
     detail["earlier"] = [way.cost * _EAGERNESS for way in ways]
-    cost = detail["earlier"] + connector_costs(detail, costing.rates.per_edge, 0.0, False)
+    cost = detail["earlier"] + connector_costs(detail, tuple(costing.rates), False)
     return Connectors(np.array([0, len(ways)]), detail["onward"].copy(), cost, detail, here, False)
 
 

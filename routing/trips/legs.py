@@ -8,6 +8,7 @@ import numpy as np
 from routing.search.terminals import Paths
 from routing.streets.connectors import Connectors
 from routing.streets.costing import Costing
+from routing.streets.pacing import Pacing, share_between
 from routing.streets.weights import Rates
 from routing.support.arrays import Bools, Floats, Ints, offsets
 from routing.support.compiled import kernel
@@ -115,6 +116,7 @@ def _amounts(
     per_edge: Floats,
     per_delay: float,
     per_approach: float,
+    pacing: Pacing,
 ) -> tuple[Floats, Floats]:
     first, edge, begin, end, delay = stretches
     each = np.empty(len(edge))
@@ -122,7 +124,8 @@ def _amounts(
     for leg in range(len(cost)):
         total = 0.0
         for item in range(first[leg], first[leg + 1]):
-            each[item] = (end[item] - begin[item]) * per_edge[edge[item]] + per_delay * delay[item]
+            share = share_between(pacing, edge[item], begin[item], end[item])
+            each[item] = share * per_edge[edge[item]] + per_delay * delay[item]
             total += each[item]
         per_leg[leg] = total + approach[leg] * per_approach if cost[leg] < np.inf else np.inf
     return each, per_leg

@@ -28,6 +28,12 @@ def street_lines(layout: Layout, stretches: Stretches) -> Lines:
     return Lines(*_trace(_streets(layout), tuple(stretches), None, False))
 
 
+def shape_lines(layout: Layout, stretches: Stretches, street: Ints, against: Bools) -> Lines:
+    """The same, where a stretch's `edge` is a row of `street` and `against`."""
+    streets = tuple(layout.shapes), street.astype(np.int32), against
+    return Lines(*_trace(streets, tuple(stretches), None, False))
+
+
 def leg_lines(layout: Layout, legs: Legs, starts: Snaps, goals: Snaps, joined: bool) -> Lines:
     """From point to point: a line for each leg, or if `joined` one for all."""
     ends = [(at.approach, at.point_lon, at.point_lat, at.lon, at.lat) for at in (starts, goals)]

@@ -220,6 +220,10 @@ def _no_route(net: Network, costing: Costing, stops: Snaps, stop: int) -> NoRout
         why += "; note that some streets are closed" + (
             f" on {wording.moment(when)}" if when else ""
         )
+    if net.profile.steepest and net.layout.heights:
+        why += ", and those that the heights make too steep are among them" * bool(
+            costing.closed.any()
+        )
     return NoRoute(f"no legal {net.mode} route leads from the {start} to the {end}{why}")
 
 

@@ -18,6 +18,7 @@ SECTIONS = (
     "trips",
     "analysis",
     "circumstances",
+    "traces",
     "pages",
     "sizes",
     "large",

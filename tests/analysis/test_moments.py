@@ -143,3 +143,24 @@ def test_times_say_what_they_are_for(town):
 def test_a_moment_has_one_reading(town, at):
     with pytest.raises(routing.BadInput, match="at must be a date and time"):
         routing.scenario(loop(town).load(), at=at)
+
+
+def test_the_sun_and_the_change_of_the_clocks(town):
+    drawn = loop(town, {"access:conditional": "no @ (sunset-sunrise)"})
+    assert straight_at(drawn, "2027-01-04 17:30", "2027-06-21 21:00", "2027-10-31 2:30") == [
+        0,
+        1,
+        0,
+    ]
+    with pytest.raises(routing.BadInput, match="clocks go forward"):
+        straight_at(drawn, "2027-03-28 02:30")
+
+
+def test_a_limit_for_the_night_binds_both_directions(town):
+    tags = {
+        "maxspeed:forward": "70",
+        "maxspeed:backward": "60",
+        "maxspeed:conditional": "30 @ 22:00-06:00",
+    }
+    edges = routing.scenario(town("A B", {"AB": tags}).load(), at=NIGHT).edges
+    assert edges.eval("3.6 * length / time").tolist() == pytest.approx([24, 24])

@@ -77,7 +77,8 @@ def test_a_speed_of_0_closes(drawn):
         ("8,1,18|8,7,72", [60, 30, 40]),
         (",Monday,18|12,mon,72", [60, 40, 30]),
         ("08:00,,72|08:30,,18|11:30,,72", [60, 60, 40]),
-        ("22-9,sat-sun,18|12 pm,,72", [40, 60, 30]),
+        ("22-9,sat-sun,18|12 pm,,72", [60, 60, 30]),
+        ("22-9,Su,18|8,Su,72|08:15,Fr,9", [60, 30, 40]),
     ],
 )
 def test_the_moment_chooses_the_rows(times, rows, monday_sunday_noon):
@@ -95,6 +96,16 @@ def test_speeds_of_one_moment_do_not_pass_for_anothers(drawn):
         routing.scenario(rush, at="2027-01-04 12:00")
 
 
+def test_speeds_and_moments_come_in_any_order(town):
+    timed = {"maxspeed": "50", "maxspeed:conditional": "20 @ (22:00-06:00)"}
+    drawn = town("A B C", {"AB": timed, "BC": {"access:conditional": "no @ (04:00-22:00)"}})
+    net, at = drawn.load(), "2027-01-04 23:00"
+    for column, expected in (("factor", [8, 8, 12.5, 12.5]), ("speed", [0.5] * 4)):
+        table = pd.DataFrame({"osm_id": [1, 2], column: 0.5})
+        edges = routing.scenario(routing.scenario(net, speeds=table), at=at).edges
+        assert sorted(edges.eval("3.6 * length / time")) == pytest.approx(expected)
+
+
 def test_rows_that_match_nothing_are_counted(drawn, caplog):
     net = routing.scenario(drawn.load(), speeds=pd.DataFrame({"osm_id": [1, 8, 9], "speed": 18}))
     assert net.info()["speed_rows_unmatched"] == 2
@@ -109,6 +120,7 @@ def test_rows_that_match_nothing_are_counted(drawn, caplog):
         ("osm_id,speed,factor\n1,18,2", "could each be meant"),
         ("osm_id,speed\n1,fast", "'fast' as speed in data row 1"),
         ("osm_id,speed\n1,-5", "0 or more"),
+        ("osm_id,factor\n1,60", "a factor of 0 to 10"),
         ("osm_id,speed\n1.23E+08,18", "a whole number"),
         ("osm_id,max_speed,speed_type\n1,0.5,", "km/h, mph or scale"),
         ("osm_id,speed_kph\n1,20 mph", "the same unit"),

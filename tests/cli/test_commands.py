@@ -4,6 +4,7 @@ import subprocess
 import sys
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 import pytest
 
@@ -173,3 +174,15 @@ def test_hills_vehicles_and_the_clock(run, town, tmp_path):
     assert found("--speeds speeds.csv --at 2027-01-04T08:10")["time"] == pytest.approx(10, 1e-3)
     assert found("--elevation ground.tif")["ascent"] == pytest.approx(20, abs=0.1)
     assert "on empty roads" in run(["route", str(drawn.path), *ends])[1]
+
+
+def test_traces_become_lines_and_speeds(run, helsinki):
+    line = routing.route(helsinki, (60.166, 24.94), (60.174, 24.95), approach=False)
+    lon, lat = np.array(line.geometry.segmentize(4e-4).coords).T
+    time = pd.date_range("2027-01-04 08:00", periods=len(lat), freq="10s")
+    pd.DataFrame({"lat": lat, "lon": lon, "time": time}).to_csv("van.csv", index=False)
+    assert run("match helsinki van.csv -o line.csv -o line.html")[0] == 0
+    assert pd.read_csv("line.csv")["length"][0] == pytest.approx(line.length, rel=0.01)
+    assert run("speeds helsinki van.csv -o speeds.csv -o speeds.html")[0] == 0
+    found = run(f"route helsinki {TRIP} --speeds speeds.csv --at 2027-01-05T08:05 --json")[1]
+    assert json.loads(found)["time"] > 1.5 * line.time

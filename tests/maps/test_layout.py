@@ -2,7 +2,9 @@
 
 import itertools
 
+import pandas as pd
 import pytest
+import shapely
 
 import routing
 from tests.graphs import ESTIMATES, TOWNS
@@ -29,6 +31,15 @@ def searches(*algorithms):
     return lambda net: routing.draw(routing.compare(works(net), *TRIP, algorithms=algorithms))
 
 
+def wandering(net, trips):
+    lon, lat = shapely.get_coordinates(routing.route(net, *TRIP).geometry.segmentize(4e-4)).T
+    lat[20] += 0.004
+    time = pd.date_range("2027-01-04 08:00", periods=len(lat), freq="5s")
+    return pd.concat(
+        pd.DataFrame({"trip": n, "lat": lat, "lon": lon, "time": time}) for n in range(trips)
+    )
+
+
 def towns(_):
     graph = routing.Graph.from_edges(TOWNS, directed=False)
     algorithms = ["ucs", "greedy", "astar"]
@@ -49,6 +60,8 @@ PAGES = {
     "nearest": with_before(lambda net: routing.nearest(net, "junctions", pharmacies())),
     "flows": with_before(lambda net: routing.betweenness(net, samples=40)),
     "places": lambda _: routing.draw(routing.places("helsinki", tags="shop"), column="shop"),
+    "match": lambda net: routing.draw(routing.match(net, wandering(net, 1).drop(columns="trip"))),
+    "speeds": lambda net: routing.draw(routing.learn_speeds(net, wandering(net, 10))),
     "towns": towns,
 }
 

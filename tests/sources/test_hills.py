@@ -169,3 +169,17 @@ def test_a_wheelchair_goes_round_what_is_too_steep(town, raster):
     file = raster(slope(0.12))
     assert drawn.way("A", "B", drawn.load(mode="wheelchair", elevation=file)) == "ACB"
     assert drawn.way("A", "B", drawn.load(mode="wheelchair")) == "AB"
+
+
+def test_a_part_of_an_edge_has_its_own_gradient(town, raster):
+    drawn = town(STREET + "\n\n\n\nD", "AC AD")
+    net = drawn.load(mode="walk", elevation=raster(lambda east, _: 300 - abs(east - 1000) / 10))
+    foot, top = drawn.point(200, 0), drawn.point(800, 0)
+    cut = routing.scenario(
+        net, add=shapely.LineString([drawn["D"][::-1], drawn.point(900, 0)[::-1]])
+    )
+    for each in (net, cut):
+        times = routing.matrix(each, [foot, top, drawn["A"]]).to_numpy()
+        expected = 432 / tobler(0.1), 432 / tobler(-0.1), 576 / tobler(0.1), 576 / tobler(-0.1)
+        assert times[[0, 1, 2, 1], [1, 0, 1, 2]] == pytest.approx(expected, rel=0.01)
+        assert routing.route(each, foot, top).time == pytest.approx(times[0, 1])

@@ -149,7 +149,7 @@ def graph_network(
         extra={column: values for column, values in numbers.items() if column not in _NOT_WEIGHTS},
     )
     if is_own:
-        values = replace(values, ruled_time=np.nan_to_num(values.time, posinf=0))
+        values = replace(values, ruled_time=np.nan_to_num(values.time, posinf=0)).with_edits()
     ways = [way_ids(edge) for edge in data]
     osmid = np.array([ids[0] for ids in ways], np.int64)
     merged = [(street, way) for street, edge in enumerate(2 * kept) for way in ways[edge][1:]]

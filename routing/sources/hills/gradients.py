@@ -8,21 +8,22 @@ import numpy as np
 from routing.profiles.profile import Profile
 from routing.profiles.tag_values import has_any, lowered
 from routing.profiles.way_classes import CARRIERS, way_class
+from routing.streets.heights import Heights
 from routing.streets.layout import EdgeValues, Layout
 from routing.streets.tags import Tags
-from routing.support.arrays import Bools, Floats, Ints, ranges
-
-# A shorter street is judged as if it were this long, as no raster knows its gradient.
-_SHORTEST_SLOPE = 3.0
+from routing.support.arrays import Bools, Floats, Ints
 
 
-def on_hills(layout: Layout, values: EdgeValues, profile: Profile) -> EdgeValues:
-    """The values for flat streets, with the layout's heights."""
-    time = with_gradients(layout, profile, np.arange(len(values.time)), values.time)
-    closed = values.closed | np.isinf(time)
-    return replace(
-        values, time=time, preferred=time * values.dislike, ruled_time=time, closed=closed
+def on_hills(
+    layout: Layout, values: EdgeValues, heights: Heights, profile: Profile
+) -> tuple[Layout, EdgeValues]:
+    """Flat streets, given heights."""
+    factors = sorted(
+        (float(percent), factor) for percent, factor in profile.gradient_factors.items()
     )
+    layout = replace(layout, heights=replace(heights, factors=np.reshape(factors, (-1, 2)).T))
+    time = with_gradients(layout, profile, np.arange(len(values.time)), values.ruled_time)
+    return layout, values.retimed(ruled_time=time)
 
 
 def with_gradients(layout: Layout, profile: Profile, edges: Ints, flat_time: Floats) -> Floats:
@@ -33,26 +34,22 @@ def with_gradients(layout: Layout, profile: Profile, edges: Ints, flat_time: Flo
     if heights is None or source is None or not (profile.gradient_factors or profile.steepest):
         return flat_time
     street = layout.edges.street[edges]
-    steps = np.diff(heights.first)[street] - 1
-    edge, sample = ranges(heights.first[street], steps)
-    run = (layout.street_metres[street] / steps)[edge]
-    rise = np.nan_to_num(np.diff(heights.metres))[sample]
-    percent = (
-        np.where(layout.edges.reversed[edges][edge], -100, 100) * rise / run.clip(_SHORTEST_SLOPE)
+    edge, run, percent = heights.slopes(
+        street, layout.edges.reversed[edges], layout.street_metres[street]
     )
 
     def of_edges(question: Callable[[Tags], bool]) -> Bools:
         keys = ("route", "highway", "conveying", *profile.passable)
-        return source.way_tags.mapped(question, keys).astype(bool)[source.way[street]]
+        return np.asarray(source.way_tags.mapped(question, keys)[source.way[street]], bool)
 
     time = flat_time
     if profile.gradient_factors:
-        points, factors = np.array(
-            sorted((float(at), f) for at, f in profile.gradient_factors.items())
-        ).T
-        slowness = 1 / np.interp(percent, points, factors)
-        added = np.bincount(edge, (slowness - 1) * run) * 3.6 / max(profile.speeds.values())
-        time = np.maximum(flat_time + added, flat_time / max(factors.max(), 1))
+        added = (
+            np.bincount(edge, (heights.slowness(percent) - 1) * run)
+            * 3.6
+            / max(profile.speeds.values())
+        )
+        time = np.maximum(flat_time + added, flat_time / max(*heights.factors[1], 1))
     if profile.steepest:
         is_steep = np.bincount(edge, np.abs(percent) > profile.steepest) > 0
         is_passable = of_edges(lambda tags: has_any(lowered(tags.items()), profile.passable))

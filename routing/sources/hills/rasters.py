@@ -34,7 +34,15 @@ except ImportError:
 
 _DRIVERS = {".tif": "GTiff", ".tiff": "GTiff", ".hgt": "SRTMHGT"}
 _METRES_PER_DEGREE = 111_195.0
-_METRES_PER_UNIT = {"ft": 0.3048, "foot": 0.3048, "feet": 0.3048, "us survey foot": 1200 / 3937}
+_METRES_PER_UNIT = {
+    "cm": 0.01,
+    "dm": 0.1,
+    "mm": 0.001,
+    "ft": 0.3048,
+    "foot": 0.3048,
+    "feet": 0.3048,
+    "us survey foot": 1200 / 3937,
+}
 # In cells of the grid that all rasters are brought onto.
 _BLOCK, _MARGIN, _NARROW_GAP, _BLUR = 1024, 48, 15, 1.2
 

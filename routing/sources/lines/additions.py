@@ -38,14 +38,18 @@ _LINE = "added_line_id"
 
 
 def with_lines(net: Network, lines: Any) -> Network:
-    layer = _split_at_streets(net, _as_layer(lines))
+    # A street that only the clock has shut may be joined.
+    joinable = Network(
+        net.about, net.topology.changed(np.isinf(net.values().given_time)), net.values()
+    )
+    layer = _split_at_streets(joinable, _as_layer(lines))
     options = {} if attributes.has_directions(layer) else {"direction": False}
     if _has_osm_tags(layer):
         layer, options = layer.assign(other_tags=None), {}
     rules = net.topology.rules
     building = BuildOptions(net.profile, not net.topology.plain, "right")
     new = line_network(layer, building, "add", None, options, is_whole=False)
-    snaps = net.snapper.snap(*new.layout.junctions[1:], "nearest", 3 * SAME_SPOT_METRES)
+    snaps = joinable.snapper.snap(*new.layout.junctions[1:], "nearest", 3 * SAME_SPOT_METRES)
     _check_joined(new, snaps)
 
     inside = (snaps.street >= 0) & (snaps.junction < 0)
@@ -56,8 +60,7 @@ def with_lines(net: Network, lines: Any) -> Network:
     added, own = _fitted(new, net, junction), new.values()
     del own.extra[_LINE]
     if cut.layout.heights is not None:
-        added = replace(added, heights=_heights(added, cut.layout, junction))
-        own = on_hills(added, own, net.profile)
+        added, own = on_hills(added, own, _heights(added, cut.layout, junction), net.profile)
     own = replace(own, added=np.ones_like(own.added))
     layout, values = surgery.joined(cut.layout, cut.values, added, own, junction)
     if rules is not None:
