@@ -19,10 +19,14 @@ from routing.support.errors import (
 if TYPE_CHECKING:
     from routing.analysis.accessibility import accessibility
     from routing.analysis.betweenness import betweenness
+    from routing.analysis.catchments.table import catchments
     from routing.analysis.flows import flows
     from routing.analysis.isochrones.bands import isochrones
     from routing.analysis.nearest import nearest
     from routing.analysis.scenarios import scenario
+    from routing.analysis.siting import site
+    from routing.analysis.tours.planning import tour
+    from routing.analysis.tours.plans import Tour
     from routing.comparisons.comparison import Comparison, compare
     from routing.comparisons.study import Study, study
     from routing.index.index import Index
@@ -35,6 +39,7 @@ if TYPE_CHECKING:
     from routing.search.state_space import best_first
     from routing.search.trace import trace
     from routing.search.tree import dijkstra
+    from routing.sources.graphs.exporting import to_networkx
     from routing.sources.loading import download, from_lines, from_networkx, load
     from routing.sources.places import places
     from routing.streets.network import Network, prepare
@@ -43,6 +48,7 @@ if TYPE_CHECKING:
     from routing.tables.table_files import write_table
     from routing.traces.learning import learn_speeds
     from routing.traces.matching import Match, match, matches
+    from routing.trips.alternatives import alternatives
     from routing.trips.batches import routes
     from routing.trips.locating import snap
     from routing.trips.route import Route, route
@@ -70,6 +76,12 @@ _MODULES = {
     "streets.weights": "Weight",
     "traces.learning": "learn_speeds",
     "traces.matching": "Match match matches",
+    "analysis.catchments.table": "catchments",
+    "analysis.siting": "site",
+    "analysis.tours.planning": "tour",
+    "analysis.tours.plans": "Tour",
+    "trips.alternatives": "alternatives",
+    "sources.graphs.exporting": "to_networkx",
     "trips.batches": "routes",
     "comparisons.comparison": "Comparison compare",
     "trips.locating": "snap",
@@ -97,10 +109,13 @@ __all__ = [
     "RoutingError",
     "StepLimit",
     "Study",
+    "Tour",
     "Weight",
     "accessibility",
+    "alternatives",
     "best_first",
     "betweenness",
+    "catchments",
     "check_heuristic",
     "compare",
     "dijkstra",
@@ -124,8 +139,11 @@ __all__ = [
     "route",
     "routes",
     "scenario",
+    "site",
     "snap",
     "study",
+    "to_networkx",
+    "tour",
     "trace",
     "write_matrix",
     "write_table",

@@ -8,6 +8,7 @@ import pandas as pd
 from routing.streets.costing import Costing
 from routing.streets.network import Network, checked_network
 from routing.streets.weights import WeightLike
+from routing.support import wording
 from routing.support.arrays import Floats, as_floats
 from routing.support.errors import BadInput
 from routing.support.labels import in_order
@@ -42,6 +43,18 @@ def limits_of(net: Network, minutes: Any, metres: Any, weight: WeightLike | None
     if costing.unit != needed:
         raise BadInput(f"weight {costing.name!r} is in {costing.unit}, not in {unit}")
     return Limits(limits, unit, limits * factor, costing)
+
+
+def one_limit(
+    net: Network, minutes: Any, metres: Any, weight: WeightLike | None
+) -> tuple[float, str, Costing]:
+    """Where a limit is optional: its cost or inf, and such words as " within 5 minutes"."""
+    if minutes is None and metres is None:
+        return np.inf, "", checked_network(net).costing("time" if weight is None else weight)
+    given, unit, costs, costing = limits_of(net, minutes, metres, weight)
+    if len(given) > 1:
+        raise BadInput(f"{unit} must be one number")
+    return float(costs[0]), f" within {wording.limits(given, unit)}", costing
 
 
 def _worst(cells: pd.Series) -> str:

@@ -29,6 +29,7 @@ def nearest(
     facilities: Any,
     *,
     k: int = 1,
+    direction: str = "to",
     weight: WeightLike = "time",
     approach: bool = True,
     snap_to: str = "street",
@@ -39,9 +40,10 @@ def nearest(
 
     Each origin has `k` rows under its own label: `rank` from 1, `facility` (its label), and the
     cost in a column named after the weight. Where fewer can be reached, that is inf and `facility`
-    missing.
+    missing. With `direction="from"`, trips set out from the facility, as a fire engine's do.
     """
     k = checks.whole_number(k, "k", 1)
+    is_from = checks.one_of(direction, "direction", ("to", "from")) == "from"
     costing = checked_network(net).costing(weight)
     snapping = Snapping(snap_to, max_distance, threads, approach)
     starts = locate_origins(net, origins, snapping)
@@ -50,7 +52,7 @@ def nearest(
     check_room(200 * count * k, f"a table of {count * k:,} rows", "lower k")
     by_matrix = k > _MOST_LABELS or min(count, len(goals.labels)) <= k
     cost, which = (_by_matrix if by_matrix else _by_labels)(
-        costing, starts.snaps, goals.snaps, k, threads
+        costing, starts.snaps, goals.snaps, k, is_from, threads
     )
     which[cost == np.inf] = -1
     cost[starts.snaps.street < 0] = np.nan
@@ -74,22 +76,26 @@ def nearest(
         net,
         title=f"The nearest {marks.noun}",
         column=costing.name,
-        legend=f"{costing.quantity} to the nearest",
+        legend=f"{costing.quantity} {direction} the nearest",
         marks=marks,
         timing=net.timing_of_costs(costing),
     )
 
 
 def _by_labels(
-    costing: Costing, origins: Snaps, facilities: Snaps, k: int, _: Any
+    costing: Costing, origins: Snaps, facilities: Snaps, k: int, is_from: bool, _: Any
 ) -> tuple[Floats, Ints]:
     layout, kept = costing.topology.layout, _first_at_each_point(facilities, k)
     facilities = facilities.take(kept)
-    ends = costing.departures(origins), costing.arrivals(facilities)
-    sources, targets = map(costing.terminals, ends)
-    cost, which = k_nearest(costing.graph, sources, targets, k)
+    order = -1 if is_from else 1
+    starts, goals = (origins, facilities)[::order]
+    ends = costing.departures(starts), costing.arrivals(goals)
+    sources, targets = map(costing.terminals, ends[::order])
+    cost, which = k_nearest(
+        costing.graph.reverse if is_from else costing.graph, sources, targets, k
+    )
     for facility, origin in Neighbours(layout, origins).of(facilities):
-        trips = direct_trips(layout, costing.rates, *ends, origin, facility)
+        trips = direct_trips(layout, costing.rates, *ends, *(origin, facility)[::order])
         offer_more(cost, which, origin, facility, direct_totals(trips, costing.rates, *ends))
     sort_nearest(cost, which)
     return cost, kept[which]
@@ -103,15 +109,24 @@ def _first_at_each_point(facilities: Snaps, most: int) -> Ints:
     )
 
 
+def facility_costs(
+    costing: Costing, origins: Snaps, facilities: Snaps, is_from: bool, threads: int | None
+) -> Floats:
+    """[origin, facility]"""
+    if is_from:
+        return cost_matrix(MatrixJob(costing, None, facilities, origins), threads).T
+    return cost_matrix(MatrixJob(costing, None, origins, facilities), threads)
+
+
 def _by_matrix(
-    costing: Costing, origins: Snaps, facilities: Snaps, k: int, threads: int | None
+    costing: Costing, origins: Snaps, facilities: Snaps, k: int, is_from: bool, threads: int | None
 ) -> tuple[Floats, Ints]:
     count = len(origins.street)
     known = min(k, len(facilities.street))
     cost, which = np.full((count, k), np.inf), np.full((count, k), -1)
     step = 2**24 // (len(facilities.street) + 1) + 1
     for rows in (slice(start, start + step) for start in range(0, count if known else 0, step)):
-        table = cost_matrix(MatrixJob(costing, None, origins.take(rows), facilities), threads)
+        table = facility_costs(costing, origins.take(rows), facilities, is_from, threads)
         table[np.isnan(table)] = np.inf
         best = np.sort(np.argpartition(table, known - 1)[:, :known])
         best = np.take_along_axis(

@@ -84,9 +84,7 @@ def _check_edges_are_ours(net: Network, speeds: Any, table: SpeedTable) -> None:
     if table.ways is not None:
         known = (edge >= 0) & (edge < len(layout.tail))
         if (layout.streets.osmid[layout.edges.street[edge[known]]] != table.ways[known]).any():
-            raise BadInput(
-                f"the edges in {table.name} are another network's; drop that column to go by way"
-            )
+            raise BadInput(f"the edges in {table.name} are another network's")
 
 
 def _speed_per_edge(net: Network, speeds: Any) -> Floats:

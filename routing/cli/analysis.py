@@ -64,13 +64,16 @@ def nearest(
     facilities: Targets,
     *,
     k: Annotated[int, typer.Option("--k", "-k", min=1, help="How many for each origin.")] = 1,
+    direction: options.Direction = "to",
     output: Outputs = None,
 ) -> None:
     """The nearest facilities of each origin."""
     starts, goals = job.points(origins, facilities)
     report_on(
         job,
-        lambda net: routing.nearest(net, starts, goals, k=k, **job.weight, **job.snapping),
+        lambda net: routing.nearest(
+            net, starts, goals, k=k, direction=direction, **job.weight, **job.snapping
+        ),
         output,
     )
 
@@ -81,11 +84,19 @@ def accessibility(
     origins: Origins,
     opportunities: Targets,
     *,
-    minutes: float | None = None,
-    metres: float | None = None,
+    minutes: Annotated[
+        str | None, typer.Option(help="One, or several with commas between.")
+    ] = None,
+    metres: Annotated[str | None, typer.Option(help="In place of minutes.")] = None,
     decay: Literal["step", "linear", "exponential", "gaussian"] = "step",
     half_life: Annotated[float | None, typer.Option(help="Default: half the limit.")] = None,
-    value: Annotated[str | None, typer.Option(help="The opportunities' column to add up.")] = None,
+    value: Annotated[
+        list[str] | None, typer.Option(help="The opportunities' column to add up. Repeatable.")
+    ] = None,
+    demand: Annotated[
+        str | None, typer.Option(help="The origins' column of people, to share each value among.")
+    ] = None,
+    direction: options.Direction = "to",
     threads: Threads = None,
     scheduler: Scheduler = None,
     output: Outputs = None,
@@ -95,11 +106,15 @@ def accessibility(
         raise typer.BadParameter("give one of --minutes and --metres")
     ends = job.points(origins, opportunities)
     choices: dict[str, Any] = {
-        "minutes": minutes,
-        "metres": metres,
+        **{
+            unit: limits[0] if len(limits) == 1 else limits
+            for unit, limits in _limits(minutes, metres).items()
+        },
+        "demand": demand,
+        "direction": direction,
         "decay": decay,
         "half_life": half_life,
-        "value": value,
+        "value": value[0] if value and len(value) == 1 else value or None,
     }
     choices |= {**job.weight, "threads": threads, "client": scheduler, **job.snapping}
     report_on(job, lambda net: routing.accessibility(net, *ends, **choices), output)

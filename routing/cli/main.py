@@ -12,7 +12,7 @@ from typing import Annotated, Any, NoReturn
 import typer
 import typer.core
 
-from routing.cli import analysis, batches, networks, traces, trips
+from routing.cli import analysis, batches, decisions, networks, traces, trips
 from routing.support.errors import RoutingError
 from routing.support.notices import logger, printable
 
@@ -33,6 +33,9 @@ _COMMANDS = (
     analysis.accessibility,
     analysis.flows,
     analysis.places,
+    decisions.tour,
+    decisions.catchments,
+    decisions.site,
     traces.match,
     traces.speeds,
     networks.build,

@@ -36,10 +36,17 @@ def info(
 
 
 @on_a_network("scenario")
-def build(job: Job, *, output: Annotated[list[Path], output_option(".routing")]) -> None:
-    """Build a network with its index, and save both in a file that opens quickly."""
+def build(
+    job: Job, *, output: Annotated[list[Path], output_option(".routing", ".graphml")]
+) -> None:
+    """Save a network with its index, in a file that opens quickly; or as GraphML for OSMnx."""
     for path in output:
-        routing.prepare(job.net).save(path)
+        if path.suffix.lower() == ".graphml":
+            from routing.sources.graphs.exporting import write_graphml
+
+            write_graphml(job.net, path)
+        else:
+            routing.prepare(job.net).save(path)
         notify(f"Wrote {path}")
 
 

@@ -28,6 +28,9 @@ Theme = Annotated[
 Tiles = Annotated[str | None, _page_option("Use online tiles, such as OpenStreetMap.")]
 Column = Annotated[str | None, _page_option("What to colour by, such as facility.")]
 Breaks = Annotated[str | None, _page_option("The limits between colours, with commas between.")]
+Direction = Annotated[
+    Literal["to", "from"], typer.Option(help="Whether trips lead to the facilities.")
+]
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 Inflation = Annotated[
     float | None, typer.Option(min=1, help="What weighted-astar multiplies h by. Default: 1.5.")

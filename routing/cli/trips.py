@@ -83,19 +83,39 @@ def route(
     destination: options.Destination,
     *,
     via: Annotated[list[str] | None, typer.Option(help="A stop on the way. Repeatable.")] = None,
+    turn_at_stops: Annotated[
+        bool, typer.Option("--turn-at-stops", help="Set off either way from each.")
+    ] = False,
+    alternatives: Annotated[
+        int | None, typer.Option(min=1, help="Give up to so many other routes too.")
+    ] = None,
     algorithm: Annotated[str | None, algorithms_option("Default: a saved index, or astar.")] = None,
     inflation: options.Inflation = None,
     output: Annotated[list[Path] | None, output_option(*options.PAGES, ".geojson", ".gpx")] = None,
     as_json: options.AsJson = False,
 ) -> None:
     """Find a route, with turn-by-turn directions."""
+    from routing.support import checks
     from routing.tables.points import as_points
 
+    if alternatives is not None:
+        checks.unused(
+            "does not go with --alternatives",
+            via=via or None,
+            algorithm=algorithm,
+            inflation=inflation,
+        )
+        routes = routing.alternatives(
+            job.net, origin, destination, count=alternatives + 1, **job.weight, **job.snapping
+        )
+        _give_alternatives(job, routes, output or [], as_json)
+        return
     if algorithm is None and job.net is not job.loaded:
         algorithm = "astar"  # One search is over long before the index has its new weights.
     choices = {
         "via": [stop for text in via or [] for stop in as_points(text, "via").each()],
         **job.weight,
+        "turn_at_stops": turn_at_stops,
         "algorithm": algorithm,
         "inflation": inflation,
         **job.snapping,
@@ -119,6 +139,22 @@ def route(
     print(f"{_time_and_length(found)}{was}{hills}; {found.timing}")
     steps = [(wording.distance(s.length) if s.length else "", s.instruction) for s in found.steps]
     print_table(steps, text_columns=[1])
+
+
+def _give_alternatives(job: Job, routes: list[Any], output: list[Path], as_json: bool) -> None:
+    from routing.trips.route import save_routes
+
+    for path in output:
+        if options.is_page(path):
+            write_page(routes, path, **job.page)
+        else:
+            save_routes(routes, path)
+            notify(f"Wrote {path}")
+    if as_json:
+        print_json([route.summary() for route in routes])
+        return
+    print_table([(f"Via {route.label}", _time_and_length(route)) for route in routes], [0, 1])
+    print(f"Trips: {routes[0].timing}.")
 
 
 def _time_and_length(found: Any) -> str:

@@ -92,19 +92,26 @@ class Metric:
 
     def paths(self, sources: Terminals, targets: Terminals) -> Paths:
         """From each source to the target in the same position."""
-        self._queries += sources.size
-        unpacker = (
+        unpacker = self.unpacker_for(sources.size)
+        return Paths(*unpacking.pair_paths(unpacker, tuple(sources), tuple(targets)))
+
+    @cached_property
+    def order(self) -> Ints:
+        return self.tree.order
+
+    def unpacker_for(self, queries: int) -> Unpacker:
+        self._queries += queries
+        return (
             self.unpacker
             if self.is_finished
             else unpacking.as_unpacker(*self._soon_ready(paths=True))
         )
-        return Paths(*unpacking.pair_paths(unpacker, tuple(sources), tuple(targets)))
 
     def visits(self, sources: Terminals, targets: Terminals) -> tuple[Ints, Bools, Floats]:
         """Each vertex that one query comes to, whether from the target, and its cost."""
         ranks, costs = queries.visits_of_one(self.graphs, (sources, targets))
         visit, side = np.nonzero(np.inf > costs.T)
-        return self.tree.order[ranks[visit]], side == DOWN, costs[side, visit]
+        return self.order[ranks[visit]], side == DOWN, costs[side, visit]
 
     @cached_property
     def everywhere(self) -> Terminals:

@@ -11,14 +11,14 @@ from routing.maps.changes import changes_of
 from routing.maps.classes import Classes, classes_for
 from routing.maps.differences import Difference, difference
 from routing.maps.half_streets import half_streets
-from routing.maps.overlays import Overlay, row_names, summary
+from routing.maps.overlays import Overlay, summary
 from routing.maps.packing import pack, pack_texts
 from routing.maps.page import Look, Page
 from routing.maps.shapes import beside_streets, by_dimension, thinned
 from routing.support import wording
 from routing.support.arrays import Array, Ints
 from routing.support.errors import BadInput
-from routing.tables.marks import Marks
+from routing.tables.marks import Marks, row_names
 
 MAX_POINTS = 600_000  # Of the shapes in one panel. More are thinned.
 _MOST_KEYS = 14

@@ -6,11 +6,12 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from routing.maps.overlays import Overlay, row_names
+from routing.maps.overlays import Overlay
 from routing.sources.moments import city_time
 from routing.streets.frames import edge_lines
 from routing.streets.network import Network
 from routing.support.errors import BadInput
+from routing.tables.marks import row_names
 from routing.tables.provenance import provenance
 from routing.tables.speed_tables import read_speeds
 from routing.tables.weeks import minute_of_day

@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from routing.analysis.tours.plans import Tour
 from routing.comparisons.comparison import Comparison
 from routing.comparisons.graph_comparison import GraphComparison
 from routing.comparisons.study import Study
@@ -12,7 +13,7 @@ from routing.maps.base_map import BaseMap
 from routing.maps.comparison_page import comparison_page
 from routing.maps.diagram_page import diagram_page
 from routing.maps.page import Look, Page
-from routing.maps.route_page import route_page
+from routing.maps.route_page import route_page, tour_page
 from routing.maps.study_page import study_page
 from routing.search.graph import Graph
 from routing.streets.network import Network, checked_network
@@ -46,6 +47,10 @@ def draw(
     `folium.TileLayer`.
     """
     look, what = Look(title, theme, tiles).checked(), type(result).__name__
+    if isinstance(result, Tour):
+        others = {"before": before, "network": network, "column": column, "breaks": breaks}
+        checks.unused("is not for a tour", **others, positions=positions, at=at)
+        return tour_page(result, look)
     is_graph = isinstance(result, Graph | GraphComparison)
     are_routes = isinstance(result, Route | list | tuple | Mapping)
     if not is_graph:
@@ -79,9 +84,9 @@ def draw(
 def _traces_of(result: Any) -> Any:
     """For a match or rows of `matches`: their `Matched`, and the numbers of their traces."""
     if (note := provenance(result)) == "matches" and note and result.ndim == 2:
-        labels = note.matched.traces.labels
+        labels = note.subject.traces.labels
         is_intact = result.index.names == labels.names and result.index.isin(labels).all()
-        return (note.matched, labels.get_indexer(result.index)) if is_intact else None
+        return (note.subject, labels.get_indexer(result.index)) if is_intact else None
     return (result.matched, np.zeros(1, int)) if isinstance(result, Match) else None
 
 
@@ -103,6 +108,15 @@ def _table_page(
         checks.unused("is not for speeds", before=before, column=column)
         return analysis_page(congestion_overlay(table, network, at), None, breaks, look)
     checks.unused("is for learned speeds", at=at)
+    note = provenance(table)
+    if (
+        note
+        and note == "site"
+        and column is before is None
+        and table.index.equals(note.figures.index)
+    ):
+        before, table = note.subject()
+        look = look._replace(title=look.title or note.heading)
     if isinstance(before, Route | Network | Comparison):
         raise BadInput(f"before must be the same analysis, not a {type(before).__name__}")
     earlier = None if before is None else overlay_of(before, network, column)

@@ -14,10 +14,16 @@ from routing.support.arrays import Array, Floats
 from routing.support.errors import BadInput
 from routing.tables.columns import column_named
 from routing.tables.layers import with_crs
-from routing.tables.marks import Marks, name_column
+from routing.tables.marks import Marks, name_column, row_names
 from routing.tables.provenance import Provenance, provenance, with_points
 
-_ROWS = {"routes": "route", "flows": "edge", "isochrones": "band", "nearest": "row"}
+_ROWS = {
+    "routes": "route",
+    "flows": "edge",
+    "isochrones": "band",
+    "nearest": "row",
+    "catchments": "catchment",
+}
 _NUMBERS = ("integer", "floating", "mixed-integer-float", "decimal")
 MAX_CATEGORIES = 2000
 _FEW_CODES = 12
@@ -156,24 +162,11 @@ def _numbers(cells: pd.Series, legend: str) -> tuple[Floats, str]:
     return cells.to_numpy(float, na_value=np.nan), legend
 
 
-def row_names(index: pd.Index, names: pd.Series | None, noun: str) -> Array:
-    """What to call each row: its name, or else its label. Without `noun`, a number is no name."""
-    labels = index.to_flat_index().map(str) if index.nlevels > 1 else index.astype("str")
-    if pd.api.types.is_integer_dtype(index) or not noun:
-        labels = f"{wording.capitalised(str(index.name or noun))} " + labels
-    shown = labels.to_numpy(object, na_value="") if noun else np.full(len(index), "", object)
-    if names is None:
-        return shown
-    return np.where(names.isna(), shown, names.astype("str").to_numpy(object))
-
-
 def _facilities(table: Any, marks: Marks) -> Array | None:
-    """Facilities that share a name are told apart by their labels."""
     if "facility" not in table:
         return None
     labels = marks.labels.to_flat_index()
-    names = pd.Series(row_names(marks.labels, marks.names, marks.noun), labels)
-    names = names.mask(names.duplicated(keep=False), names + " (" + labels.map(str) + ")")
+    names = pd.Series(marks.distinct_names(), labels)
     given = table["facility"].astype(object)
     known = given.map(names[~labels.duplicated(keep=False)].to_dict())
     return np.asarray(known.fillna(given.astype("str")).to_numpy(object, na_value=None))

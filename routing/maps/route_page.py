@@ -1,7 +1,9 @@
 """The page for a route or several, with their directions."""
 
+from __future__ import annotations
+
 from collections.abc import Mapping
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import shapely
@@ -18,6 +20,9 @@ from routing.support.arrays import Floats
 from routing.support.errors import BadInput
 from routing.support.sphere import haversine
 from routing.trips.route import Route
+
+if TYPE_CHECKING:
+    from routing.analysis.tours.plans import Tour
 
 MAX_ROUTES = 100
 _ARROWS = {
@@ -42,7 +47,17 @@ def route_data(route: Route) -> dict[str, Any]:
     return {"line": route_line(route).round(6).tolist(), "offStreet": off_street.tolist()}
 
 
-def route_page(given: Any, before: Any, look: Look) -> Page:
+def tour_page(tour: Tour, look: Look) -> Page:
+    if not tour.routes:
+        raise BadInput(f"there is nothing to draw: {tour.headline}")
+    names = [f"Vehicle {number}" for number in tour.vehicles.index]
+    left = [f"{label} ({reason})" for label, reason in tour.unserved["reason"].iloc[:3].items()]
+    more = [f"{len(tour.unserved) - 3:,} more"] * (len(tour.unserved) > 3)
+    note = f"Not served: {wording.listing(left + more)}." if left else ""
+    return route_page(dict(zip(names, tour.routes, strict=True)), None, look, tour.headline, note)
+
+
+def route_page(given: Any, before: Any, look: Look, headline: str = "", note: str = "") -> Page:
     if not isinstance(before, Route | None):
         raise BadInput(f"before must be a route too, not {type(before).__name__}")
     routes = _named(given)
@@ -70,11 +85,12 @@ def route_page(given: Any, before: Any, look: Look) -> Page:
             for route in routes.values()
         ],
         "arrows": _ARROWS,
+        "note": note,
     }
     heading = f"{wording.duration(first.time)}, {wording.distance(first.length)}"
     return Page(
         "route",
-        heading if len(routes) == 1 else wording.counted(len(routes), "route"),
+        headline or (heading if len(routes) == 1 else wording.counted(len(routes), "route")),
         base,
         look,
         data=data,
@@ -87,7 +103,7 @@ def _named(given: Any) -> dict[Any, Route]:
     routes = given
     if not isinstance(given, Mapping):
         listed = [given] if isinstance(given, Route) else given
-        routes = {f"Route {number}": route for number, route in enumerate(listed, 1)}
+        routes = {_name(route, number): route for number, route in enumerate(listed, 1)}
     for other in (route for route in routes.values() if not isinstance(route, Route)):
         raise BadInput(f"a list to draw must hold routes, not a {type(other).__name__}")
     if not 0 < len(routes) <= MAX_ROUTES:
@@ -96,6 +112,10 @@ def _named(given: Any) -> dict[Any, Route]:
             "for more, draw the table that routing.routes gives"
         )
     return dict(routes)
+
+
+def _name(route: Any, number: int) -> str:
+    return f"{number}. Via {route.label}" if getattr(route, "rivals", ()) else f"Route {number}"
 
 
 def _with_directions(route: Route) -> dict[str, Any]:

@@ -81,14 +81,14 @@ class BySearching(NamedTuple):
             dearest_first = np.argsort(ends.cost, kind="stable")[::-1]
             total[ends.vertex[dearest_first]] = load.sources[rows][dearest_first]
             with searched(graph, BY_COST, ends) as (space, _):
-                _carry(expansions(space), space.parent, graph.arc_tail, arc_load, total)
+                carry(expansions(space), space.parent, graph.arc_tail, arc_load, total)
                 carried[:, 0], cost[:, 0] = _arrive(space.cost, total, targets, load.targets)
 
         return fill, 1
 
 
 @kernel
-def _carry(expanded: Ints, parent: Ints, tail: Ints, arc_load: Floats, total: Floats) -> None:
+def carry(expanded: Ints, parent: Ints, tail: Ints, arc_load: Floats, total: Floats) -> None:
     for vertex in expanded:
         if parent[vertex] != NO_ARC:
             total[vertex] = total[tail[parent[vertex]]] + arc_load[parent[vertex]]

@@ -67,9 +67,11 @@ def load(
         del data
         return osm_network(extract, building, name)
     if kind_of(path) == ".graphml":
-        from routing.sources.graphs.building import graph_network, read_graphml
+        from routing.sources.graphs.building import exported_network, read_graphml
 
-        return graph_network(read_graphml(path), building, name, area)
+        return exported_network(
+            read_graphml(path), building, mode is None and profile is None, name, area
+        )
     if is_layer:
         from routing.sources.lines.layers import layer_network, read_lines
 
@@ -138,10 +140,12 @@ def from_networkx(
     elevation: Any = None,
 ) -> Network:
     """Make a network of an OSMnx graph, projected or not. The options are those of `load`."""
-    from routing.sources.graphs.building import graph_network
+    from routing.sources.graphs.building import exported_network
 
     building = BuildOptions(chosen_profile(mode, profile, avoid), turns, traffic_side, elevation)
-    return graph_network(graph, building, getattr(graph, "name", "") or "the graph")
+    return exported_network(
+        graph, building, mode is None and profile is None, getattr(graph, "name", "") or "the graph"
+    )
 
 
 def from_lines(

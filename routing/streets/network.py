@@ -149,7 +149,7 @@ class Network:
         """What times are for, such as "on empty roads". By default those of the column `time`."""
         time = self.column("time") if costing is None else costing.time.per_edge
         is_open = time < np.inf
-        given = int(np.count_nonzero((time != self._values.ruled_time) & is_open))
+        given = int(np.count_nonzero(~np.isclose(time, self._values.ruled_time, 1e-9, 0) & is_open))
         speeds = "on empty roads" + " but for the speeds given" * (given > 0)
         if given > np.count_nonzero(is_open) / 2:
             speeds = "at the speeds given"

@@ -29,7 +29,7 @@ class Provenance(str):
     shapes: Any  # Where they are what was worked out, and not just where it was.
     changing: tuple[str, ...]  # The columns that a scenario may change.
     marks: Marks | None
-    matched: Any  # For traces: a `Matched`.
+    subject: Any  # What its page shows, where that is more than the table.
     located: Any  # For a result that has no geometry of its own: a `Located`.
 
     def __deepcopy__(self, _: Any) -> "Provenance":
@@ -66,14 +66,15 @@ def tagged(
     changing: tuple[str, ...] | None = None,
     marks: Marks | None = None,
     located: Any = None,
+    subject: Any = None,
 ) -> Table:
     note, rows = Provenance(kind), cast(Any, table)
     note.network, note.heading, note.column, note.legend = net, title, column, legend
     note.changing = (column,) if changing is None else changing
     note.marks, note.located, note.remark, note.noun = marks, located, remark, noun
-    note.timing = timing
+    note.timing, note.subject = timing, subject
     # Pandas shares the memory until the user writes to it.
-    note.figures = (rows[column] if column and rows.ndim == 2 else rows).copy(deep=False)
+    note.figures = (rows[column] if column != "" and rows.ndim == 2 else rows).copy(deep=False)
     note.shapes = None if note.changing else np.array(rows.geometry.array)
     rows.attrs["routing"] = note
     return table
@@ -85,18 +86,20 @@ def provenance(table: Any) -> Provenance | None:
 
 
 def with_points(result: Any) -> Any:
-    """A result that is a bare Series as a GeoDataFrame of its points. Others stay as they are."""
+    """A result without geometry as a GeoDataFrame of its points. Others stay as they are."""
     from geopandas import GeoDataFrame
 
     note = provenance(result)
-    if note is None or note.located is None or result.ndim != 1:
+    if note is None or note.located is None or hasattr(result, "to_crs"):
         return result
     labels, rows = note.figures.index, np.arange(len(result))
     if not result.index.equals(labels):
         rows = labels.get_indexer(result.index) if labels.is_unique else np.array([-1])
-    if (rows < 0).any() or note.is_renumbered(result):
+    figures = result if result.ndim == 1 else result.get(note.column, result.iloc[:, 0])
+    if (rows < 0).any() or note.is_renumbered(figures):
         raise BadInput("cannot tell which points these rows are; keep the result's own index")
-    return GeoDataFrame({note.column: result}, geometry=note.located.geometry()[rows])
+    columns = {note.column: result} if result.ndim == 1 else result
+    return GeoDataFrame(columns, geometry=note.located.geometry()[rows])
 
 
 def with_before(result: Any, before: Any) -> Any:

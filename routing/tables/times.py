@@ -20,7 +20,13 @@ _DAY = 86_400
 _EPOCH_FROM = 1e8  # Fewer seconds than this count from the start of something, and not from 1970.
 _SPREADSHEET_1970 = 25_569  # Days.
 _TIME_OF_DAY = r"\d\d?:\d\d(:\d\d([.,]\d+)?)?( ?[ap]m)?"
+_DATE_AND_TIME = r"\d{1,4}[-/.]\d\d?[-/.]\d{1,4}[ T]\d\d?:"
 _OFFSET = r":\d\d(?:\.\d+)? ?(?:Z|UTC|GMT|[-+]\d\d(?::?\d\d)?)$"
+_RESPELLINGS = (  # Pandas would take GMT+2 as POSIX does, to be behind Greenwich.
+    (r" ?(?:GMT|UTC)([-+])(\d)\b", r"\g<1>0\2"),
+    (r" ?(?:GMT|UTC)([-+])| \(.*\)$", r"\1"),
+    (r"^(\d{4}):(\d\d):", r"\1-\2-"),
+)
 
 
 class Times(NamedTuple):
@@ -44,6 +50,7 @@ def times_in(table: pd.DataFrame, column: Any, form: str | None, where: str) -> 
     dates = called(headings, "date day datum", in_part=False)
     found = [column] if column is not None else called(headings, _NAMES[0], in_part=False)
     found = found or called(headings, _NAMES[1], in_part=True) or dates
+    found = found or [heading for heading in headings if _holds_dates(table[heading])]
     if len(found) > 1:
         raise BadInput(f"{where} has the times {found}; choose one with time=")
     if not found or table[found[0]].isna().all():
@@ -60,6 +67,12 @@ def times_in(table: pd.DataFrame, column: Any, form: str | None, where: str) -> 
     return _times(cells.reset_index(drop=True), form, f"{found[0]!r} in {where}")
 
 
+def _holds_dates(cells: pd.Series) -> bool:
+    return cells.dtype.kind in "MO" and bool(
+        cells.iloc[:5].astype("str").str.match(_DATE_AND_TIME).any()
+    )
+
+
 def _times(cells: pd.Series, form: str | None, where: str) -> Times:
     if cells.dtype.kind == "M":
         return _from_dates(cells)
@@ -69,6 +82,9 @@ def _times(cells: pd.Series, form: str | None, where: str) -> Times:
         return _from_numbers(cells.to_numpy(float, na_value=np.nan), where)
     text = cells.astype("str").str.strip()
     text = text.mask(text.str.lower().isin((*MISSING, "nat")))
+    if form is None and text.iloc[:50].str.contains(r"(?:GMT|UTC)[-+]|^\d{4}:").any():
+        for pattern, spelling in _RESPELLINGS:
+            text = text.str.replace(pattern, spelling, regex=True)
     examples = text.dropna().iloc[:50]
     if form is not None:
         times = _from_dates(_parsed(text, form, examples))
@@ -81,6 +97,10 @@ def _times(cells: pd.Series, form: str | None, where: str) -> Times:
             _parsed("1970-01-01 " + text.str.replace(",", "."), "mixed", examples)
         )
         times = Times(seconds.seconds, "of day")
+    elif examples.str.match(r"\d+ days? ").all():
+        times = _times(pd.to_timedelta(text, errors="coerce"), None, where)
+    elif not examples.str.contains(r"\d{4}|\d[/.]\d\d?[/.]\d\d").any():
+        raise BadInput(f"{examples.iloc[0]!r} of {where} has no clear year; give a time_format")
     else:
         times = _from_text(text, examples, where)
     if (is_odd := np.isnan(times.seconds) & text.notna().to_numpy()).any():
@@ -106,7 +126,16 @@ def _from_numbers(numbers: Floats, where: str) -> Times:
     if 1.9e13 < size < 2.2e13:  # No count of milliseconds or microseconds is near our day.
         return _times(pd.Series(numbers).astype("Int64"), "%Y%m%d%H%M%S", where)
     if size > _EPOCH_FROM:
-        return Times(numbers / 1000 ** int(np.log10(size / _EPOCH_FROM) // 3), "absolute")
+        unit = 1000 ** int(np.log10(size / _EPOCH_FROM) // 3)
+        if not 6e8 < size / unit < 4e9:
+            raise BadInput(f"{size:.0f} of {where} is no time since 1970; give a time_format")
+        return Times(numbers / unit, "absolute")
+    hours, minutes, seconds = numbers // 10_000, numbers // 100 % 100, numbers % 100
+    is_a_clock = (
+        np.nanmax(np.maximum(minutes, seconds), initial=0) < 60 and 10_000 <= size < 240_000
+    )
+    if is_a_clock and np.ptp(known // 100) > 1:  # As in NMEA, 080059 is followed by 080100.
+        return Times(3600 * hours + 60 * minutes + seconds, "of day")
     steps = np.abs(np.diff(known))
     if 30_000 < size < 80_000 and steps.any() and np.median(steps[steps > 0]) < 0.01:
         return Times(((numbers - _SPREADSHEET_1970) * _DAY).round(3), "local")
@@ -137,7 +166,7 @@ def _from_text(text: pd.Series, examples: pd.Series, where: str) -> Times:
     is_day_first = bool(first.max() > 12 or (parts[1] == ".").any())
     if not is_day_first and second.max() <= 12 and (first != second).any():
         raise BadInput(
-            f"{text[first != second].dropna().iloc[0]!r} of {where} could have the day or the month "
-            "first; give a time_format, such as '%d/%m/%Y %H:%M:%S'"
+            f"{text[first != second].dropna().iloc[0]!r} of {where} could have the day or the "
+            "month first; give a time_format, such as '%d/%m/%Y %H:%M:%S'"
         )
     return _from_dates(_parsed(text, "mixed", examples, dayfirst=is_day_first))

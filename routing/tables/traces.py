@@ -13,6 +13,7 @@ from routing.support import checks
 from routing.support.arrays import Floats, Ints
 from routing.support.errors import BadFile, BadInput
 from routing.support.files import existing_file
+from routing.support.notices import warn
 from routing.tables import layers
 from routing.tables.columns import called, column_named, point_columns
 from routing.tables.file_names import file_and_layer, kind_of
@@ -121,7 +122,16 @@ def _from_path(text: str, reader: PointReader) -> pd.DataFrame:
 
 
 def _from_files(files: dict[str, str], reader: PointReader) -> pd.DataFrame:
-    tables = [_from_path(path, reader).assign(file=name) for name, path in files.items()]
+    def rows(path: str) -> gpd.GeoDataFrame:
+        try:
+            return _from_path(path, reader)
+        except BadFile as error:
+            if len(files) == 1 or not Path(path).is_file():
+                raise
+            warn(f"{error}. It keeps a row, with no place.")
+            return gpd.GeoDataFrame(geometry=[None], crs=4326)
+
+    tables = [rows(path).assign(file=name) for name, path in files.items()]
     table = pd.concat([each.to_crs(4326) for each in tables], ignore_index=True)
     table.attrs = {"trace": "file"}
     return table
@@ -130,6 +140,11 @@ def _from_files(files: dict[str, str], reader: PointReader) -> pd.DataFrame:
 def _points_of_lines(lines: gpd.GeoDataFrame) -> gpd.GeoDataFrame:
     """A line's other columns, such as when it began, are no times of its points."""
     xy, row = shapely.get_coordinates(lines.geometry.array, return_index=True)
+    empty = np.setdiff1d(range(len(lines)), row)  # Each keeps a row, with no place.
+    at = np.searchsorted(row, empty)
+    row, spots = np.insert(row, at, empty), np.insert(shapely.points(xy), at, [None])
+    ids = [column for column in called(list(lines.columns), "id", False) if lines[column].is_unique]
+    lines = lines.set_index(ids[0]) if ids and isinstance(lines.index, pd.RangeIndex) else lines
     name = lines.index.name or "line"
     timeless = lines.drop(
         columns=[
@@ -142,7 +157,7 @@ def _points_of_lines(lines: gpd.GeoDataFrame) -> gpd.GeoDataFrame:
         .iloc[row]
         .reset_index(drop=True)
         .assign(**{name: lines.index.to_flat_index()[row]}),
-        geometry=shapely.points(xy),
+        geometry=spots,
         crs=lines.crs,
     )
     points.attrs = {"trace": name}

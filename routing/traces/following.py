@@ -17,6 +17,7 @@ from routing.traces.observations import estimate_noise, grouped, metres_apart
 from routing.trips.legs import Stretches
 from routing.trips.lines import Lines, shape_lines
 
+_STEADY_SECONDS = 6.0
 _BETWEEN_RUNS = 1.0  # Metres. Positions count on from run to run, but never coincide.
 
 
@@ -105,14 +106,30 @@ def follow(costing: Costing, fixes: Fixes, noise: float, max_gap: float) -> Foll
     return Followed(travelled, stretch, metres, noises, excursions)
 
 
+@kernel
+def _steadied(position: Floats, seconds: Floats, first: Ints) -> Floats:
+    """Each is the mean of as many on either side as lie within a few seconds, in its own run."""
+    steadied = position.copy()
+    for run in range(len(first) - 1):
+        for fix in range(first[run], first[run + 1]):
+            most, side = min(fix - first[run], first[run + 1] - 1 - fix, 20), 0
+            while (
+                side < most and seconds[fix + side + 1] - seconds[fix - side - 1] <= _STEADY_SECONDS
+            ):
+                side += 1
+            mean = position[fix - side : fix + side + 1].mean()
+            steadied[fix] = max(mean, steadied[max(fix - 1, 0)])
+    return steadied
+
+
 def _timed(
     travelled: Travelled, start: Floats, position: Floats, stretch: Ints, seconds: Floats
 ) -> Travelled:
     """A run begins at its first fix and ends at its last."""
     first = travelled.run_starts
-    entered = np.interp(start - 1e-6, position, seconds)
-    left = np.roll(entered, -1)
     fix = np.searchsorted(stretch, first)
+    entered = np.interp(start - 1e-6, _steadied(position, seconds, fix), seconds)
+    left = np.roll(entered, -1)
     entered[first[:-1]] = seconds[fix[:-1].clip(max=len(seconds) - 1)]
     left[first[1:] - 1] = seconds[fix[1:] - 1]
     return travelled._replace(entered=entered, left=np.maximum(left, entered))
@@ -185,8 +202,11 @@ def _add_stretches(
             part += at == 0 or state.way.kind == viterbi.AFTER_A_GAP
             opens, course, begin, end = True, state.course, state.metres, state.metres
         if state.way.turned:
-            rows.append((trace, part, opens, course, begin, end))
-            opens, course, begin = False, course ^ 1, graph.metres[course] - end
+            if end > begin or not opens:
+                rows.append((trace, part, opens, course, begin, end))
+                opens = False
+            course, begin = course ^ 1, graph.metres[course] - end
+            spots[at - 1, 1] = begin if opens else spots[at - 1, 1]
             end = begin
         for turn in range(state.way.end - 1, state.way.first - 1, -1):
             rows.append((trace, part, opens, course, begin, graph.metres[course]))

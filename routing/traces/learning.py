@@ -9,7 +9,7 @@ import pandas as pd
 from routing.sources.moments import city_zone
 from routing.streets.network import Network
 from routing.support import checks, wording
-from routing.support.arrays import Floats, Ints, run_starts
+from routing.support.arrays import Bools, Floats, Ints, run_starts
 from routing.support.errors import BadInput
 from routing.support.notices import notify
 from routing.tables.provenance import tagged
@@ -21,7 +21,8 @@ from routing.traces.matching import matched_traces
 from routing.traces.slowness import Passages, Slowness
 
 _PASSAGE_METRES = 200.0
-_PARKED_SECONDS, _SLOWEST = 240.0, 4.0  # Longer than this, plus so many empty times, was a stop.
+_PARKED_SECONDS, _PARKED_METRES = 240.0, 60.0  # So long in so short a stretch is a stop.
+_LONG_DELAY, _QUEUE_METRES = 15.0, 50.0
 _FASTEST = 50.0  # Metres a second.
 _HELD_BACK = 5  # One trace in so many.
 _ALIKE = 0.08  # Neighbouring hours share a row while their speeds differ by no more.
@@ -90,25 +91,44 @@ def _passages(matched: Matched, times: Times) -> Passages:
     net, travelled = matched.network, matched.travelled
     graph, _ = lenient_graph(net.costing("time"))
     length = travelled.end - travelled.begin
-    opens = travelled.opens | run_starts((np.cumsum(length) - length) // _PASSAGE_METRES)
+    start, delays = np.cumsum(length) - length, graph.delays(travelled.course) * ~travelled.opens
+    # A wait that is seen on one side of a gate must be in one passage with the gate.
+    gates = start[delays > _LONG_DELAY]
+    is_clear = np.searchsorted(gates, start - _QUEUE_METRES) == np.searchsorted(
+        gates, start + _QUEUE_METRES
+    )
+    opens = travelled.opens | (run_starts(start // _PASSAGE_METRES) & is_clear)
     passage, is_legal = np.cumsum(opens) - 1, graph.is_legal[travelled.course]
     whole = np.where(is_legal, net.column("time")[matched.edge], 0)
     empty_time = whole * length / graph.metres[travelled.course].clip(1e-9)
-    metres, empty, seen, delay, wrong = (
+    metres, seen, delay, unfit = (
         np.bincount(passage, values)
         for values in (
             length,
-            empty_time,
             travelled.left - travelled.entered,
-            graph.delays(travelled.course) * ~travelled.opens,
-            ~is_legal,
+            delays,
+            ~is_legal | _has_a_stop(matched, start),
         )
     )
-    is_sound = (wrong == 0) & (metres > 0) & (seen * _FASTEST > metres)
-    is_sound &= seen < _PARKED_SECONDS + _SLOWEST * empty
+    is_sound = (unfit == 0) & (metres > 0) & (seen * _FASTEST > metres)
     slot = _slots(times, np.nan_to_num(travelled.entered[opens] + seen / 2), city_zone(net))
     rows = passage, matched.edge, empty_time
     return Passages(*rows, seen, delay, slot, travelled.trace[opens]).take(is_sound)
+
+
+def _has_a_stop(matched: Matched, start: Floats) -> Bools:
+    """Per stretch. `start` is the metres of all that come before each."""
+    travelled, placed = matched.travelled, np.flatnonzero(matched.stretch[matched.rows] >= 0)
+    stretch, seconds = matched.stretch[matched.rows[placed]], matched.fixes.seconds[placed]
+    position = start[stretch] + matched.metres[matched.rows[placed]] - travelled.begin[stretch]
+    ends = np.searchsorted(stretch, travelled.run_starts)[np.cumsum(travelled.opens)[stretch]]
+    last = np.minimum(np.searchsorted(position, position + _PARKED_METRES), ends) - 1
+    stops = np.flatnonzero(seconds[last] - seconds > _PARKED_SECONDS)
+    opened, closed = (
+        np.bincount(at, minlength=len(start) + 1)
+        for at in (stretch[stops], stretch[last[stops]] + 1)
+    )
+    return np.asarray(np.cumsum(opened - closed)[:-1] > 0)
 
 
 def _errors(net: Network, passages: Passages, seed: int) -> dict[str, Any]:

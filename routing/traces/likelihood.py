@@ -31,17 +31,21 @@ class Model(NamedTuple):
     scale: float  # The metres that make a way e times less likely.
     price: int  # Which of the prices of a breach applies,
     breach: float  # and that price.
-    pause: float  # The seconds beyond which there is a gap.
+    interval: float  # The usual seconds between fixes,
+    pause: float  # and those beyond which there is a gap.
 
 
 @kernel
 def model_of(groups: list[Group], seconds: Floats, noise: float, pause: float) -> Model:
     steps = np.array([apart(groups[max(at - 1, 0)], groups[at]) for at in range(len(groups))])
     step = np.median(steps[1:]) if len(steps) > 1 else 0.0
-    if np.isnan(pause) and len(seconds) > 1:
-        pause = max(_PAUSE_PER_INTERVAL * np.median(np.diff(seconds)), _LEAST_PAUSE)
+    interval = np.median(np.diff(seconds)) if len(seconds) > 1 else np.nan
+    if np.isnan(pause):
+        pause = max(_PAUSE_PER_INTERVAL * interval, _LEAST_PAUSE)
     scale, price = _LEAST_SCALE + _SCALE_PER_STEP * step, int(step > 70) + int(step > 220)
-    return Model(groups, seconds, steps, step, noise, scale, price, BREACH_METRES[price], pause)
+    return Model(
+        groups, seconds, steps, step, noise, scale, price, BREACH_METRES[price], interval, pause
+    )
 
 
 @inlined
@@ -74,7 +78,12 @@ def reward(model: Model, at: int) -> Any:
     """What explaining a group is worth. One that may be a stray is worth breaking no rule for."""
     has_stood = model.groups[at].last - model.groups[at].first > 1
     is_sure = has_stood or _is_steady(model, at, at)
-    return _REWARD * model.scale + 1.5 * _pace(model, at) + 0.8 * model.breach * is_sure
+    group = model.groups[at]
+    was_silent = (
+        at > 0 and model.seconds[group.first] - model.seconds[group.first - 1] > 3 * model.interval
+    )
+    way = max(_pace(model, at), model.steps[at] * was_silent)
+    return _REWARD * model.scale + 1.5 * way + 0.8 * model.breach * is_sure
 
 
 @kernel
@@ -92,6 +101,12 @@ def is_a_gap(model: Model, since: int, at: int) -> Any:
     pause = model.seconds[group.first] - model.seconds[last.last]
     is_long = pause > model.pause * (at - since) or at - since > MOST_SKIPPED + 1
     return is_long and apart(last, group) > _STANDING_METRES
+
+
+@kernel
+def is_a_short_hop(model: Model, since: int, at: int) -> Any:
+    metres = apart(model.groups[since], model.groups[at])
+    return metres < min(_LONGEST_EXCURSION, 3 * max(_pace(model, at), model.step) * (at - since))
 
 
 @kernel

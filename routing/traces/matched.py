@@ -18,9 +18,9 @@ from routing.support.sphere import haversine
 from routing.tables.traces import Traces
 from routing.traces.following import Fixes, Followed, Travelled, follow
 from routing.traces.lenient_graph import lenient_graph
+from routing.traces.ordering import in_order
 
 _FIXES_PER_BLOCK = 5000
-_DAY = 86_400
 
 
 class Parts(NamedTuple):
@@ -42,14 +42,16 @@ class Matched:
         client: Any,
     ) -> None:
         self.network, self.traces, costing = net, traces, net.costing("time")
-        self._rows, self._fixes = _in_order(traces, net.topology.lookups.segments.centre_lon)
-        first = self._fixes.first
+        self.rows, self.fixes, self.problems = in_order(
+            traces, net.topology.lookups.segments.centre_lon
+        )
+        first = self.fixes.first
         cuts = [
             *np.flatnonzero(run_starts(first[:-1] // _FIXES_PER_BLOCK)).tolist(),
             len(first) - 1,
         ]
         lenient_graph(costing)  # Before the threads all want it.
-        job = partial(_follow_block, costing, self._fixes, cuts, noise, max_gap)
+        job = partial(_follow_block, costing, self.fixes, cuts, noise, max_gap)
         blocks = run_job(job, range(len(cuts) - 1), "Matching", client, threads)
         found = _joined([(cuts[block], followed) for block, followed in blocks])
         self.travelled, self.noise, self._excursions = (
@@ -58,7 +60,7 @@ class Matched:
             found.excursions,
         )
         self.stretch, self.metres = np.full(len(traces.lat), -1), np.full(len(traces.lat), np.nan)
-        self.stretch[self._rows], self.metres[self._rows] = found.stretch, found.metres
+        self.stretch[self.rows], self.metres[self.rows] = found.stretch, found.metres
 
     @cached_property
     def edge(self) -> Ints:
@@ -156,8 +158,6 @@ class Matched:
         def total(values: Floats) -> Floats:
             return np.where(parts > 0, np.bincount(self.parts.trace, values, count), np.nan)
 
-        has_a_place = np.diff(self._fixes.first) > 0
-        problems = np.array(["no street is near its fixes", "it has no coordinates"], object)
         columns = {
             "fixes": fixes,
             "outliers": np.bincount(trace[self.stretch < 0], minlength=count),
@@ -166,7 +166,7 @@ class Matched:
             "off_streets": total(self.parts.off_streets),
             "time": total(self.parts.time),
             "noise": self.noise,
-            "problem": text_column(problems, np.where(parts > 0, -1, ~has_a_place)),
+            "problem": text_column(self.problems, np.where(parts > 0, -1, np.arange(count))),
         }
         return GeoDataFrame(columns, self.traces.labels, geometry=GeometryArray(self.lines, WGS84))
 
@@ -190,38 +190,3 @@ def _joined(blocks: list[tuple[int, Followed]]) -> Followed:
         done += len(travelled.trace)
     columns = list(map(np.concatenate, zip(*renumbered, strict=True)))
     return Followed(Travelled(*columns[:-4]), *columns[-4:])
-
-
-def _in_order(traces: Traces, centre_lon: float) -> tuple[Ints, Fixes]:
-    """The rows that have a place, by trace and time."""
-    rows = np.flatnonzero((np.abs(traces.lat) <= 90) & (np.abs(traces.lon) <= 360))
-    rows = rows[np.argsort(traces.trace[rows], kind="stable")]
-    trace, seconds = traces.trace[rows], np.full(len(rows), np.nan)
-    if traces.times is not None:
-        seconds = _filled(trace, traces.times.seconds[rows])
-        if traces.times.kind == "of day":
-            past_midnight = np.cumsum(np.diff(seconds, prepend=0) < -_DAY / 2)
-            seconds += _DAY * (past_midnight - past_midnight[np.searchsorted(trace, trace)])
-        if ((np.diff(seconds) < 0) & (np.diff(trace) == 0)).any():
-            order = np.lexsort((seconds, trace))
-            rows, seconds = rows[order], seconds[order]
-        seconds = _filled(trace, np.where(run_starts(seconds) | run_starts(trace), seconds, np.nan))
-    lon = traces.lon[rows] - 360 * np.rint((traces.lon[rows] - centre_lon) / 360)
-    first = offsets(np.bincount(trace, minlength=len(traces.labels)))
-    return rows, Fixes(first, traces.lat[rows], lon, seconds)
-
-
-def _filled(trace: Ints, seconds: Floats) -> Floats:
-    """A time that is missing, or only repeats the last, is put between its neighbours."""
-    known = np.flatnonzero(~np.isnan(seconds))
-    if len(known) in (0, len(seconds)):
-        return seconds
-    row = np.arange(len(seconds))
-    before = known[(np.searchsorted(known, row, side="right") - 1).clip(0)]
-    after = known[np.searchsorted(known, row).clip(max=len(known) - 1)]
-    before, after = (
-        np.where(trace[a] == trace, a, b) for a, b in ((before, after), (after, before))
-    )
-    share = (row - before) / np.maximum(after - before, 1)
-    between = seconds[before] + share * (seconds[after] - seconds[before])
-    return np.where(trace[before] == trace, between, np.nan)

@@ -9,7 +9,7 @@ import numpy as np
 
 from routing.streets.network import Network, checked_network
 from routing.support import checks, wording
-from routing.support.errors import OffNetwork
+from routing.support.errors import BadInput, OffNetwork
 from routing.support.notices import warn
 from routing.tables.provenance import tagged
 
@@ -64,6 +64,9 @@ def matched_traces(
         checks.unused("is seconds, and the fixes have no times", max_gap=max_gap)
     max_gap = np.nan if max_gap is None else checks.number(max_gap, "max_gap", "seconds")
     matched = Matched(checked_network(net), traces, noise, max_gap, threads, client)
+    if len(matched.rows) == 0:
+        which = "the" if len(traces.labels) == 1 else "the first"
+        raise BadInput(f"{which} trace cannot be matched: {matched.problems[0]}")
     if len(matched.travelled.trace) == 0:
         swapped = net.snapper.snap(traces.lon[:100].copy(), traces.lat[:100].copy(), "nearest", 100)
         hint = "; swap latitude and longitude" * bool((swapped.street >= 0).any())
@@ -127,13 +130,12 @@ def table_of(matched: Matched, rows: str) -> GeoDataFrame:
             table.insert(0, f"{name}_given" if name in table else name, names[name].array)
         return table
     title = wording.counted(len(labels), "trace")
-    table = tagged(
+    return tagged(
         matched.trace_table(),
         "matches",
         matched.network,
         title=title,
         column="length",
         legend="metres",
+        subject=matched,
     )
-    table.attrs["routing"].matched = matched
-    return table

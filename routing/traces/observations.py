@@ -13,6 +13,7 @@ from routing.support.sphere import METRES_PER_DEGREE
 MOST_CANDIDATES = 20
 _NOISE_SAMPLE = 50
 _USUAL_NOISE, _LEAST_NOISE, _MOST_NOISE = 8.0, 3.0, 50.0
+_DENSE_METRES = 80.0
 _GROUP_RADIUS = 2.5  # Times the noise.
 
 
@@ -52,9 +53,27 @@ def estimate_noise(
             gaps.append(gap)
     if not gaps:
         return _USUAL_NOISE
-    seen = 1.8 * np.median(np.array(gaps))
+    seen = max(1.8 * np.median(np.array(gaps)), _jitter(lat, lon))
     noise = (len(gaps) * seen + 3 * _USUAL_NOISE) / (len(gaps) + 3)
     return float(min(max(noise, _LEAST_NOISE), _MOST_NOISE))
+
+
+@kernel
+def _jitter(lat: Floats, lon: Floats) -> Any:
+    """The noise by how far fixes are from halfway between their neighbours, if those are near."""
+    fixes = range(1, len(lat) - 1, len(lat) // (4 * _NOISE_SAMPLE) + 1)
+    spans = np.array(
+        [metres_apart(lat[at - 1], lon[at - 1], lat[at + 1], lon[at + 1]) for at in fixes]
+    )
+    if len(spans) < 10 or np.median(spans) > _DENSE_METRES:
+        return 0.0
+    offsets = [
+        metres_apart(
+            lat[at], lon[at], (lat[at - 1] + lat[at + 1]) / 2, (lon[at - 1] + lon[at + 1]) / 2
+        )
+        for at in fixes
+    ]
+    return np.median(np.array(offsets)) / 1.44  # Rayleigh's median, times the root of 1.5.
 
 
 @kernel
@@ -63,10 +82,13 @@ def grouped(lat: Floats, lon: Floats, noise: float) -> list[Group]:
     groups = [Group(lat[0], lon[0], 0, 0)]
     for fix in range(1, len(lat)):
         y, x, first, _ = groups[-1]
-        if (
-            1 < fix < len(lat) - 1
-            and metres_apart(y, x, lat[fix], lon[fix]) < _GROUP_RADIUS * noise
-        ):
+        after = min(fix + 1, len(lat) - 1)
+        own, next_one = (
+            metres_apart(y, x, lat[fix], lon[fix]),
+            metres_apart(y, x, lat[after], lon[after]),
+        )
+        # One that is a little out, with the next back in, is noise.
+        if 1 < fix < len(lat) - 1 and min(own, max(own / 2, next_one)) < _GROUP_RADIUS * noise:
             size = fix - first + 1
             groups[-1] = Group(y + (lat[fix] - y) / size, x + (lon[fix] - x) / size, first, fix)
         else:

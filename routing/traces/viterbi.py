@@ -56,7 +56,7 @@ class Scratch(NamedTuple):
     sources: Ends
     origins: Ints  # Per source: twice its state's number, and one more if it has turned round.
     targets: Ends
-    misfits: Floats  # Per target: the cost of its distance from the group.
+    spots: Floats  # Per target: the metres into its course.
 
 
 def new_scratch(graph: LenientGraph) -> Scratch:
@@ -92,10 +92,9 @@ def likeliest_states(
         if is_gap or is_excursion:
             firsts = [len(states)]
         else:
-            straight = apart(model.groups[since], group) * (
-                not likelihood.is_a_jump(model, since, at)
-            )
-            afresh += 2 * model.breach + _DETOUR * straight
+            origin = max(states[best].group, 0)
+            is_far = likelihood.is_a_jump(model, origin, at)
+            afresh += 2 * model.breach + _DETOUR * apart(model.groups[origin], group) * (not is_far)
         is_hop = is_excursion or (not is_gap and _may_hop(graph, model, states[best], at, scratch))
         way = Way(best, BY_A_HOP if is_hop else AFTER_A_GAP, False, 0, 0)
         if afresh >= 0:  # What counts for less than a gap costs is left out.
@@ -108,7 +107,8 @@ def likeliest_states(
 
         reward, least = likelihood.reward(model, at), min([state.score for state in found])
         for course, metres, score, _, way in found:
-            if score <= least + _BEAM * model.scale:
+            # The wrong way gets a while to earn back its breach.
+            if score <= least + _BEAM * model.scale + model.breach * (not graph.is_legal[course]):
                 states.append(State(course, metres, score - reward, at, way))
                 best = len(states) - 1 if states[-1].score < states[best].score else best
         firsts.append(len(states))
@@ -124,7 +124,7 @@ def _may_hop(graph: LenientGraph, model: Model, state: State, at: int, scratch: 
     """Whether the trace itself shows the way, across a spot where the map lacks a link."""
     is_next = 0 < at - state.group <= 1 + MOST_SKIPPED * (model.price == 0)
     is_joined = graph.island[state.course >> 1] == graph.island[int(scratch.near[0, 0])]
-    return is_next and is_joined and not likelihood.is_a_jump(model, state.group, at)
+    return is_next and is_joined and likelihood.is_a_short_hop(model, state.group, at)
 
 
 @kernel
@@ -133,13 +133,14 @@ def _beginning_afresh(
 ) -> list[State]:
     """A state on both courses of each street near a group. They are the search's targets too."""
     found = [State(0, 0.0, 0.0, 0, way)][:0]
+    nearest = likelihood.cost_of_distance(model, at, scratch.near[0, 2])
     for street, along, distance in scratch.near[:count]:
         misfit = likelihood.cost_of_distance(model, at, distance)
-        if found and misfit > scratch.misfits[0] + _BEAM * model.scale:
+        if misfit > nearest + _BEAM * model.scale:
             break
         for course in range(2 * int(street), 2 * int(street) + 2):
             metres, target = graph.metres[course] - along if course % 2 else along, len(found)
-            scratch.targets.vertex[target], scratch.misfits[target] = course, misfit
+            scratch.targets.vertex[target], scratch.spots[target] = course, metres
             scratch.targets.cost[target] = metres * graph.rate[course] + misfit
             breach = model.breach * (not graph.is_legal[course])
             found.append(State(course, metres, score + misfit + breach, at, way))
@@ -168,18 +169,23 @@ def _set_off(
         is_outdone = state.group < states[-1].group and outlook > worth + _BEAM * model.scale
         if is_outdone or likelihood.is_a_jump(model, state.group, at):
             continue
-        for turned in range(1 + graph.is_legal[state.course ^ 1]):
+        for turned in range(2):
             course, rate = state.course ^ turned, graph.rate[state.course ^ turned]
             metres = graph.metres[course] - state.metres if turned else state.metres
-            score = state.score + turned * TURNING_ROUND * model.breach
+            score = state.score + turned * model.breach * (
+                TURNING_ROUND if graph.is_legal[course] else 1
+            )
             for target, there in enumerate(found):
                 if there.course == course:
-                    ahead = there.metres - metres
-                    slipping = model.scale * (min(ahead, 0.0) / (2 * model.noise)) ** 2
-                    total = score + abs(ahead) * rate + slipping + scratch.misfits[target]
-                    if total < there.score:
+                    # Nobody goes backwards, so a fix that lies behind is so much further off.
+                    ahead, distance = scratch.spots[target] - metres, scratch.near[target // 2, 2]
+                    gap = np.hypot(min(ahead, 0.0), distance)
+                    total = (
+                        score + max(ahead, 0.0) * rate + likelihood.cost_of_distance(model, at, gap)
+                    )
+                    if total < there.score and gap <= reach_of(model.noise):
                         way = Way(number, BY_STREETS, turned == 1, 0, 0)
-                        found[target] = State(course, there.metres, total, at, way)
+                        found[target] = State(course, metres + max(ahead, 0.0), total, at, way)
             for arc in range(graph.first[course], graph.first[course + 1]):
                 scratch.sources.vertex[size] = graph.head[arc]
                 scratch.sources.cost[size] = max(score - floor + weight[arc] - metres * rate, 0.0)
@@ -205,7 +211,7 @@ def _search(
     none, beam = graph.metres[:0], _BEAM * model.scale
     by_cost = Priority(1.0, 0.0, NOTHING, scratch.near[:0], none, beam, REOPEN, 0.0, none)
     best_first(arcs, by_cost, space, sources, targets, limit, NO_STEP_LIMIT)
-    for target, (course, metres, score, at, _) in enumerate(found):
+    for target, (course, _, score, at, _) in enumerate(found):
         through = floor + space.cost[course] + targets.cost[target]
         if through < score:
             first = len(courses)
@@ -217,4 +223,4 @@ def _search(
                 source += 1
             before, turned = divmod(scratch.origins[source], 2)
             way = Way(before, BY_STREETS, turned == 1, first, len(courses))
-            found[target] = State(course, metres, through, at, way)
+            found[target] = State(course, scratch.spots[target], through, at, way)

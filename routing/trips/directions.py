@@ -1,6 +1,6 @@
 """Turn-by-turn directions."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import Any, NamedTuple
 
@@ -8,6 +8,7 @@ import numpy as np
 
 from routing.profiles.way_classes import CARRIERS
 from routing.streets.costing import Costing
+from routing.streets.layout import Layout
 from routing.streets.network import Network
 from routing.streets.snapping import Snaps
 from routing.support import wording
@@ -46,7 +47,14 @@ class _Maneuver(NamedTuple):
     exit: int | None = None
 
 
-def directions(net: Network, costing: Costing, stops: Snaps, legs: Legs, line: Lines) -> list[Step]:
+def directions(
+    net: Network,
+    costing: Costing,
+    stops: Snaps,
+    legs: Legs,
+    line: Lines,
+    stop_names: Sequence[str] | None,
+) -> list[Step]:
     guide, steps = _Guide(net, legs.stretches.edge), list[Step]()
     length, time = (legs.amounts(rates)[0] for rates in (costing.length, costing.time))
     points = np.column_stack([stops.point_lat, stops.point_lon]).tolist()
@@ -63,6 +71,7 @@ def directions(net: Network, costing: Costing, stops: Snaps, legs: Legs, line: L
     for leg, (first, end) in enumerate(pairwise(legs.stretches.first.tolist())):
         is_last = leg == len(legs.cost) - 1
         goal = "the destination" if is_last else f"stop {leg + 1}"
+        goal = stop_names[leg] if stop_names else goal
         here, there = points[leg : leg + 2]
         if first < end:
             start = line.spans[first, 0]
@@ -105,6 +114,13 @@ def _longer(step: Step, by: Step) -> Step:
     return step._replace(length=step.length + by.length, time=step.time + by.time)
 
 
+def street_names(layout: Layout, street: Ints) -> list[str]:
+    names = zip(
+        layout.streets.name[street].tolist(), layout.streets.ref[street].tolist(), strict=True
+    )
+    return [(name or ref).replace(";", " / ") for name, ref in names]
+
+
 def _compass(start: Any, end: Any) -> str:
     return _COMPASS[round(float(bearing(*start, *end)) / 45) % 8]
 
@@ -114,10 +130,7 @@ class _Guide:
         self.layout, self.edges = net.layout, edges
         streets = net.layout.streets
         street = net.layout.edges.street[edges]
-        self.names = [
-            (name or ref).replace(";", " / ")
-            for name, ref in zip(streets.name[street], streets.ref[street], strict=True)
-        ]
+        self.names = street_names(net.layout, street)
         self.highway = streets.highway[street]
         # Walkers go either way round, so for them a roundabout is only a street.
         self.circling = streets.roundabout[street] & net.profile.is_vehicle

@@ -1,7 +1,7 @@
 """A route in the formats that other programs read."""
 
 import re
-from typing import Any
+from typing import Any, NamedTuple
 from xml.etree import ElementTree
 
 import numpy as np
@@ -37,22 +37,30 @@ def _cut_at_antimeridian(line: Any) -> dict[str, Any]:
     return {"type": "MultiLineString", "coordinates": parts}
 
 
-def gpx(line: Floats, heights: Floats, steps: list[Step], from_osm: bool) -> str:
-    """GPX 1.1: the steps as a route, and the line as a track."""
+class Track(NamedTuple):
+    line: Floats
+    heights: Floats
+    steps: list[Step]
+
+
+def gpx(tracks: list[Track], from_osm: bool) -> str:
+    """GPX 1.1: the steps as routes, and the lines as tracks."""
     add = ElementTree.SubElement
     namespace = "http://www.topografix.com/GPX/1/1"
     root = ElementTree.Element("gpx", version="1.1", creator="road-routing", xmlns=namespace)
     if from_osm:
         notice = add(add(root, "metadata"), "copyright", author="OpenStreetMap contributors")
         add(notice, "license").text = OSM_LICENCE
-    listed = add(root, "rte")
-    for step in steps:
-        point = add(listed, "rtept", lat=f"{step.lat:.7f}", lon=f"{step.lon:.7f}")
-        add(point, "name").text = _NOT_XML.sub("", step.instruction)
-    track = add(add(root, "trk"), "trkseg")
-    for (lon, lat), height in zip(line.tolist(), heights.tolist(), strict=True):
-        point = add(track, "trkpt", lat=f"{lat:.7f}", lon=f"{wrap(lon):.7f}")
-        if not np.isnan(height):
-            add(point, "ele").text = f"{height:.1f}"
+    for track in tracks:
+        listed = add(root, "rte")
+        for step in track.steps:
+            point = add(listed, "rtept", lat=f"{step.lat:.7f}", lon=f"{step.lon:.7f}")
+            add(point, "name").text = _NOT_XML.sub("", step.instruction)
+    for line, heights, _ in tracks:
+        segment = add(add(root, "trk"), "trkseg")
+        for (lon, lat), height in zip(line.tolist(), heights.tolist(), strict=True):
+            point = add(segment, "trkpt", lat=f"{lat:.7f}", lon=f"{wrap(lon):.7f}")
+            if not np.isnan(height):
+                add(point, "ele").text = f"{height:.1f}"
     ElementTree.indent(root)
     return '<?xml version="1.0" encoding="UTF-8"?>\n' + ElementTree.tostring(root, "unicode") + "\n"

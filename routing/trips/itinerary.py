@@ -23,12 +23,12 @@ class _Way(NamedTuple):
     arrival: Any = None  # The connector by which it came to its last stop, unless it starts afresh.
 
 
-def travel(finder: Finder, stops: Snaps) -> Legs | int:
+def travel(finder: Finder, stops: Snaps, turn_at_stops: bool) -> Legs | int:
     """A leg from each stop to the next, or the number of the first that cannot be reached."""
     last, ways = len(stops.street) - 1, [_Way(0.0, ())]
-    if last == 1:
-        legs = legs_between(finder, stops.take(slice(0, 1)), stops.take(slice(1, 2)))
-        return legs if legs.cost[0] < np.inf else 1
+    if last == 1 or turn_at_stops:
+        legs = legs_between(finder, stops.take(slice(0, -1)), stops.take(slice(1, None)))
+        return legs if legs.cost.max() < np.inf else int(legs.cost.argmax()) + 1
     for stop in range(1, last + 1):
         here, there = stops.take(slice(stop - 1, stop)), stops.take(slice(stop, stop + 1))
         onward = _carried_on(finder, ways, here, there, goes_on=stop < last)

@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import json
+from collections import Counter
+from collections.abc import Sequence
 from functools import cached_property
 from os import PathLike
 from pathlib import Path
@@ -16,17 +18,17 @@ from routing.streets.costing import Costing
 from routing.streets.network import Network
 from routing.streets.snapping import MAX_DISTANCE, Snaps
 from routing.streets.weights import Rates, WeightLike
-from routing.support import wording
-from routing.support.arrays import Floats
+from routing.support import checks, wording
+from routing.support.arrays import Floats, Ints
 from routing.support.errors import BadInput, NoRoute
 from routing.support.files import write_text
 from routing.support.sphere import wrap
 from routing.tables.points import as_points, one_point
 from routing.trips import climbing, export
-from routing.trips.directions import Step, directions
+from routing.trips.directions import Step, directions, street_names
 from routing.trips.finders import Finder, finders_for
 from routing.trips.itinerary import travel
-from routing.trips.legs import Legs
+from routing.trips.legs import Legs, Stretches
 from routing.trips.lines import Lines, leg_lines
 from routing.trips.locating import Snapping, locate_stops
 
@@ -40,6 +42,9 @@ class Route:
 
     `approach` is the metres of `length` that lie off the streets.
     """
+
+    rivals: Sequence[Ints] = ()  # The edges of its alternatives.
+    stop_names: Sequence[str] | None = None  # What directions call each stop after the first.
 
     def __init__(
         self,
@@ -72,6 +77,21 @@ class Route:
     def snap_distances(self) -> list[float]:
         """How far each stop is from the point as given."""
         return self.snaps.distance.tolist()  # type: ignore[no-any-return]
+
+    @property
+    def stretches(self) -> Stretches:
+        return self._legs.stretches
+
+    @cached_property
+    def label(self) -> str:
+        """The named street on which it runs furthest, where its alternatives do not."""
+        layout, (_, edge, begin, end, _) = self.network.layout, self.stretches
+        street, metres = layout.edges.street[edge], Counter[str]()
+        is_own = ~np.isin(edge, np.concatenate([edge[:0], *self.rivals]))
+        lengths = layout.street_metres[street] * (end - begin) * np.where(is_own, 1, 1e-6)
+        for name, length in zip(street_names(layout, street), lengths.tolist(), strict=True):
+            metres[name] += length * bool(name)
+        return max(metres, key=metres.__getitem__, default="") or "unnamed streets"
 
     @cached_property
     def line(self) -> Lines:
@@ -146,7 +166,9 @@ class Route:
     @cached_property
     def steps(self) -> list[Step]:
         """Turn-by-turn directions."""
-        return directions(self.network, self._costing, self.snaps, self._legs, self.line)
+        return directions(
+            self.network, self._costing, self.snaps, self._legs, self.line, self.stop_names
+        )
 
     def summary(self) -> dict[str, Any]:
         """The route in plain values, fit for JSON."""
@@ -155,6 +177,7 @@ class Route:
             "mode": self.network.mode,
             "weight": self.weight,
             "algorithm": self.algorithm,
+            **({"label": self.label} if self.rivals else {}),
             "cost": self.cost,
             "time": self.time,
             "timing": self.timing,
@@ -176,26 +199,35 @@ class Route:
 
     def save(self, path: str | PathLike[str]) -> None:
         """Write the route as .geojson or .gpx. For a page, see `routing.draw`."""
-        suffix = Path(path).suffix.lower()
-        if suffix in (".geojson", ".json"):
-            collection = {"type": "FeatureCollection", "features": [self.__geo_interface__]}
-            write_text(path, json.dumps(collection, ensure_ascii=False) + "\n")
-        elif suffix == ".gpx":
-            heights = np.full(len(self.line.points), np.nan)
-            if self.ascent is not None:
-                heights = climbing.heights_of_points(self.line, *self._heights())
-            from_osm = self.network.about.from_osm
-            write_text(path, export.gpx(self.line.points, heights, self.steps, from_osm))
-        else:
-            raise BadInput(f"cannot write a route as {path}; use .geojson or .gpx")
+        save_routes([self], path)
+
+    def _track(self) -> export.Track:
+        heights = np.full(len(self.line.points), np.nan)
+        if self.ascent is not None:
+            heights = climbing.heights_of_points(self.line, *self._heights())
+        return export.Track(self.line.points, heights, self.steps)
+
+
+def save_routes(routes: Sequence[Route], path: str | PathLike[str]) -> None:
+    suffix = Path(path).suffix.lower()
+    if suffix in (".geojson", ".json"):
+        collection = {
+            "type": "FeatureCollection",
+            "features": [r.__geo_interface__ for r in routes],
+        }
+        write_text(path, json.dumps(collection, ensure_ascii=False) + "\n")
+    elif suffix == ".gpx":
+        write_text(path, export.gpx([r._track() for r in routes], routes[0].network.about.from_osm))
+    else:
+        raise BadInput(f"cannot write a route as {path}; use .geojson or .gpx")
 
 
 def _roles(stops: int) -> list[str]:
     return ["origin", *(f"via point {number}" for number in range(1, stops - 1)), "destination"]
 
 
-def find_route(net: Network, finder: Finder, stops: Snaps) -> Route:
-    legs = travel(finder, stops)
+def find_route(net: Network, finder: Finder, stops: Snaps, turn_at_stops: bool = False) -> Route:
+    legs = travel(finder, stops, turn_at_stops)
     if isinstance(legs, int):
         raise _no_route(net, finder.costing, stops, legs)
     return Route(net, finder.costing, stops, legs, finder.algorithm, finder.bound)
@@ -233,6 +265,7 @@ def route(
     destination: Any,
     *,
     via: Any = None,
+    turn_at_stops: bool = False,
     weight: WeightLike = "time",
     algorithm: str | None = None,
     heuristic: Heuristic | None = None,
@@ -245,6 +278,7 @@ def route(
 
     A point is (lat, lon), a geometry, a street name, or a crossing such as "Main St & 5th Ave".
     Without `algorithm` it uses the index if the network has one, and else A*.
+    With `turn_at_stops` it may set off either way from each, as a van does.
     `approach=False` leaves out the ways between the points and their streets.
     """
     if isinstance(via, shapely.LineString | shapely.MultiLineString):
@@ -254,4 +288,4 @@ def route(
     snapping = Snapping(snap_to, max_distance, approach=approach)
     stops = locate_stops(net, points, _roles(len(points)), snapping)
     (finder,) = finders_for(net.costing(weight), [algorithm], heuristic, inflation).values()
-    return find_route(net, finder, stops)
+    return find_route(net, finder, stops, checks.flag(turn_at_stops, "turn_at_stops"))

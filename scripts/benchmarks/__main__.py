@@ -19,6 +19,7 @@ SECTIONS = (
     "analysis",
     "circumstances",
     "traces",
+    "decisions",
     "pages",
     "sizes",
     "large",

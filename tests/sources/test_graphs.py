@@ -1,4 +1,5 @@
 import networkx as nx
+import numpy as np
 import osmnx as ox
 import pytest
 
@@ -83,3 +84,26 @@ def test_a_weight_that_one_edge_lacks_is_an_error():
 def test_bad_graphs_are_refused(graph, message):
     with pytest.raises(routing.BadInput, match=message):
         routing.from_networkx(graph)
+
+
+@pytest.mark.parametrize("mode", ["drive", "bike", "walk"])
+def test_there_and_back_through_osmnx(tmp_path, mode):
+    net = routing.scenario(routing.load("helsinki", mode=mode), close="Bulevardi")
+    graph = routing.to_networkx(net)
+    ox.save_graphml(graph, tmp_path / "city.graphml")
+    ends = sorted(max(nx.strongly_connected_components(graph), key=len))[::100]
+    path = ox.shortest_path(graph, *ends[:2], weight="travel_time")
+    assert ox.routing.route_to_gdf(graph, path)["length"].sum() > 0
+    assert len(ox.graph_to_gdfs(ox.project_graph(graph))[1]) == (~net.edges["closed"]).sum()
+
+    def streets(edges):
+        return np.sort(edges.eval("osmid + length + 1000 * time").to_numpy())
+
+    for again in (
+        routing.from_networkx(ox.load_graphml(tmp_path / "city.graphml")),
+        routing.load(tmp_path / "city.graphml"),
+    ):
+        assert again.mode == mode
+        assert streets(again.edges) == pytest.approx(
+            streets(net.edges.query("not closed")), abs=1e-3, rel=0
+        )

@@ -66,3 +66,18 @@ def later(traces, **span):
 def test_traces_need_times(drawn):
     with pytest.raises(routing.BadInput, match="no times"):
         routing.learn_speeds(drawn.load(), fleet(drawn).drop(columns="time"), by="trip")
+
+
+def test_a_long_stop_is_no_congestion(drawn):
+    def with_a_stop(trace):
+        stop = trace.iloc[[36] * 120].assign(
+            time=trace["time"].iloc[36] + pd.to_timedelta(range(0, 600, 5), "s")
+        )
+        stop["lon"] += np.random.default_rng(0).normal(0, 5e-5, 120)
+        return pd.concat(
+            [trace[:36], stop, trace[37:].assign(time=trace["time"][37:] + pd.Timedelta("10min"))]
+        )
+
+    traces = pd.concat(with_a_stop(trace) for _, trace in fleet(drawn).groupby("trip"))
+    speeds = routing.learn_speeds(drawn.load(), traces[traces["time"].dt.hour < 7], by="trip")
+    assert seconds(drawn, speeds, "2027-03-01 03:30") == pytest.approx(365, rel=0.1)

@@ -191,3 +191,42 @@ def test_gpx_and_lines(grid, tmp_path):
     lines = GeoDataFrame(index=["x", "y"], geometry=[line, line.reverse()], crs=4326).to_crs(32632)
     assert routing.matches(net, lines)["length"].round().to_dict() == {"x": 400, "y": 400}
     assert grid.letters(routing.match(net, line)) == "BF"
+
+
+def test_a_short_silence_is_bridged_by_the_streets(town):
+    drawn = town(GRID, STREETS, step=200)
+    found = routing.match(drawn.load(), driven(drawn, "A D H").drop(range(300, 380)))
+    assert (found.length, found.off_streets) == (pytest.approx(4000, abs=1), 0)
+    assert not found.fixes["outlier"].any()
+
+
+def test_a_whole_trace_goes_the_wrong_way(town):
+    drawn = town("A" + " " * 9 + "B", {"AB": {"oneway": "yes"}})
+    found = routing.match(drawn.load(), driven(drawn, "B A"))
+    assert (round(found.length), found.edges["wrong_way"].all()) == (500, True)
+
+
+def test_a_noisy_walk_is_no_longer_than_it_was(town):
+    drawn = town(GRID, STREETS, step=10)
+    found = routing.match(drawn.load(mode="walk"), driven(drawn, "A D H E I L", 0.14, 10))
+    assert (found.length, found.noise) == pytest.approx((580, 10), rel=0.15)
+
+
+def test_what_cannot_be_one_traveller_is_refused(grid):
+    trace, net = driven(grid, "A D"), grid.load()
+    seconds = (trace["time"] - START).dt.total_seconds()
+    for wrong, cause in (
+        (pd.concat([trace, trace.assign(lat=trace["lat"] - 0.01)]), "to and fro"),
+        (trace.assign(time=seconds * 1000), "too slow"),
+        (trace.assign(time=seconds / 86_400), "too fast"),
+        (trace.assign(time=trace["time"].dt.strftime("%M:%S.0")), "no clear year"),
+    ):
+        with pytest.raises(routing.BadInput, match=cause):
+            routing.match(net, wrong)
+
+
+@pytest.mark.parametrize("form", ["%a %b %d %Y %H:%M:%S GMT-0800 (PST)", "%Y:%m:%d %H:%M:%S UTC-8"])
+def test_an_offset_keeps_its_sign(grid, form):
+    trace = driven(grid, "A B", 5)
+    found = routing.match(grid.load(), trace.assign(time=trace["time"].dt.strftime(form)))
+    assert found.edges["entry_time"].iloc[0] == pd.Timestamp("2027-01-04 16:00Z")

@@ -39,7 +39,9 @@ def nearest_streets(
     marked = _Marks(marks, *grid, per_square)
     streets = (tuple(layout.shapes), layout.street_boxes, layout.street_edges, shunned)
     ways = (snaps.point_lon, snaps.point_lat, snaps.lon, snaps.lat, snaps.approach)
-    _mark(marked, streets, (layout.edges.street, layout.edges.reversed), tuple(reach), ways, scale)
+    _mark(
+        marked, streets, (layout.edges.street, layout.edges.reversed), tuple(reach[:5]), ways, scale
+    )
     by_column = np.ascontiguousarray(_spread(marks, grid.lat, per_square).T)
     return _unpack(marked, _spread(by_column, grid.lon, per_square), scale[1])
 

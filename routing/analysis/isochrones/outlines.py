@@ -47,7 +47,7 @@ def outlines(
         cells = grid.lon.cell[across], grid.lat.cell[up]
         per_level = metres_per_cost / per_cost
         heights = _heights(level[window], beyond[window], *cells, limit * per_cost, per_level)
-        shapes.append(_contour(heights, grid, window))
+        shapes.append(contour(heights, grid.lon.degrees[across], grid.lat.degrees[up]))
     return shapes
 
 
@@ -101,15 +101,16 @@ def _heights(
     return heights
 
 
-def _contour(heights: Floats, grid: Grid, window: tuple[slice, slice]) -> Any:
+def contour(heights: Floats, lon: Floats, lat: Floats) -> Any:
+    """The polygons round the nodes, [longitude, latitude], that are between -2 and 0."""
     generator = contourpy.contour_generator(z=heights, fill_type="ChunkCombinedOffsetOffset")
     filled: Any = generator.filled(-2, 0)
     (points,), (rings,), (polygons,) = filled
     # Rounding gives a corner that two bands share the same digits in both.
-    lines = (points[:, ::-1] + [part.start for part in window]).round(6).T
+    lines = points[:, ::-1].round(6).T
     degrees = [
-        np.interp(at, np.arange(len(axis.degrees)), axis.degrees)
-        for at, axis in zip(lines, grid, strict=True)
+        np.interp(at, np.arange(len(axis)), axis)
+        for at, axis in zip(lines, (lon, lat), strict=True)
     ]
     offsets = (rings.astype(np.int64), polygons.astype(np.int64), np.array([0, len(polygons) - 1]))
     kind = shapely.GeometryType.MULTIPOLYGON

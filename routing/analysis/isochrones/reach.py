@@ -6,6 +6,7 @@ import numpy as np
 
 from routing.search.arcs import Ends
 from routing.search.engine import BY_COST, expansions, searched
+from routing.search.many_to_many import carry
 from routing.streets.costing import Costing
 from routing.streets.snapping import Snaps
 from routing.support.arrays import Floats, Ints
@@ -25,6 +26,7 @@ class Reach(NamedTuple):
     cost: Floats
     slope: Floats
     backward: bool
+    place: Ints | None = None  # Per run, if asked for: whose it is.
 
     def within(self, limit: float) -> tuple[Ints, Floats, Floats]:
         """The edges, and the fractions between which each is within a limit."""
@@ -37,26 +39,30 @@ class Reach(NamedTuple):
         return self.edge[runs], ends[0], ends[1]
 
 
-def reach(costing: Costing, snaps: Snaps, limit: float, backward: bool) -> Reach:
+def reach(
+    costing: Costing, snaps: Snaps, limit: float, backward: bool, whose: bool = False
+) -> Reach:
     moves, weight = costing.moves, costing.rates.per_edge
     connectors = costing.arrivals(snaps) if backward else costing.departures(snaps)
     graph = costing.graph.reverse if backward else costing.graph
-    with searched(
-        graph, BY_COST, Ends(connectors.vertex, costing.whole_costs(connectors)), limit=limit
-    ) as (
-        space,
-        _,
-    ):
+    costs = costing.whole_costs(connectors)
+    owner = np.arange(len(snaps.street)).repeat(np.diff(connectors.first))
+    with searched(graph, BY_COST, Ends(connectors.vertex, costs), limit=limit) as (space, _):
         if backward:
-            cost = space.cost[moves.after_start]
+            cost, vertex = space.cost[moves.after_start], moves.after_start
         else:
-            cost = _entry_costs(
-                moves[:4],
-                costing.topology.first_move,
-                costing.rates.per_delay,
-                space.cost,
-                expansions(space),
-                len(weight),
+            first, per_delay = costing.topology.first_move, costing.rates.per_delay
+            cost, vertex = _entry_costs(
+                moves[:4], first, per_delay, space.cost, expansions(space), len(weight)
+            )
+        if whose:
+            nearest, dearest_first = (
+                np.zeros(graph.vertices),
+                np.argsort(costs, kind="stable")[::-1],
+            )
+            nearest[connectors.vertex[dearest_first]] = owner[dearest_first]
+            carry(
+                expansions(space), space.parent, graph.arc_tail, np.zeros(len(graph.kept)), nearest
             )
     is_own = (connectors.detail["edge"] >= 0) & (connectors.cost == np.inf if backward else True)
     own = connectors.detail[is_own]
@@ -65,17 +71,22 @@ def reach(costing: Costing, snaps: Snaps, limit: float, backward: bool) -> Reach
     ]
     edge = np.append(np.arange(len(weight)), own["edge"])
     at = np.append(np.full(len(weight), float(backward)), own["at"])
-    return Reach(edge, at, np.append(cost, to_street), weight[edge], backward)
+    place = np.append(nearest[vertex], owner[is_own]).astype(np.int64) if whose else None
+    return Reach(edge, at, np.append(cost, to_street), weight[edge], backward, place)
 
 
 @kernel
 def _entry_costs(
     moves: Any, first_move: Ints, per_delay: float, cost: Floats, expanded: Ints, edges: int
-) -> Floats:
-    """The cost of having turned onto each edge."""
+) -> tuple[Floats, Ints]:
+    """The cost of having turned onto each edge, and from which vertex."""
     _, _, edge, delay = moves
-    entry = np.full(edges, np.inf)
+    entry, whence = np.full(edges, np.inf), np.zeros(edges, np.int32)
     for vertex in expanded:
         for move in range(first_move[vertex], first_move[vertex + 1]):
-            entry[edge[move]] = min(entry[edge[move]], cost[vertex] + per_delay * delay[move])
-    return entry
+            if cost[vertex] + per_delay * delay[move] < entry[edge[move]]:
+                entry[edge[move]], whence[edge[move]] = (
+                    cost[vertex] + per_delay * delay[move],
+                    vertex,
+                )
+    return entry, whence

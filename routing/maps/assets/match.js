@@ -5,7 +5,7 @@ const TIES_FROM_DETAIL = 14;
 function paintFixes(sheet, { fixes, places, metres }) {
   const { context, view } = sheet, colours = palette();
   const shown = fixes.all.filter((fix) => fixes.touches(fix, view));
-  const radius = Math.min(Math.max(view.detail - 11.5, 0.8), shown.length > 2000 ? 1.6 : 3.2);
+  const radius = Math.min(Math.max(view.detail - 11.5, 0.8), shown.length > 2000 ? 1.8 : 3.6);
   const stroke = (colour, width, list, draw) => {
     Object.assign(context, { strokeStyle: colour, lineWidth: width, lineCap: "round" });
     context.beginPath();
@@ -25,11 +25,11 @@ openPage(async () => {
   const { metres, names, ...shapes } = await unpack(data.packed);
   const [lines, whole, fixes, places] = ["lines", "whole", "fixes", "places"].map((name) => new Chains(shapes[name]));
   new Sheet(firstMap, "traces", 410, (sheet) => {
+    paintFixes(sheet, { fixes, places, metres });
     sheet.context.setLineDash([3, 5]);
     whole.stroke(sheet, whole.all, palette().mark, 1.5, 1.5);
     sheet.context.setLineDash([]);
-    lines.stroke(sheet, lines.all, palette().mark, 3.5, data.stops.length ? 3 : 1);
-    paintFixes(sheet, { fixes, places, metres });
+    lines.stroke(sheet, lines.all, palette().mark, 2.5, data.stops.length ? 2 : 0.8);
   });
   drawPins(firstMap, data.stops);
   firstMap.describe = (place, reach) => {

@@ -14,6 +14,7 @@ from routing.support.labels import as_number
 
 # OSMnx has already applied these to the direction of its edges, or they are no tags at all.
 NOT_TAGS = ("oneway", "reversed", "geometry", "osmid")
+OWN_NUMBERS = ("time", "preferred", "destination_only", "speed_guessed")  # Of our own edges.
 
 
 def parsed(value: Any) -> Any:

@@ -17,14 +17,16 @@ import numpy as np
 import pyproj
 import shapely
 
+from routing.profiles import MODES
 from routing.profiles.node_rules import node_rules
-from routing.profiles.profile import Profile
+from routing.profiles.profile import Profile, chosen_profile
 from routing.profiles.way_rules import WayRule, way_keys, way_rules
 from routing.search.graph import checked_weights
 from routing.sources import area as areas
 from routing.sources.assembly import BuildOptions, edges_of, seconds, streets_of
 from routing.sources.graphs.attributes import (
     NOT_TAGS,
+    OWN_NUMBERS,
     all_tags,
     numeric_columns,
     parsed,
@@ -32,6 +34,8 @@ from routing.sources.graphs.attributes import (
     walked_back,
     way_ids,
 )
+from routing.sources.hills.gradients import on_hills
+from routing.sources.hills.levelling import from_junctions
 from routing.sources.splitting import number_junctions
 from routing.streets.about import About
 from routing.streets.heights import HIGHEST, LOWEST
@@ -75,6 +79,23 @@ def read_graphml(path: Path) -> nx.MultiDiGraph:
     with suppress(ValueError):
         return nx.relabel_nodes(graph, {node: int(node) for node in graph})
     return graph
+
+
+def exported_network(
+    graph: Any, building: BuildOptions, is_default_mode: bool, name: str, area: Any = None
+) -> Network:
+    """As `graph_network`, but one from `to_networkx` keeps its own mode and times."""
+    mode = graph.graph.get("mode") if isinstance(graph, nx.Graph) else None
+    if mode in MODES and is_default_mode:
+        building = replace(building, profile=chosen_profile(mode, None, building.profile.avoid))
+    is_own = mode == building.profile.mode and not (building.profile.avoid or building.rasters)
+    is_own = is_own and (mode not in MODES or building.profile == chosen_profile(mode, None, ()))
+    is_own = is_own and all(
+        checks.is_number(as_number(data.get(key)))
+        for *_, data in graph.edges(data=True)
+        for key in OWN_NUMBERS
+    )
+    return graph_network(graph, building, name, area, is_own)
 
 
 def graph_network(
@@ -136,6 +157,7 @@ def graph_network(
         )
         time = np.where(numbers.get("closed", 0) > 0, np.inf, time)
         dislike = np.divide(preferred, time, out=dislike, where=(time > 0) & (time < np.inf))
+        time = _filled(numbers.get("travel_time"), time, "travel_time")
         local, guessed = numbers["destination_only"] > 0, numbers["speed_guessed"] > 0
     edges, values = edges_of(
         ends,
@@ -173,6 +195,10 @@ def graph_network(
     heights = np.zeros(len(junctions.lat))
     heights[ends] = _node_heights(graph)[end_nodes]
     layout = Layout(junctions, shapes, table, edges, source)
+    if is_own and not np.isnan(heights).all() and building.elevation is None:
+        # Its times have felt the hills already.
+        layout = on_hills(layout, values, from_junctions(layout, heights), profile)[0]
+        return building.network(layout, values, about)
     return building.network(layout, values, about, (), None if np.isnan(heights).all() else heights)
 
 

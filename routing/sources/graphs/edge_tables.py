@@ -8,9 +8,10 @@ import networkx as nx
 import pandas as pd
 import shapely
 
+from routing.sources.graphs.attributes import OWN_NUMBERS
 from routing.support.errors import BadInput
 
-_OWN_COLUMNS = {"mode", "time", "preferred", "destination_only", "speed_guessed"}
+_OWN_COLUMNS = {"mode", *OWN_NUMBERS}
 
 
 def is_edge_table(layer: Any) -> bool:

@@ -61,7 +61,8 @@ def osm_network(extract: Extract, building: BuildOptions, name: str) -> Network:
     stops = wait.any(axis=1) | chains.is_private | chains.is_an_end
     parts = split(chains.chain, chains.node, chains.nodes, stops, chains.blocks)
     is_shut, is_private = (
-        flags[parts.end_nodes].any(axis=1)[:, None] for flags in (chains.is_shut, chains.is_private)
+        flags[parts.end_nodes].max(axis=1, keepdims=True)
+        for flags in (chains.is_shut, chains.is_private)
     )
     point_osmid = chains.nodes.osmid[parts.point_nodes]
     del chain, node, every_node, chains

@@ -1,0 +1,1 @@
+"""Which facility serves which streets."""

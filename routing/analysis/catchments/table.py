@@ -1,0 +1,98 @@
+"""A row for each facility, with all that it serves."""
+
+from typing import Any
+
+import numpy as np
+from geopandas import GeoDataFrame
+from geopandas.array import GeometryArray
+
+from routing.analysis.arguments import one_limit
+from routing.analysis.catchments.areas import areas_of
+from routing.analysis.catchments.shares import Shares, lines_of, shares_of
+from routing.analysis.isochrones.outlines import outlines
+from routing.analysis.isochrones.reach import reach
+from routing.streets.frames import WGS84
+from routing.streets.network import Network
+from routing.streets.snapping import MAX_DISTANCE
+from routing.streets.weights import WeightLike
+from routing.support import checks
+from routing.tables.provenance import tagged
+from routing.trips.locating import Snapping, locate
+
+
+def catchments(
+    net: Network,
+    facilities: Any,
+    *,
+    direction: str = "from",
+    minutes: float | None = None,
+    metres: float | None = None,
+    shape: str = "area",
+    margin: float | None = None,
+    weight: WeightLike | None = None,
+    approach: bool = True,
+    snap_to: str = "street",
+    max_distance: float = MAX_DISTANCE,
+) -> GeoDataFrame:
+    """For each facility, all that is nearer "from" or "to" it than any other, within any limit.
+
+    `shape` is "area" for polygons that do not overlap, up to `margin` metres from the streets, or
+    "streets" for exactly the lines. `street_metres` is their length, and `furthest` their top cost.
+    """
+    limit, within, costing = one_limit(net, minutes, metres, weight)
+    is_to = checks.one_of(direction, "direction", ("from", "to")) == "to"
+    if checks.one_of(shape, "shape", ("area", "streets")) == "streets":
+        checks.unused("is for shape 'area', not 'streets'", margin=margin)
+    margin = checks.number(
+        net.profile.isochrone_margin if margin is None else margin, "margin", "metres", 1, 10_000
+    )
+    located = locate(
+        net,
+        facilities,
+        "facilities",
+        Snapping(snap_to, max_distance, approach=approach),
+        needs_one=True,
+    )
+    layout, snaps, count = net.layout, located.snaps, len(located.labels)
+    reached = reach(costing, snaps, np.inf, is_to, whose=True)
+    shares = shares_of(layout, reached, limit)
+    served = Shares(*(column[shares.place >= 0] for column in shares))
+    if shape == "streets":
+        geometry = lines_of(layout, served, count)
+    elif limit == np.inf:
+        geometry = areas_of(layout, net.snapper.shunned[snap_to], shares, snaps, margin, None)
+    else:
+        placed, shunned = snaps.take(snaps.street >= 0), net.snapper.shunned[snap_to]
+        (band,) = outlines(
+            layout,
+            shunned,
+            reached,
+            placed,
+            np.array([limit]),
+            margin,
+            costing.rates.per_approach * approach,
+        )
+        geometry = areas_of(
+            layout, shunned, shares_of(layout, reached, np.inf), snaps, margin, band
+        )
+    furthest = np.full(count, np.nan)
+    np.fmax.at(furthest, served.place, served.furthest)
+    marks = located.marks("facility")
+    columns = {
+        "facility": marks.distinct_names(),
+        "street_metres": np.bincount(
+            served.place, (served.end - served.begin) * layout.street_metres[served.street], count
+        ),
+        "furthest": furthest,
+    }
+    return tagged(
+        GeoDataFrame(columns, located.labels, geometry=GeometryArray(geometry, crs=WGS84)),
+        "catchments",
+        net,
+        title=f"What each {marks.noun} serves{within}",
+        column="facility",
+        legend=f"the nearest {marks.noun}, for trips {direction} it",
+        changing=("street_metres", "furthest"),
+        marks=marks,
+        timing=net.timing_of_costs(costing),
+    )

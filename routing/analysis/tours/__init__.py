@@ -1,0 +1,1 @@
+"""The order of stops, for one vehicle or a fleet."""

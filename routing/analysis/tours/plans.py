@@ -1,0 +1,71 @@
+"""A plan for a fleet: who goes where and when."""
+
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from routing.support import wording
+from routing.support.errors import BadFile
+from routing.support.files import write_text
+from routing.trips.route import Route
+
+
+class Tour:
+    """`routes` has one for each row of `vehicles`. `time` is the seconds that they take together.
+
+    `stops` has the caller's rows, with `vehicle`, `order`, `arrival` and `departure`. `unserved`
+    has those that are left out, with the `reason`.
+    """
+
+    def __init__(self, routes: list[Route], stops: Any, vehicles: Any) -> None:
+        self.routes, self.stops, self.vehicles = routes, stops, vehicles
+        self.unserved = stops[stops["reason"].notna().to_numpy()][["reason", "geometry"]]
+        self.time, self.length, self.cost = (
+            float(np.sum([getattr(route, total) for route in routes]))
+            for total in ("time", "length", "cost")
+        )
+
+    def __repr__(self) -> str:
+        return f"<Tour: {self.headline}>"
+
+    @property
+    def headline(self) -> str:
+        served = wording.counted(len(self.stops) - len(self.unserved), "stop")
+        of = f" of {len(self.stops):,}" * (len(self.unserved) > 0)
+        by = f" by {wording.counted(len(self.routes), 'vehicle')}" * (len(self.routes) > 1)
+        travel = f"{wording.duration(self.time)} of travel, {wording.distance(self.length)}"
+        return f"{served}{of}{by}: {travel}"
+
+    def timetable(self, vehicle: int) -> Any:
+        """One vehicle's stops, in order."""
+        own = self.stops[self.stops["vehicle"].isin([vehicle]).to_numpy()]
+        return own.sort_values("order").drop(columns=["vehicle", "reason"])
+
+    def save(self, folder: str | PathLike[str]) -> None:
+        """Write each driver's timetable (.csv), directions (.txt) and line (.gpx) into a folder."""
+        from routing.tables.table_files import write_table
+
+        folder = Path(folder).expanduser()
+        try:
+            folder.mkdir(exist_ok=True)
+        except OSError as error:
+            raise BadFile(f"cannot make the folder {folder}: {error.strerror}") from None
+        names = {f"vehicle-{vehicle}" for vehicle in self.vehicles.index}
+        for old in (file for file in folder.glob("vehicle-*.gpx") if file.stem not in names):
+            raise BadFile(
+                f"{old} is of another plan, and would pass for this one's; use a new folder"
+            )
+        for vehicle, route in zip(self.vehicles.index, self.routes, strict=True):
+            path = folder / f"vehicle-{vehicle}"
+            write_table(self.timetable(vehicle), path.with_suffix(".csv"))
+            lines = (
+                f"{wording.distance(s.length) if s.length else '':>9}  {s.instruction}\n"
+                for s in route.steps
+            )
+            write_text(
+                path.with_suffix(".txt"), f"Vehicle {vehicle}, {route.timing}\n\n{''.join(lines)}"
+            )
+            route.save(path.with_suffix(".gpx"))
+        write_table(self.unserved, folder / "unserved.csv")

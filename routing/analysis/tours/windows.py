@@ -1,0 +1,99 @@
+"""Times of day and time windows, as people type them in a spreadsheet."""
+
+import re
+from datetime import datetime, time, timedelta
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from routing.support import checks
+from routing.support.arrays import Floats
+from routing.support.errors import BadInput
+from routing.support.labels import in_order
+from routing.tables.cells import MISSING
+from routing.tables.columns import column_named
+from routing.tables.weeks import minute_of_day
+from routing.trips.locating import Located
+
+DAY = 86_400
+_ANY_TIME = (*MISSING, "any", "anytime", "any time", "all day", "nat", "<na>")
+_BETWEEN = r"\s*(?:-|\u2013|\u2014|\bto\b|\buntil\b|\band\b)\s*"
+
+
+def second_of_day(given: Any, where: str) -> float:
+    """NaN for none. A number is hours or, below 1, a spreadsheet's share of a day."""
+    if isinstance(given, datetime | time) and given is not pd.NaT:
+        return 3600.0 * given.hour + 60 * given.minute + given.second
+    if isinstance(given, timedelta):
+        return given.total_seconds()
+    text = str(given).strip().lower().replace("noon", "12:00")
+    if text in _ANY_TIME:
+        return np.nan
+    if checks.is_number(given) and 0 < given < 1:
+        return round(given * DAY)  # type: ignore[no-any-return]
+    text = re.sub(r"^\d{4}-\d\d-\d\d[ t]|\.0$", "", text)
+    minute = minute_of_day(re.sub(r"^(\d\d?)(\d\d)$", r"\1:\2", text))
+    if minute is None:
+        raise BadInput(f"{where} is {given!r}; write a time of day, such as 09:30 or 2 pm")
+    return 60.0 * minute
+
+
+def clock(seconds: float) -> str:
+    days, minute = divmod(int(seconds + 1e-6) // 60, 1440)
+    return f"{minute // 60:02}:{minute % 60:02}" + f" +{days}" * (days > 0)
+
+
+def _window(given: Any, where: str) -> tuple[float, float]:
+    text = str(given).strip().lower().removeprefix("between ")
+    if text in _ANY_TIME:
+        return np.nan, np.nan
+    one = re.fullmatch(r"(?:(before|by|until|<=?)|after|from|>=?)\s*(.+)", text)
+    if one and not re.search(_BETWEEN, one[2]):
+        limit = second_of_day(one[2], where)
+        return (np.nan, limit) if one[1] else (limit, np.nan)
+    ends = re.split(_BETWEEN, text.removeprefix("from "))
+    if len(ends) != 2:
+        raise BadInput(f"{where} is {given!r}; write one window, such as 09:00-12:00 or before 10")
+    opens, closes = (second_of_day(end, where) for end in ends)
+    if "p" in ends[1] and not re.search("[ap]", ends[0]) and opens + DAY / 2 < closes:
+        opens += DAY / 2  # As in 2-4 pm.
+    return opens, closes
+
+
+def _cells(stops: Located, given: Any, argument: str) -> list[Any]:
+    table, count = stops.given.table, len(stops.labels)
+    if isinstance(given, str) and (
+        given in getattr(table, "columns", ()) or not re.search(r"\d", given)
+    ):
+        column = column_named(table, given, "stops")
+        given = table[column]
+    given = in_order(given, stops.own_labels, argument, "stop")
+    cells = list(given) if np.iterable(given) and not isinstance(given, str) else [given] * count
+    if len(cells) != count:
+        raise BadInput(f"{argument} needs one value, or one for each of {count:,} stops")
+    return cells
+
+
+def windows_of(stops: Located, window: Any, earliest: Any, latest: Any) -> Floats:
+    """[stop, (opens, closes)] in seconds since midnight, and NaN where there is no limit."""
+    labels = stops.labels.tolist()
+
+    def read(reader: Any, given: Any, argument: str) -> list[Any]:
+        cells = zip(_cells(stops, given, argument), labels, strict=True)
+        return [reader(cell, f"{argument} of stop {label!r}") for cell, label in cells]
+
+    if window is not None:
+        checks.unused("and window are two ways to say one thing", earliest=earliest, latest=latest)
+        windows = np.array(read(_window, window, "window"), float).reshape(-1, 2)
+    else:
+        ends = (
+            read(second_of_day, *given) for given in ((earliest, "earliest"), (latest, "latest"))
+        )
+        windows = np.column_stack(list(ends))
+    for stop in np.flatnonzero(windows[:, 0] > windows[:, 1])[:1].tolist():
+        opens, closes = map(clock, windows[stop])
+        raise BadInput(
+            f"the window of stop {labels[stop]!r} closes at {closes}, before it opens at {opens}"
+        )
+    return windows

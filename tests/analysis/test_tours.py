@@ -1,0 +1,140 @@
+from datetime import time
+from itertools import pairwise, permutations
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import routing
+from tests.drawn import at_the_limit
+
+DEPOT = (60.166, 24.94)
+
+
+@pytest.fixture
+def street(town):
+    """A minute from each letter to the next. X and Y are an island."""
+    drawn = town("S A B C D\n\n\n\nX Y", {"SABCD": {"maxspeed": "6"}, "XY": {}})
+    return drawn, drawn.load(profile=at_the_limit())
+
+
+def stops_at(drawn, letters, **columns):
+    return pd.DataFrame([drawn[c] for c in letters], list(letters), ["lat", "lon"]).assign(
+        **columns
+    )
+
+
+@pytest.mark.parametrize(
+    "ends", [{}, {"start": DEPOT}, {"end": DEPOT}, {"start": DEPOT, "end": DEPOT}]
+)
+def test_the_order_is_the_best_and_takes_what_the_matrix_says(helsinki, ends):
+    stops = (
+        helsinki.nodes[["lat", "lon"]]
+        .loc[lambda t: t["lat"].between(60.167, 60.173)]
+        .sample(6, random_state=1)
+        + 1e-4
+    )
+    table = routing.matrix(helsinki, [*stops.to_numpy(), DEPOT]).to_numpy()
+    first, last = ([6] * (end in ends) for end in ("start", "end"))
+    least = min(
+        sum(table[leg] for leg in pairwise([*first, *order, *last]))
+        for order in permutations(range(6))
+    )
+    plan = routing.tour(helsinki, stops, **ends)
+    assert (plan.time, plan.routes[0].time) == pytest.approx((least, least), abs=0.1)
+    assert plan.stops.index.equals(stops.index)
+    places = (
+        [DEPOT] * len(first)
+        + [*stops.loc[plan.timetable(1).index].to_numpy()]
+        + [DEPOT] * len(last)
+    )
+    again = routing.route(helsinki, places[0], places[-1], via=places[1:-1], turn_at_stops=True)
+    assert again.time == pytest.approx(plan.time)
+
+
+def test_a_fleet_keeps_to_its_capacities_and_its_seed(helsinki):
+    stops = helsinki.nodes.sample(40, random_state=0).assign(parcels=np.arange(40) % 4 + 0.5)
+    plans = [
+        routing.tour(
+            helsinki, stops, start=DEPOT, end=DEPOT, capacity=[40, 20, 25], demand="parcels"
+        )
+        for _ in range(2)
+    ]
+    assert plans[0].stops.equals(plans[1].stops)
+    loads = plans[0].stops.groupby("vehicle")["parcels"].sum()
+    assert (loads <= pd.Series([40, 20, 25], [1, 2, 3])[loads.index].to_numpy()).all()
+    assert plans[0].unserved["reason"].str.contains("no route").all()
+
+
+@pytest.mark.parametrize(
+    "given",
+    [
+        {"window": ["after 9", "", "before 08:10", "8-8:30 am"]},
+        {"window": ["09:00 - 17:00", None, "by 8.10", "0800-0830"]},
+        {"earliest": [time(9), None, None, 8], "latest": [np.nan, "-", 490 / 1440, "8:30"]},
+    ],
+)
+def test_windows_as_people_type_them(street, given):
+    drawn, net = street
+    plan = routing.tour(
+        net,
+        stops_at(drawn, "ABCD", **given),
+        start=drawn["S"],
+        depart="08:00",
+        service_minutes=10,
+        **{name: name for name in given},
+    )
+    stops = plan.timetable(1)
+    assert "".join(stops.index) == "CDBA"
+    begins = (stops["arrival"] + stops["wait"]) / 60 - 480
+    assert begins.tolist() == pytest.approx([10, 21, 33, 60], abs=0.01)
+    assert "Arrive at stop 4 (A) for 09:00" in [step.instruction for step in plan.routes[0].steps]
+
+
+def test_what_cannot_be_served_is_listed(street):
+    drawn, net = street
+    stops = stops_at(
+        drawn, "ABCDXS", load=[3, 3, 9, 1, 1, 1], latest=[None, None, None, "8:01", None, None]
+    )
+    stops.loc["S", "lat"] = np.nan
+    plan = routing.tour(
+        net,
+        stops,
+        start=drawn["S"],
+        capacity=5,
+        demand="load",
+        latest="latest",
+        depart=8,
+        snap_to="nearest",
+    )
+    causes = {"B": "room", "C": "holds", "D": "window", "X": "no route", "S": "missing"}
+    assert plan.unserved.index.tolist() == list(causes)
+    assert all(cause in plan.unserved["reason"][label] for label, cause in causes.items())
+    assert plan.stops["vehicle"].notna().tolist() == [True, *[False] * 5]
+
+
+def test_shifts_share_the_work_and_each_driver_gets_files(street, tmp_path):
+    drawn, net = street
+    ends = {"start": drawn["B"], "end": drawn["B"]}
+    plan = routing.tour(net, stops_at(drawn, "SACD"), **ends, vehicles=3, shift_minutes=5)
+    assert plan.vehicles["time"].round().tolist() == [240, 240]
+    plan.save(tmp_path / "drivers")
+    assert len(pd.read_csv(tmp_path / "drivers" / "vehicle-2.csv")) == 2
+    assert "Arrive at the end" in (tmp_path / "drivers" / "vehicle-1.txt").read_text()
+    with pytest.raises(routing.BadFile, match="another plan"):
+        routing.tour(net, stops_at(drawn, "SACD"), **ends).save(tmp_path / "drivers")
+
+
+@pytest.mark.parametrize(
+    ("options", "cause"),
+    [
+        ({"window": "9-11, 14-16", "depart": 8}, "one window"),
+        ({"window": "11-9", "depart": 8}, "before it opens"),
+        ({"latest": "10:00"}, "set off"),
+        ({"demand": 2}, "needs a capacity"),
+        ({"capacity": [1, 2], "vehicles": 3}, "each of 3"),
+    ],
+)
+def test_what_has_no_one_reading_is_refused(street, options, cause):
+    with pytest.raises(routing.BadInput, match=cause):
+        routing.tour(street[1], stops_at(street[0], "AB"), **options)
