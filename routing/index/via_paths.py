@@ -21,7 +21,8 @@ MOST_STRETCH, MOST_SHARED = 1.25, 0.8
 _PREFERRED_SHARED = 0.6
 # Every part of a path must be a best one, up to this share of what sets it apart, or of the whole.
 _OPTIMAL_OF_DETOUR, _OPTIMAL_OF_WHOLE = 0.25, 0.1
-_ANCHORS, _MOST_TRIED = 4, 40
+_ANCHORS, _MOST_TRIED = 4, 150
+_UNNOTICED = 0.01  # A short cut that saves no more than this share of that part is none.
 _SMALL_GRAPH = 5000
 _NEVER = 1e300
 
@@ -185,7 +186,7 @@ def _is_direct(
     between = (path.cost if high >= len(passed) else passed[high]) - (
         passed[low] if low >= 1 else 0.0
     )
-    return pair_costs(graphs, (start, stop))[0] >= between * (1 - 1e-9)
+    return pair_costs(graphs, (start, stop))[0] >= between * (1 - _UNNOTICED)
 
 
 @kernel

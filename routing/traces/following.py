@@ -201,16 +201,18 @@ def _add_stretches(
                 rows.append((trace, part, opens, course, begin, end))
             part += at == 0 or state.way.kind == viterbi.AFTER_A_GAP
             opens, course, begin, end = True, state.course, state.metres, state.metres
-        if state.way.turned:
-            if end > begin or not opens:
+        turns = state.way.turned + state.way.end - state.way.first
+        for turn in range(turns):
+            is_round = state.way.turned and turn == 0
+            end = end if is_round else graph.metres[course]
+            if end > begin or not opens:  # A run does not begin with nothing.
                 rows.append((trace, part, opens, course, begin, end))
                 opens = False
-            course, begin = course ^ 1, graph.metres[course] - end
-            spots[at - 1, 1] = begin if opens else spots[at - 1, 1]
+            onto = course ^ 1 if is_round else courses[state.way.first + turns - 1 - turn]
+            course, begin = onto, graph.metres[course] - end
             end = begin
-        for turn in range(state.way.end - 1, state.way.first - 1, -1):
-            rows.append((trace, part, opens, course, begin, graph.metres[course]))
-            opens, course, begin, end = False, courses[turn], 0.0, 0.0
+            for earlier in range(at * opens):
+                spots[earlier, 1] = begin if spots[earlier, 0] == len(rows) else spots[earlier, 1]
         end = max(end, state.metres)
         spots[at, 0], spots[at, 1] = len(rows), max(begin, state.metres)
     if path:

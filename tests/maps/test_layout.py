@@ -62,6 +62,13 @@ PAGES = {
     "places": lambda _: routing.draw(routing.places("helsinki", tags="shop"), column="shop"),
     "match": lambda net: routing.draw(routing.match(net, wandering(net, 1).drop(columns="trip"))),
     "speeds": lambda net: routing.draw(routing.learn_speeds(net, wandering(net, 10))),
+    "tour": lambda net: routing.draw(
+        routing.tour(net, pharmacies(), start=TRIP[0], capacity=[2, 2], depart=8)
+    ),
+    "site": lambda net: routing.draw(
+        routing.site(net, "junctions", net.nodes[::99], existing=pharmacies())
+    ),
+    "catchments": lambda net: routing.draw(routing.catchments(net, pharmacies())),
     "towns": towns,
 }
 

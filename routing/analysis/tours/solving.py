@@ -8,7 +8,7 @@ import numpy as np
 from routing.support.arrays import Floats, Ints
 
 _TICKS = 10  # In a second. PyVRP counts in whole numbers; rounding is always to the safe side.
-_LEAST_ITERATIONS, _ITERATIONS_PER_STOP = 200, 8
+_LEAST_ITERATIONS, _MOST_ITERATIONS = 100, 10_000
 _FOR_EVER = 10**7  # Seconds.
 _FINEST_LOAD, _DEAREST_LEG = 10**6, 10**5  # The whole numbers for the largest of each.
 
@@ -79,7 +79,7 @@ def solve(problem: Problem, effort: float, seed: int) -> dict[int, list[int]]:
         [_ticks(problem.time, np.ceil)],
     )
     params = pyvrp.SolveParams(penalty=pyvrp.PenaltyParams(max_penalty=4.0 * prize))
-    stop = MaxIterations(int(effort * (_LEAST_ITERATIONS + _ITERATIONS_PER_STOP * count)))
+    stop = MaxIterations(int(effort * min(_LEAST_ITERATIONS + count**2 / 60, _MOST_ITERATIONS)))
     with warnings.catch_warnings(action="ignore"):
         best = pyvrp.solve(
             data, stop, seed, False, params=params, initial_solution=pyvrp.Solution(data, [])

@@ -112,7 +112,9 @@ def graph_network(
     to_degrees = _to_degrees(graph, xy, name)
     lon, lat = to_degrees(*xy.T)
     inside = np.ones(len(xy), bool) if area is None else areas.covers(area, lat, lon)
-    streets = [street for street in _paired_edges(graph, xy) if inside[list(street.ends)].all()]
+    streets = [
+        street for street in _paired_edges(graph, xy, is_own) if inside[list(street.ends)].all()
+    ]
     if not streets:
         raise building.no_streets(name)
     data = [
@@ -243,11 +245,11 @@ def _to_degrees(graph: Any, xy: Floats, name: str) -> Any:
     return transform
 
 
-def _paired_edges(graph: Any, xy: Floats) -> list[_Street]:
+def _paired_edges(graph: Any, xy: Floats, by_way: bool) -> list[_Street]:
     """Two edges that run along one line in opposite directions are one street."""
     number = {node: position for position, node in enumerate(graph)}
     streets: list[_Street] = []
-    unpaired: dict[tuple[int, int, bytes], list[_Street]] = defaultdict(list)
+    unpaired: dict[tuple[int, int, bytes, Any], list[_Street]] = defaultdict(list)
     for u, v, data in graph.edges(data=True):
         one_way = str(data.get("oneway")) == "True"
         if not graph.is_directed() and one_way:
@@ -257,12 +259,13 @@ def _paired_edges(graph: Any, xy: Floats) -> list[_Street]:
             u, v = data["from"], data["to"]
         tail, head = number[u], number[v]
         points = _points(data.get("geometry"), xy[tail], xy[head])
-        if waiting := unpaired.get((head, tail, points[::-1].tobytes())):
+        way = by_way and data.get("osmid")
+        if waiting := unpaired.get((head, tail, points[::-1].tobytes(), way)):
             waiting.pop(0).data[1] = data
         else:
             streets.append(_Street((tail, head), points, [data, None]))
             if graph.is_directed():
-                unpaired[tail, head, points.tobytes()].append(streets[-1])
+                unpaired[tail, head, points.tobytes(), way].append(streets[-1])
             elif not one_way:
                 streets[-1].data[1] = data
     return streets
