@@ -79,24 +79,26 @@ def site(
 
     if limit < np.inf:
         loss, otherwise = people * (cost > limit), people * (there > limit)
-    else:  # No route is worse than any.
-        worst = 1000 * max(
-            cost[cost < np.inf].max(initial=0), there[there < np.inf].max(initial=0), 1
-        )
+    else:  # Were no route any dearer, a scrap of road would outweigh the whole town.
+        worst = max(cost[cost < np.inf].max(initial=0), there[there < np.inf].max(initial=0), 1)
         loss, otherwise = people * np.minimum(cost, worst), people * np.minimum(there, worst)
     chosen, bound = choose(np.ascontiguousarray(np.minimum(loss, otherwise)), otherwise, count)
     now = np.minimum(cost[chosen].min(axis=0), there)
 
-    def figure(costs: Floats) -> float:
-        return float(
-            people[costs <= limit].sum() if limit < np.inf else people @ costs / people.sum()
-        )
+    # A home with no route before has no saving that could be counted.
+    had_route = there < np.inf
+    newly_reached = np.count_nonzero(~had_route & (now < np.inf)) * had_route.any()
 
-    total, before, after = (
-        np.minimum(loss[chosen].min(axis=0), otherwise).sum(),
-        figure(there),
-        figure(now),
-    )
+    def figure(costs: Floats, among: Any) -> float:
+        if limit < np.inf:
+            return float(people[costs <= limit].sum())
+        return float(np.average(costs[among], weights=people[among]))
+
+    if limit == np.inf and (left_out := np.count_nonzero(np.isinf(now))):
+        warn(f"{left_out:,} of the homes have no route to a chosen site, and are not in the mean.")
+    compared = had_route if had_route.any() else now < np.inf
+    before, after = figure(there, compared), figure(now, compared)
+    total = np.minimum(loss[chosen].min(axis=0), otherwise).sum()
     gap = (
         0.0
         if bound >= total * (1 - PROVEN)
@@ -104,7 +106,11 @@ def site(
     )
     is_won = (now < there) & (now <= limit)
     served = np.bincount(cost[chosen].argmin(axis=0), people * is_won, count)
-    table = _rows(sites, usable[chosen]).assign(served=served)
+    table = (
+        _rows(sites, usable[chosen])
+        .rename(columns={"served": "served_given"})
+        .assign(served=served)
+    )
     table.attrs = {
         "before": before,
         "after": after,
@@ -122,6 +128,8 @@ def site(
     title = f"{wording.counted(count, 'new site')}: {say(after)}" + f", from {say(before)}" * (
         existing is not None
     )
+    if newly_reached and limit == np.inf:
+        title += f", and a route for {wording.counted(newly_reached, 'more home')}"
     title += "; proven best" if gap == 0 else f"; within {wording.percent(gap)} of the best"
     notify(f"{title}.")
     options: dict[str, Any] = {

@@ -179,7 +179,8 @@ def _is_direct(
     """Whether no short cut passes the via vertex, within that share of the path on either side."""
     weights = tables.road_cost[tables.road[path.arcs]] + per_delay * tables.delay[path.arcs]
     passed = np.cumsum(np.append(ends[0].cost[path.source], weights))
-    low = np.searchsorted(passed, passed[path.via] - share * path.cost) - 1
+    # A short cut comes to its last junction in another state, so the part runs one arc further.
+    low = np.searchsorted(passed, passed[path.via] - share * path.cost)
     high = np.searchsorted(passed, passed[path.via] + share * path.cost)
     start = ends[0] if low < 1 else Terminals(*_one(tables.head[path.arcs[low - 1]]))
     stop = ends[1] if high >= len(passed) else Terminals(*_one(tables.head[path.arcs[high - 1]]))

@@ -15,6 +15,8 @@ from routing.profiles.tag_values import DIRECTIONS, THINGS, has_any, lowered
 from routing.streets.tags import Tags, TagTable
 from routing.support.arrays import Floats
 
+SIGNPOSTED = ("mini_roundabout", "motorway_junction")  # Only directions look at these.
+
 _LOWERED_KERB_METRES = 0.03
 _OPEN_GATE_SECONDS = 5.0  # A gate that is tagged as open to a mode mostly stands open.
 _TOO_NARROW_FOR_CARS = (
@@ -55,7 +57,7 @@ def node_marks(profile: Profile) -> dict[str, list[str] | None]:
     kerbs = ["kerb:height"] * ("kerb" in profile.blocked_at)
     keys = with_conditions(_changing_keys(profile)) - {"opening_hours", "width", "opening"}
     marks: dict[str, list[str] | None] = {**profile.blocked_at}
-    marks["highway"] = ["traffic_signals", *profile.blocked_at.get("highway", [])]
+    marks["highway"] = ["traffic_signals", *SIGNPOSTED, *profile.blocked_at.get("highway", [])]
     return marks | dict.fromkeys(["barrier", *kerbs, *keys])
 
 

@@ -1,9 +1,7 @@
 """What kind of way a set of tags describes. Mostly that is its `highway` tag."""
 
+from routing.streets.signs import CARRIERS
 from routing.streets.tags import Tags
-
-# Boats and trains that carry the traveller.
-CARRIERS = ("ferry", "shuttle_train")
 
 # The class that each tag gives a way that has no `highway`.
 OTHER_WAYS = {

@@ -13,6 +13,7 @@ from routing.streets.gazetteer import Gazetteer
 from routing.streets.layout import Layout, TurnRules
 from routing.streets.moves import Moves, plain_moves
 from routing.streets.segment_tree import SegmentTree, build_tree
+from routing.streets.signs import Signs
 from routing.streets.snapping import Snapper
 from routing.streets.stranded import stranded_streets
 from routing.streets.through_traffic import without_through_traffic
@@ -31,7 +32,7 @@ _LARGE = 500_000  # Vertices.
 class _Lookups(Travels):
     """What takes time to make and depends on the layout alone."""
 
-    stays_behind = ("segments", "gazetteer", "junction_points")
+    stays_behind = ("segments", "gazetteer", "signs", "junction_points")
 
     def __init__(self, layout: Layout) -> None:
         self._layout = layout
@@ -43,6 +44,10 @@ class _Lookups(Travels):
     @cached_property
     def gazetteer(self) -> Gazetteer:
         return Gazetteer(self._layout)
+
+    @cached_property
+    def signs(self) -> Signs:
+        return Signs(self._layout)
 
     @cached_property
     def junction_points(self) -> Any:

@@ -162,6 +162,10 @@ def _from_table(table: Any, argument: str) -> Points:
     from routing.tables.layers import with_crs
     from routing.tables.point_files import with_geometry
 
+    if not hasattr(table, "index"):  # A column's bare array, which has a CRS and no labels.
+        from geopandas import GeoSeries
+
+        return _from_table(GeoSeries(table), argument)._replace(labels=None, table=None)
     located = table
     if not hasattr(table, "to_crs"):
         located = with_geometry(table[point_columns(table.columns, argument)], None, argument)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import re
 from collections import Counter
 from collections.abc import Sequence
 from functools import cached_property
@@ -16,16 +17,17 @@ import shapely
 from routing.search.heuristics import Heuristic
 from routing.streets.costing import Costing
 from routing.streets.network import Network
+from routing.streets.signs import street_names
 from routing.streets.snapping import MAX_DISTANCE, Snaps
 from routing.streets.weights import Rates, WeightLike
 from routing.support import checks, wording
-from routing.support.arrays import Floats, Ints
+from routing.support.arrays import Floats
 from routing.support.errors import BadInput, NoRoute
 from routing.support.files import write_text
 from routing.support.sphere import wrap
 from routing.tables.points import as_points, one_point
 from routing.trips import climbing, export
-from routing.trips.directions import Step, directions, street_names
+from routing.trips.directions import Step, directions
 from routing.trips.finders import Finder, finders_for
 from routing.trips.itinerary import travel
 from routing.trips.legs import Legs, Stretches
@@ -43,7 +45,7 @@ class Route:
     `approach` is the metres of `length` that lie off the streets.
     """
 
-    rivals: Sequence[Ints] = ()  # The edges of its alternatives.
+    choices: Sequence[Route] = ()  # It and its alternatives.
     stop_names: Sequence[str] | None = None  # What directions call each stop after the first.
 
     def __init__(
@@ -84,14 +86,24 @@ class Route:
 
     @cached_property
     def label(self) -> str:
-        """The named street on which it runs furthest, where its alternatives do not."""
+        """The named street on which it runs furthest where its alternatives do not.
+
+        No two of them have the same.
+        """
         layout, (_, edge, begin, end, _) = self.network.layout, self.stretches
         street, metres = layout.edges.street[edge], Counter[str]()
-        is_own = ~np.isin(edge, np.concatenate([edge[:0], *self.rivals]))
+        others = [route for route in self.choices if route is not self]
+        is_own = ~np.isin(edge, np.concatenate([edge[:0], *(r.stretches.edge for r in others)]))
         lengths = layout.street_metres[street] * (end - begin) * np.where(is_own, 1, 1e-6)
         for name, length in zip(street_names(layout, street), lengths.tolist(), strict=True):
-            metres[name] += length * bool(name)
-        return max(metres, key=metres.__getitem__, default="") or "unnamed streets"
+            metres[name] += length * (
+                1 if re.search(r"[^\W\d]", name) else 1e-3
+            )  # Not a platform's.
+        earlier = self.choices[: self.choices.index(self)] if self.choices else ()
+        taken = {"", *(route.label for route in earlier)}
+        free = (name for name in metres if name not in taken)
+        number = f" ({len(earlier) + 1})" * bool(earlier)
+        return max(free, key=metres.__getitem__, default=f"unnamed streets{number}")
 
     @cached_property
     def line(self) -> Lines:
@@ -177,7 +189,7 @@ class Route:
             "mode": self.network.mode,
             "weight": self.weight,
             "algorithm": self.algorithm,
-            **({"label": self.label} if self.rivals else {}),
+            **({"label": self.label} if len(self.choices) > 1 else {}),
             "cost": self.cost,
             "time": self.time,
             "timing": self.timing,

@@ -192,7 +192,10 @@ def siting(inputs: Inputs, net: routing.Network) -> None:
             model = PMedian.from_cost_matrix(cost, np.ones(len(cost)), p_facilities=10)
             return model.solve(pulp.HiGHS(msg=False, gapRel=0.001), results=False)
 
+        proof = "proven best" if chosen.attrs["proven"] else f"within {chosen.attrs['gap']:.2%}"
+        if size > 1000:  # spopt would take a long time, and no less than for fewer homes.
+            row(f"For {size:,} homes, {proof}", "spopt", "not run", span(ours), "", "", "")
+            continue
         theirs, model = timed(solve)
         assert chosen.attrs["after"] * len(cost) <= model.problem.objective.value() * (1 + 1e-9)
-        proof = "proven best" if chosen.attrs["proven"] else f"within {chosen.attrs['gap']:.2%}"
         ratio_row(f"For {size:,} homes, {proof}", "spopt", theirs, ours, 2, 10)

@@ -1,4 +1,4 @@
-from itertools import combinations
+from itertools import combinations, pairwise
 
 import numpy as np
 import pytest
@@ -115,3 +115,15 @@ def test_siting_beside_what_exists(helsinki, places, minutes):
         [figure([]), best, True]
     )
     assert "proven best" in routing.draw(chosen).get_root().render()
+
+
+def test_a_scrap_of_road_does_not_win_a_site(town, caplog):
+    t = town(
+        "A.B.C.D.E.F.G.H.I.J.K.L\n\n\nX.Y",
+        {way: {} for way in (*map("".join, pairwise("ABCDEFGHIJKL")), "XY")},
+    )
+    net, plots = t.load(), {"scrap": t["X"], "town": t["K"]}
+    chosen = routing.site(net, "junctions", plots, existing=t["A"], snap_to="nearest")
+    assert "2 of the homes have no route to a chosen site" in caplog.text
+    assert list(chosen.index) == ["town"]
+    assert 0 < chosen.attrs["gain"] < np.inf

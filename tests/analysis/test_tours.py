@@ -138,3 +138,27 @@ def test_shifts_share_the_work_and_each_driver_gets_files(street, tmp_path):
 def test_what_has_no_one_reading_is_refused(street, options, cause):
     with pytest.raises(routing.BadInput, match=cause):
         routing.tour(street[1], stops_at(street[0], "AB"), **options)
+
+
+@pytest.mark.parametrize(
+    ("options", "cause"),
+    [
+        ({"window": "2-4"}, "02:00|04:00"),
+        ({"window": "after 2"}, "2 pm"),
+        ({"latest": 5}, "5 pm"),
+        ({"finish": "5:30"}, "5 pm"),
+        ({"earliest": ["2027-01-05 14:00", "2027-01-06 09:00"]}, "one day"),
+    ],
+)
+def test_a_time_with_two_readings_is_refused(street, options, cause):
+    drawn, net = street
+    with pytest.raises(routing.BadInput, match=cause):
+        routing.tour(net, stops_at(drawn, "AB"), start=drawn["S"], depart="00:00", **options)
+
+
+def test_thirds_fit_and_own_columns_stay(street):
+    drawn, net = street
+    stops = stops_at(drawn, "ABC", order=["x", "y", "z"])
+    plan = routing.tour(net, stops, vehicles=3, capacity=1, demand=1 / 3)
+    assert plan.vehicles["stops"].tolist() == [3]
+    assert plan.stops["order_given"].tolist() == ["x", "y", "z"]

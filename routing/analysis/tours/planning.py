@@ -9,7 +9,7 @@ from routing.analysis.arguments import amounts
 from routing.analysis.tours.plans import Tour
 from routing.analysis.tours.solving import Problem, solve
 from routing.analysis.tours.timetables import Timetable
-from routing.analysis.tours.windows import clock, second_of_day, windows_of
+from routing.analysis.tours.windows import clock, second_of_day, unmistakable, windows_of
 from routing.matrices.costs import MatrixJob, cost_matrix
 from routing.streets.costing import Costing
 from routing.streets.network import Network, checked_network
@@ -69,7 +69,7 @@ def tour(
         checks.unused("needs a capacity", demand=demand)
     windows = windows_of(located, window, earliest, latest)
     depart = net.about.moment if depart is None else depart
-    day = second_of_day(depart, "depart"), second_of_day(finish, "finish")
+    day = second_of_day(depart, "depart"), unmistakable(finish, "finish")
     if day[0] > day[1]:
         raise BadInput(f"finish ({clock(day[1])}) is before depart ({clock(day[0])})")
     if (
@@ -102,7 +102,7 @@ def tour(
     reasons = _hopeless(problem, located)
     possible = np.flatnonzero(pd.isna(reasons))
     plan = solve(problem.of(possible), effort, seed) if len(possible) else {}
-    reasons[possible] = "no vehicle has room or time left for it"
+    reasons[possible] = "the plan found has no room or time left for it"
     has_clock = not (np.isnan(day).all() and np.isnan(windows).all())
     timetable = Timetable(problem, located, reasons, has_clock)
     finder, routes = batch_finder(costing, len(possible))[0], list[Route]()

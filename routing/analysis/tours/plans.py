@@ -59,13 +59,19 @@ class Tour:
             )
         for vehicle, route in zip(self.vehicles.index, self.routes, strict=True):
             path = folder / f"vehicle-{vehicle}"
-            write_table(self.timetable(vehicle), path.with_suffix(".csv"))
+            table, own = self.timetable(vehicle), self.vehicles.loc[vehicle]
+            if "arrives" in own:  # A driver goes by the clock.
+                table = table.drop(columns=["arrival", "departure"])
+            seconds = dict.fromkeys(("arrival", "wait", "departure"), 0)
+            write_table(table.round(seconds), path.with_suffix(".csv"))
+            hours = f", from {own['leaves']} to {own['arrives']}" if "arrives" in own else ""
             lines = (
                 f"{wording.distance(s.length) if s.length else '':>9}  {s.instruction}\n"
                 for s in route.steps
             )
             write_text(
-                path.with_suffix(".txt"), f"Vehicle {vehicle}, {route.timing}\n\n{''.join(lines)}"
+                path.with_suffix(".txt"),
+                f"Vehicle {vehicle}{hours}, {route.timing}\n\n{''.join(lines)}",
             )
             route.save(path.with_suffix(".gpx"))
         write_table(self.unserved, folder / "unserved.csv")

@@ -9,6 +9,7 @@ from routing.support.arrays import Floats, Ints
 
 _TICKS = 10  # In a second. PyVRP counts in whole numbers; rounding is always to the safe side.
 _LEAST_ITERATIONS, _MOST_ITERATIONS = 100, 10_000
+_TO_FIT_ALL = 2000  # Further iterations.
 _FOR_EVER = 10**7  # Seconds.
 _FINEST_LOAD, _DEAREST_LEG = 10**6, 10**5  # The whole numbers for the largest of each.
 
@@ -36,6 +37,15 @@ def _ticks(seconds: Any, rounding: Any) -> Any:
     return rounding(np.round(np.minimum(seconds, _FOR_EVER) * _TICKS, 6)).astype(np.int64)
 
 
+def _whole_loads(demand: Floats, capacities: Floats) -> tuple[Ints, Ints]:
+    """In the largest unit that measures them all. Thirds and sevenths stay exact too."""
+    per_load = 63 * 10.0 ** np.floor(np.log10(_FINEST_LOAD / max(demand.max(), 1e-9)))
+    loads = np.ceil(np.round(demand * per_load, 4)).astype(np.int64)
+    limits = np.floor(np.round(np.minimum(capacities * per_load, loads.sum()), 4)).astype(np.int64)
+    unit = max(np.gcd.reduce(loads), 1)
+    return loads // unit, limits // unit
+
+
 def solve(problem: Problem, effort: float, seed: int) -> dict[int, list[int]]:
     """Each vehicle's stops in order. As many as can be are served, and then at the least cost."""
     import pyvrp
@@ -48,17 +58,11 @@ def solve(problem: Problem, effort: float, seed: int) -> dict[int, list[int]]:
     cost: Any = np.where(
         is_a_leg, np.rint(np.where(is_a_leg, problem.cost, 0) * per_cost), 10 * prize * count
     )
-    largest = max(problem.demand.max(), 1e-9)
-    per_load = 10.0 ** np.floor(np.log10(_FINEST_LOAD / largest))
-    loads = np.ceil(np.round(problem.demand * per_load, 6)).astype(np.int64)
-    limits = np.floor(np.round(np.minimum(kinds * per_load, loads.sum()), 6)).astype(np.int64)
+    loads, limits = _whole_loads(problem.demand, kinds)
     opens, closes = _ticks(problem.windows[:, 0], np.ceil), _ticks(problem.windows[:, 1], np.floor)
-    clients = [
-        pyvrp.Client(stop + 2, [load], [0], service, early, late, prize=prize, required=False)
-        for stop, (load, service, early, late) in enumerate(
-            np.column_stack([loads, _ticks(problem.service, np.ceil), opens, closes]).tolist()
-        )
-    ]
+    needs = np.column_stack([loads, _ticks(problem.service, np.ceil), opens, closes]).tolist()
+    # With both ends free, a vehicle for every stop would cost nothing.
+    hire = 0 if cost[0].any() or cost[:, 1].any() else 2 * _DEAREST_LEG
     hours = {
         "tw_early": _ticks(problem.day[0], np.ceil),
         "tw_late": _ticks(problem.day[1], np.floor),
@@ -66,24 +70,30 @@ def solve(problem: Problem, effort: float, seed: int) -> dict[int, list[int]]:
     }
     fleet = [
         pyvrp.VehicleType(
-            min(int((problem.capacities == kind).sum()), count), [limit], 0, 1, **hours
+            min(int((problem.capacities == kind).sum()), count), [limit], 0, 1, hire, **hours
         )
         for kind, limit in zip(kinds, limits.tolist(), strict=True)
     ]
-    data = pyvrp.ProblemData(
-        [pyvrp.Location(0, 0)] * (count + 2),
-        clients,
-        [pyvrp.Depot(0), pyvrp.Depot(1)],
-        fleet,
-        [cost.astype(np.int64)],
-        [_ticks(problem.time, np.ceil)],
-    )
     params = pyvrp.SolveParams(penalty=pyvrp.PenaltyParams(max_penalty=4.0 * prize))
-    stop = MaxIterations(int(effort * min(_LEAST_ITERATIONS + count**2 / 60, _MOST_ITERATIONS)))
-    with warnings.catch_warnings(action="ignore"):
-        best = pyvrp.solve(
-            data, stop, seed, False, params=params, initial_solution=pyvrp.Solution(data, [])
-        ).best
+    iterations = int(effort * min(_LEAST_ITERATIONS + count**2 / 60, _MOST_ITERATIONS))
+
+    def search(stop: Any, required: bool) -> Any:
+        clients = [
+            pyvrp.Client(at + 2, [load], [0], *times, prize=prize, required=required)
+            for at, (load, *times) in enumerate(needs)
+        ]
+        places, depots = [pyvrp.Location(0, 0)] * (count + 2), [pyvrp.Depot(0), pyvrp.Depot(1)]
+        matrices = [cost.astype(np.int64)], [_ticks(problem.time, np.ceil)]
+        data = pyvrp.ProblemData(places, clients, depots, fleet, *matrices)
+        empty = None if required else pyvrp.Solution(data, [])
+        with warnings.catch_warnings(action="ignore"):
+            return pyvrp.solve(data, stop, seed, False, params=params, initial_solution=empty).best
+
+    best = search(MaxIterations(iterations), required=False)
+    if best.num_clients() < count and problem.demand.sum() <= problem.capacities.sum() * (1 + 1e-9):
+        # A tight fit is found by way of plans that break the limits, not of those that skip stops.
+        whole = search(MaxIterations(iterations + _TO_FIT_ALL), required=True)
+        best = whole if whole.is_feasible() and whole.distance() < 10 * prize * count else best
     free = [np.flatnonzero(problem.capacities == kind).tolist() for kind in kinds]
     plan = {
         free[route.vehicle_type()].pop(0): [visit.idx for visit in route if visit.is_client()]

@@ -40,7 +40,7 @@ class Timetable:
         arrives = np.append(sets_off, leaves[:-1]) + legs[:-1]
         numbers = np.arange(1, len(order) + 1)
         self._stops[order] = np.column_stack(
-            [numbers * 0 + vehicle, numbers, arrives, begins - arrives, leaves]
+            [numbers * 0 + vehicle, numbers, arrives, (begins - arrives).round(6) + 0.0, leaves]
         )
         self._reasons[order] = None
         figures = len(order), problem.demand[order].sum(), route.time, route.length
@@ -67,6 +67,6 @@ class Timetable:
         if (given := located.given.table) is not None and given.ndim == 2:
             own = given.select_dtypes(exclude="geometry")
             stops = stops.assign(
-                **{str(name): own[name].array for name in own if name not in stops}
+                **{str(name) + "_given" * (name in stops): own[name].array for name in own}
             )
         return GeoDataFrame(stops, geometry=located.geometry()), vehicles

@@ -39,6 +39,15 @@ def second_of_day(given: Any, where: str) -> float:
     return 60.0 * minute
 
 
+def unmistakable(given: Any, where: str) -> float:
+    """The same, but it refuses what is the night by the clock and the afternoon by habit."""
+    second = second_of_day(given, where)
+    if hour := re.fullmatch(r"([1-6])(\D\d\d?)?", str(given).strip()):
+        either = f"0{hour[1]}:00 or {hour[1]} pm"
+        raise BadInput(f"{where} has {given!r}, which may be early or late; write {either}")
+    return second
+
+
 def clock(seconds: float) -> str:
     days, minute = divmod(int(seconds + 1e-6) // 60, 1440)
     return f"{minute // 60:02}:{minute % 60:02}" + f" +{days}" * (days > 0)
@@ -46,16 +55,22 @@ def clock(seconds: float) -> str:
 
 def _window(given: Any, where: str) -> tuple[float, float]:
     text = str(given).strip().lower().removeprefix("between ")
+    text = re.sub(
+        "^not? (later than|after)", "by", re.sub("^not? (earlier than|before)", "from", text)
+    )
     if text in _ANY_TIME:
         return np.nan, np.nan
     one = re.fullmatch(r"(?:(before|by|until|<=?)|after|from|>=?)\s*(.+)", text)
     if one and not re.search(_BETWEEN, one[2]):
-        limit = second_of_day(one[2], where)
+        limit = unmistakable(one[2], where)
         return (np.nan, limit) if one[1] else (limit, np.nan)
     ends = re.split(_BETWEEN, text.removeprefix("from "))
     if len(ends) != 2:
         raise BadInput(f"{where} is {given!r}; write one window, such as 09:00-12:00 or before 10")
     opens, closes = (second_of_day(end, where) for end in ends)
+    if closes < DAY / 2 and "a" not in text:
+        unmistakable(ends[1], where)
+        unmistakable(ends[0], where)
     if "p" in ends[1] and not re.search("[ap]", ends[0]) and opens + DAY / 2 < closes:
         opens += DAY / 2  # As in 2-4 pm.
     return opens, closes
@@ -83,12 +98,16 @@ def windows_of(stops: Located, window: Any, earliest: Any, latest: Any) -> Float
         cells = zip(_cells(stops, given, argument), labels, strict=True)
         return [reader(cell, f"{argument} of stop {label!r}") for cell, label in cells]
 
+    columns = {"window": window, "earliest": earliest, "latest": latest}
+    cells = (cell for name, given in columns.items() for cell in _cells(stops, given, name))
+    if len(dates := sorted(set(re.findall(r"\d{4}-\d\d-\d\d", " ".join(map(str, cells)))))) > 1:
+        raise BadInput(f"a tour is of one day, but the stops have {dates[0]} and {dates[1]}")
     if window is not None:
         checks.unused("and window are two ways to say one thing", earliest=earliest, latest=latest)
         windows = np.array(read(_window, window, "window"), float).reshape(-1, 2)
     else:
         ends = (
-            read(second_of_day, *given) for given in ((earliest, "earliest"), (latest, "latest"))
+            read(unmistakable, *given) for given in ((earliest, "earliest"), (latest, "latest"))
         )
         windows = np.column_stack(list(ends))
     for stop in np.flatnonzero(windows[:, 0] > windows[:, 1])[:1].tolist():

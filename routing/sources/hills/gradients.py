@@ -7,7 +7,8 @@ import numpy as np
 
 from routing.profiles.profile import Profile
 from routing.profiles.tag_values import has_any, lowered
-from routing.profiles.way_classes import CARRIERS, way_class
+from routing.streets.signs import CARRIERS
+from routing.profiles.way_classes import way_class
 from routing.streets.heights import Heights
 from routing.streets.layout import EdgeValues, Layout
 from routing.streets.tags import Tags

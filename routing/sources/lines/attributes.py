@@ -10,7 +10,7 @@ from routing.profiles import MODES
 from routing.profiles.countries import country_at
 from routing.profiles.profile import profile
 from routing.profiles.tag_values import speed_limit
-from routing.profiles.way_classes import CARRIERS
+from routing.streets.signs import CARRIERS
 from routing.profiles.way_rules import way_keys
 from routing.support import checks
 from routing.support.arrays import Floats

@@ -11,7 +11,8 @@ import shapely
 from shapely.geometry.base import BaseGeometry
 
 from routing.profiles.profile import Profile
-from routing.profiles.way_classes import CARRIERS, OTHER_WAYS
+from routing.streets.signs import CARRIERS
+from routing.profiles.way_classes import OTHER_WAYS
 from routing.sources import area as areas
 from routing.sources.assembly import BuildOptions
 from routing.sources.osm import scenery
