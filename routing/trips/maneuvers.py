@@ -45,7 +45,10 @@ def maneuvers(tables: Any, edge: Ints, metres: Floats, near_side: int) -> Ints:
     count, at, told = 1, 1, edge[0]  # The traveller believes to be on the road of edge `told`.
     while at < len(edge):
         kind, onto, angle, number = _maneuver(leg, at, told)
-        if kind != NOTHING:
+        is_right_after = count > 1 and metres[found[count - 1, 0] : at].sum() < _PASSING_NAME
+        if kind == CONTINUE and is_right_after and not _is_same_road(leg.roads, told, edge[onto]):
+            found[count - 1, 2], told = onto, edge[onto]  # The step before can name it.
+        elif kind != NOTHING:
             found[count] = at, kind, onto, int(np.sign(angle) * np.ceil(abs(angle))), number
             count, told = count + 1, edge[onto]
         at = onto + 1
