@@ -12,7 +12,7 @@ from typing import Annotated, Any, NoReturn
 import typer
 import typer.core
 
-from routing.cli import analysis, batches, decisions, networks, traces, trips
+from routing.cli import analysis, batches, decisions, networks, serving, traces, trips
 from routing.support.errors import RoutingError
 from routing.support.notices import logger, printable
 
@@ -38,6 +38,7 @@ _COMMANDS = (
     decisions.site,
     traces.match,
     traces.speeds,
+    serving.serve,
     networks.build,
     networks.info,
     networks.profile,

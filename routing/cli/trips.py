@@ -10,8 +10,9 @@ from routing.cli import options
 from routing.cli.job import Job
 from routing.cli.options import algorithms_option, output_option
 from routing.cli.printing import print_json, print_table, write_file, write_page
+from routing.cli.serving import run_server
 from routing.cli.wiring import on_a_network
-from routing.support import wording
+from routing.support import checks, wording
 from routing.support.notices import notify
 
 # From La Serena's Plaza de Armas across the bay to Coquimbo.
@@ -19,14 +20,21 @@ _DEMO_TRIP = ((-29.9027, -71.2519), (-29.9673, -71.3376))
 
 
 def demo(
-    output: Annotated[Path, output_option(*options.PAGES)] = Path("la-serena.html"),
+    output: Annotated[Path | None, output_option(*options.PAGES)] = None,
     title: options.Title = None,
     theme: options.Theme = None,
+    live: Annotated[bool, typer.Option("--live", help="Open the explorer on it.")] = False,
 ) -> None:
-    """Contrast uniform-cost search and A* on a trip across La Serena."""
+    """Contrast uniform-cost search and A* on a trip across La Serena, in la-serena.html."""
+    if live:
+        checks.unused("is for a saved page, not --live", output=output, title=title, theme=theme)
+        start, goal = (f"{lat},{lon}" for lat, lon in _DEMO_TRIP)
+        opening = f"from={start}&to={goal}&weight=length"
+        run_server([routing.load("la-serena")], port=0, opening=opening)
+        return
     comparison = routing.compare(routing.load("la-serena"), *_DEMO_TRIP, weight="length")
     _print_comparison(comparison)
-    write_page(comparison, output, title=title, theme=theme)
+    write_page(comparison, output or Path("la-serena.html"), title=title, theme=theme)
 
 
 @on_a_network("weight", "scenario", "snapping", "approach", "page")

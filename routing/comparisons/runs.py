@@ -56,7 +56,7 @@ class Run:
             return explore(self.costing, found, np.zeros(len(found.expanded)), None)
         sources, targets, goal, _ = self._query
         estimate = estimates(method.priority(self.costing.graph, targets, goal), found.expanded)
-        estimate /= method.inflation if method.algorithm == "weighted-astar" else 1
+        estimate /= (method.inflation or 1) if method.algorithm == "weighted-astar" else 1
         return explore(self.costing, found, estimate, (sources, targets))
 
     def figures(self, least_cost: float) -> dict[str, float]:

@@ -18,29 +18,43 @@ from routing.support.arrays import Ints, run_starts
 
 MAX_JUNCTIONS, MAX_BINS = 100_000, 60_000
 
+SEARCH_SCRIPTS = ("playback", "heat", "panel", "searches")
+
 _OUTLIERS = 0.01  # The share of junctions at each side that the first view may leave out.
 
 
 def comparison_page(comparison: Comparison, look: Look) -> Page:
-    net, runs = comparison.network, comparison.runs
-    explorations = {name: run.exploration() for name, run in runs.items()}
-    base = BaseMap(net, _window(comparison, list(explorations.values())))
-    side = _bin_side(base, net.layout.junctions, list(explorations.values()))
-    panels = [_panel(base, runs[name], explored, side) for name, explored in explorations.items()]
-    cards = [_card(run) | comparison.figures[name] for name, run in runs.items()]
+    explorations = [run.exploration() for run in comparison.runs.values()]
+    base = BaseMap(comparison.network, _window(comparison, explorations))
+    data = searches_data(comparison, base, explorations)
+    side = data["binSide"]
     return Page(
         "comparison",
         comparison.verdict,
         base,
         look,
-        data={"panels": panels, "binSide": side, "unit": _unit(comparison)},
+        data=data,
         context={
             "comparison": comparison,
-            "cards": cards,
+            "cards": cards_of(comparison),
             "bin_size": side and wording.distance(side * base.grid.metres),
         },
-        scripts=("playback", "heat", "panel"),
+        scripts=SEARCH_SCRIPTS,
     )
+
+
+def searches_data(
+    comparison: Comparison, base: BaseMap, explorations: list[Exploration]
+) -> dict[str, Any]:
+    """For the class Searches in assets/searches.js."""
+    side = _bin_side(base, comparison.network.layout.junctions, explorations)
+    runs = zip(comparison.runs.values(), explorations, strict=True)
+    panels = [_panel(base, run, explored, side) for run, explored in runs]
+    return {"panels": panels, "binSide": side, "unit": _unit(comparison)}
+
+
+def cards_of(comparison: Comparison) -> list[dict[str, Any]]:
+    return [_card(run) | comparison.figures[name] for name, run in comparison.runs.items()]
 
 
 def _unit(comparison: Comparison) -> str:
@@ -76,7 +90,7 @@ def _panel(base: BaseMap, run: Run, explored: Exploration, side: int) -> dict[st
         x, y = (z[first] // side * side + side // 2 for z in (x, y))
     ends = (layout.streets.start[base.streets], layout.streets.end[base.streets])
     street_step = np.maximum(explored.step[ends[0]], explored.step[ends[1]])
-    factors = {"greedy": [0, 1], "weighted-astar": [1, run.route.bound]}
+    factors = {"greedy": [0, 1], "weighted-astar": [1, run.method and run.method.inflation]}
     return {
         "steps": run.junctions,
         "countsEdges": algorithm == "bfs",

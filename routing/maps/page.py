@@ -44,6 +44,7 @@ _STYLES = (
     "route.css",
     "study.css",
     "diagram.css",
+    "explorer.css",
 )
 
 _templates = jinja2.Environment(
@@ -191,6 +192,11 @@ class Page(folium.Map):
             write_text(outfile, self.get_root().render(**kwargs))
         else:
             super().save(outfile, close_file, **kwargs)
+
+
+def page_part(macro: str, *arguments: Any) -> str:
+    """One of those in parts.html."""
+    return str(getattr(_templates.get_template("parts.html").module, macro)(*arguments))
 
 
 def _figure_of(element: Element) -> Figure:

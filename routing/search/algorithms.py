@@ -74,12 +74,12 @@ class Method:
 
     def __post_init__(self) -> None:
         checks.one_of(self.algorithm, "algorithm", tuple(SEARCHES))
-        checks.number(self.inflation, "inflation", "a factor", 1, 1_000_000)
+        checks.number(self.inflation, "inflation", "a factor", 0, 1_000_000)
 
     @property
     def bound(self) -> float:
         """The cost found is at most this many times the least, given an admissible heuristic."""
-        return SEARCHES[self.algorithm].bound or float(self.inflation)
+        return SEARCHES[self.algorithm].bound or max(float(self.inflation), 1.0)
 
     def order(self) -> str:
         """What the frontier is ordered by, in words."""

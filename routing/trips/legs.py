@@ -23,6 +23,11 @@ class Stretches(NamedTuple):
     end: Floats
     delay: Floats  # Before the edge.
 
+    def amounts(self, rates: Rates) -> Floats:
+        """How much of something each has."""
+        nothing = np.zeros(len(self.first) - 1)
+        return _amounts(tuple(self), nothing, nothing, *rates)[0]
+
 
 class Legs(NamedTuple):
     """A leg for each pair of points."""

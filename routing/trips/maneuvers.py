@@ -163,11 +163,18 @@ def _at_junction(leg: _Leg, at: int, told: int) -> Maneuver:
         and (is_junction or is_renamed)
     ):
         return Maneuver(MERGE, at, 0.0, 0) if side == np.inf else Maneuver(KEEP, at, side, 0)
+    if _is_fast(roads, before) and _is_fast(roads, after) and side < np.inf:
+        return Maneuver(KEEP, at, side, 0)
     if abs(angle) > SLIGHT and (may_miss_bend or (not stays and (is_junction or is_renamed))):
         return Maneuver(TURN, at, angle, 0)
     if side < np.inf:
         return Maneuver(KEEP, at, side, 0)
-    if abs(angle) > STRAIGHT and is_junction and (is_renamed or leaves_road) and not stays:
+    if (
+        abs(angle) > STRAIGHT
+        and is_junction
+        and (is_renamed or leaves_road or may_miss_bend)
+        and not stays
+    ):
         return Maneuver(TURN, at, angle, 0)
     return Maneuver(CONTINUE if is_renamed or leaves_road else NOTHING, at, 0.0, 0)
 
@@ -239,9 +246,9 @@ def _round(leg: _Leg, entry: int) -> Maneuver:
         turns_back = roads.street[before] == roads.street[after] and before != after
         own = -180 if turns_back else leg.near_side * _angle(roads, before, after)
         for other in _other_ways(leg, at):
-            passed += (
-                not roads.is_ring[other] and leg.near_side * _angle(roads, before, other) > own
-            )
+            is_driveway = roads.rank[other] == SERVICE > max(roads.rank[before], roads.rank[after])
+            is_exit = not (roads.is_ring[other] or is_driveway)
+            passed += is_exit and leg.near_side * _angle(roads, before, other) > own
         if not roads.is_ring[after]:
             return Maneuver(ROUNDABOUT, at, _angle(roads, leg.edge[entry - 1], after), passed + 1)
     kind = NOTHING if roads.is_ring[leg.edge[entry - 1]] else ROUNDABOUT

@@ -20,6 +20,7 @@ SECTIONS = (
     "circumstances",
     "traces",
     "decisions",
+    "serving",
     "pages",
     "sizes",
     "large",

@@ -183,7 +183,7 @@ def test_searches_leave_nothing_behind_even_across_threads(la_serena):
         ({"heuristic": [0]}, "a value per vertex"),
         ({"heuristic": [0, np.nan]}, "NaN"),
         ({"heuristic": {0: 1}}, "no value for the vertex 1"),
-        ({"inflation": 0.5}, "inflation"),
+        ({"inflation": -0.5}, "inflation"),
     ],
 )
 def test_bad_options_are_refused(options, message):

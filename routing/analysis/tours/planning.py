@@ -125,6 +125,24 @@ def tour(
     return found
 
 
+def quickest_order(
+    net: Network, costing: Costing, places: Snaps, start: int | None, end: int | None
+) -> list[int]:
+    """All the places for one vehicle, with its `start` and `end` among them if it has any."""
+    before, after = ([] if fixed is None else [fixed] for fixed in (start, end))
+    free = [at for at in range(len(places.street)) if at not in (start, end)]
+    if not free:
+        return before + after
+    rows = places.take(np.array(before + after + free))
+    cost, time = _matrices(net, costing, rows, bool(before), bool(after))
+    none, always = np.zeros(len(free)), np.tile([0, np.inf], (len(free), 1))
+    problem = Problem(cost, time, none, none, always, np.ones(1), (0, np.inf), np.inf)
+    order = solve(problem, 1, 0).get(0, [])
+    if len(order) < len(free):
+        raise NoRoute("no one route visits all the places")
+    return before + [free[at] for at in order] + after
+
+
 def _capacities(vehicles: int | None, capacity: Any) -> Floats:
     each = as_floats(np.inf if capacity is None else capacity, "capacity")
     count = (

@@ -1,6 +1,6 @@
 // The streets that a scenario closed, slowed, sped up or added.
 
-const SPECK_PIXELS = 24, MANY_STREETS = 300;
+const SPECK_PIXELS = 24, MANY_STREETS = 300, OVER_THE_RESULT = 450;
 
 /** Dashes would start afresh on every short street, so a barrier's checks belong to the page. */
 function barrierPattern(context) {
@@ -21,14 +21,17 @@ class Change {
   addTo(map) {
     const { kind, lines, spots } = this, isClosed = kind === "closed";
     if (!lines.end.length) return;
-    new Sheet(map, `${kind}-streets`, isClosed && !map.showsChange ? 450 : 225, (sheet) => {
-      const [outer, inner] = isClosed ? [4.6, 3.2] : [7.5, 5], least = lines.end.length > MANY_STREETS ? 0.55 : 1.1;
-      lines.stroke(sheet, lines.all, palette()[kind], outer, least * outer);
-      lines.stroke(sheet, lines.all, isClosed ? barrierPattern(sheet.context) : palette().halo, inner, least * inner);
-      this.ringSpecks(sheet);
-    });
+    new Sheet(map, `${kind}-streets`, isClosed && !map.showsChange ? OVER_THE_RESULT : 225, (sheet) => this.paint(sheet));
     const say = (name) => (name ? `${name}: ${kind}` : kind);
     map.labels.first.push((labels) => labels.spots(spots, "700 12px", kind, { gap: 15, say }));
+  }
+
+  paint(sheet) {
+    const { kind, lines } = this, isClosed = kind === "closed";
+    const [outer, inner] = isClosed ? [4.6, 3.2] : [7.5, 5], least = lines.end.length > MANY_STREETS ? 0.55 : 1.1;
+    lines.stroke(sheet, lines.all, palette()[kind], outer, least * outer);
+    lines.stroke(sheet, lines.all, isClosed ? barrierPattern(sheet.context) : palette().halo, inner, least * inner);
+    this.ringSpecks(sheet);
   }
 
   /** What is too short to be seen at this zoom gets a ring. */

@@ -4,21 +4,33 @@ const ORDER_SHADES = 64;
 const FEW_NODES = 1000; // So few are drawn one by one at any zoom.
 const STREET_LEVEL = 14; // The detail from which streets lie over the heat.
 
+/** The streets that have a step, by a counting sort. */
+function inOrderOf(streetStep, lastStep) {
+  const next = new Int32Array(lastStep + 2);
+  for (const step of streetStep) if (step) next[step + 1]++;
+  for (let step = 1; step < next.length; step++) next[step] += next[step - 1];
+  const streets = new Int32Array(next.at(-1));
+  streetStep.forEach((step, street) => { if (step) streets[next[step]++] = street; });
+  return streets;
+}
+
 class Panel {
-  constructor(map, search, nodes, streetStep, shared) {
-    Object.assign(this, { map, search, nodes, streetStep, shared });
-    this.card = map.getContainer().parentElement;
-    this.explored = Int32Array.from(streetStep.keys()).filter((street) => streetStep[street])
-      .sort((a, b) => streetStep[a] - streetStep[b]);
-    this.heat = elementLayer(map, element("canvas"), "heat", 220).setBounds(shared.heat.bounds);
-    this.route = drawRoute(search.route);
-    this.steps = search.steps;
+  constructor(map, shared) {
+    Object.assign(this, { map, shared, card: map.getContainer().parentElement });
+    this.load(NO_SEARCH, NO_ARRAYS);
+    this.heat = elementLayer(map, element("canvas"), "heat", 220);
     this.streetSheet = new Sheet(map, "explored", 230, (sheet) => this.paintStreets(sheet, 0));
     this.frontierSheet = new Sheet(map, "frontier", 240, (sheet) => this.paintFrontier(sheet));
-    drawPins(map, [[search.route.line[0], search.route.line.at(-1)]]);
-    map.labels.lines.push(search.route.line);
     map.describe = (place, reach) => this.describe(place, reach);
     map.on("zoomend", () => this.stack());
+  }
+
+  load(search, { nodes, streetStep }) {
+    Object.assign(this, { search, nodes, streetStep, steps: search.steps, explored: inOrderOf(streetStep, search.steps) });
+    this.heat?.setBounds(this.shared.heat.bounds);
+    this.route?.remove();
+    this.route = drawRoute(search.route);
+    this.map.labels.lines = [search.route.line];
   }
 
   /** Going forward paints only the streets that are new. */
@@ -36,7 +48,7 @@ class Panel {
     this.frontierSheet.clear();
     this.paintFrontier(this.frontierSheet);
     if (arrived) this.route.addTo(this.map); else this.route.remove();
-    showProgress(this.card, steps, this.search.steps);
+    if (this.search !== NO_SEARCH) showProgress(this.card, steps, this.search.steps);
   }
 
   /** From afar streets would only dull the heat. Near by they are what one steers by. */
@@ -58,6 +70,7 @@ class Panel {
 
   paintStreets(sheet, after) {
     const { streets, lastStep, view } = this.shared;
+    if (!this.steps) return;
     if (this.search.binned && view === "order") this.paintBins(sheet, after);
     for (let shade = 0; shade < ORDER_SHADES; shade++) {
       const from = Math.max(after, (lastStep * shade) / ORDER_SHADES);

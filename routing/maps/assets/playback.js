@@ -5,10 +5,10 @@ const PLAY_SECONDS = 12; // For the longest search.
 /** `show` is called with each step. `slowest` is in steps a second. */
 function wirePlayback(show, slowest, fastest = Infinity) {
   const slider = document.querySelector("#step"), button = document.querySelector("#play");
-  const lastStep = Number(slider.max);
-  let position = lastStep, request = null;
+  let lastStep = Number(slider.max), position = lastStep, request = null;
 
   function goTo(steps) {
+    lastStep = Number(slider.max);
     position = Math.min(Math.max(steps, 0), lastStep);
     slider.value = page.step = Math.floor(position);
     document.querySelector("#step-number").textContent = page.step.toLocaleString("en");
@@ -42,7 +42,7 @@ function wirePlayback(show, slowest, fastest = Infinity) {
   button.addEventListener("click", () => setPlaying(request === null));
   slider.addEventListener("input", () => jumpTo(slider.valueAsNumber));
   document.addEventListener("keydown", (event) => {
-    if (event.ctrlKey || event.metaKey || event.altKey) return;
+    if (event.ctrlKey || event.metaKey || event.altKey || event.target.closest("form, .pin")) return;
     const stride = event.shiftKey ? Math.ceil(lastStep / 100) : 1;
     const target = { ArrowLeft: page.step - stride, ArrowRight: page.step + stride, Home: 0, End: lastStep }[event.key];
     // Arrows belong to a map or the switch, and space to a button, while that has the focus.

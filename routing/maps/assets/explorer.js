@@ -1,0 +1,71 @@
+// The live page: it asks the server about its state, and shows the answer.
+
+const NO_SPOTS = { end: [], x: [], y: [] };
+
+async function ask(question, query) {
+  try {
+    return await (await fetch(`explorer/${question}?${query}`)).json();
+  } catch {
+    return { problem: "The server does not answer. Is it still running?" };
+  }
+}
+
+/** Only one `work` runs at a time, and then again if it was called meanwhile: so none can overtake. */
+function oneAtATime(work) {
+  let isWanted = false, isBusy = false;
+  return async () => {
+    isWanted = true;
+    if (isBusy) return;
+    isBusy = true;
+    try {
+      while (isWanted) { isWanted = false; await work(); }
+    } finally {
+      isBusy = false;
+    }
+  };
+}
+
+openPage(async (base) => {
+  const searches = new Searches(base.streets), tripViews = new TripViews(), heading = document.querySelector("h1");
+  let closures = null;
+  const closureSheets = page.maps.map((map) => new Sheet(map, "closures", OVER_THE_RESULT, (sheet) => closures?.paint(sheet)));
+
+  const update = oneAtATime(async () => {
+    const { query } = choices, { from, to } = choices.state, answer = await ask("view", query);
+    heading.textContent = answer.problem ?? answer.heading;
+    heading.className = answer.problem ? "problem" : "";
+    document.querySelectorAll(".card").forEach((card, at) => (card.innerHTML = answer.cards?.[at] ?? ""));
+    if (answer.ends && query === choices.query) follow(answer.ends, [from, to]);
+    if (answer.closed) closures = new Change("closed", { lines: await unpack(answer.closed), spots: NO_SPOTS });
+    await searches.load(answer);
+    tripViews.show(answer);
+    for (const sheet of closureSheets) { sheet.clear(); sheet.paint(sheet); }
+    settleSoon();
+    document.body.dataset.shown = query;
+  });
+  const choices = new Choices(base.streets.names, update);
+  const ends = [new End("start", "Start", (from) => choices.set({ from })), new End("goal", "Goal", (to) => choices.set({ to }))];
+
+  /** The view moves only for an end that was named, and lies outside it. */
+  function follow(places, texts) {
+    ends.forEach((end, at) => end.follow(texts[at], places[at]));
+    const isInView = places.every((place) => firstMap.getBounds().contains(place));
+    const isNamed = texts.some((text, at) => text !== page.texts?.[at] && text !== asText(ends[at].pins[0].getLatLng()));
+    if (!page.texts || (isNamed && !isInView)) {
+      const window = L.latLngBounds(places).pad(0.7);
+      page.window = () => window;
+      fitViews();
+    }
+    page.texts = texts;
+  }
+
+  for (const map of page.maps) {
+    map.doubleClickZoom.disable();
+    map.on("click", async ({ latlng }) => {
+      if (!base.streets.nearest(latLngToGrid(latlng), POINTING_PIXELS / pixelsPerUnit(map))) return;
+      const { middle } = await ask("street", `at=${asText(latlng)}`);
+      if (middle) choices.toggleClosed(middle);
+    });
+  }
+  await update();
+});

@@ -1,0 +1,1 @@
+"""The live explorer, and OSRM's HTTP interface."""

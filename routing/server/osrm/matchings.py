@@ -1,0 +1,46 @@
+"""A matched trace as OSRM's matchings, which are routes with a leg from fix to fix."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from routing.streets.network import Network
+from routing.support.arrays import Floats, Ints, offsets, ranges
+from routing.traces.lenient_graph import lenient_graph
+from routing.traces.matched import Matched
+from routing.trips.legs import Stretches
+
+
+def legal_runs(matched: Matched) -> Iterator[Ints]:
+    """The fixes of each matching. One ends at a gap, and where the trace goes the wrong way."""
+    travelled = matched.travelled
+    is_legal = lenient_graph(matched.network.costing("time"))[0].is_legal[travelled.course]
+    run = np.cumsum(travelled.opens | ~is_legal)
+    fixes = np.flatnonzero((matched.stretch >= 0) & is_legal[matched.stretch])
+    for own in np.split(fixes, np.flatnonzero(np.diff(run[matched.stretch[fixes]])) + 1):
+        if len(own) > 1:
+            yield own
+
+
+def legs_between(matched: Matched, fixes: Ints) -> Stretches:
+    net, travelled = matched.network, matched.travelled
+    at = np.maximum.accumulate(matched.stretch[fixes])
+    sizes = np.diff(at) + 1
+    stretch, first = ranges(at[:-1], sizes)[1], offsets(sizes)
+    begin, end, edge = travelled.begin[stretch], travelled.end[stretch], matched.edge[stretch]
+    begin[first[:-1]], end[first[1:] - 1] = matched.metres[fixes[:-1]], matched.metres[fixes[1:]]
+    whole = net.layout.street_metres[travelled.course[stretch] >> 1].clip(1e-9)
+    begin, end = (begin / whole).clip(0, 1), (np.maximum(begin, end) / whole).clip(0, 1)
+    delay = _delays(net, edge)
+    delay[first[:-1]] = 0
+    return Stretches(first, edge, begin, end, delay)
+
+
+def _delays(net: Network, edge: Ints) -> Floats:
+    """Of the turn onto each edge from the one before."""
+    moves, first = net.moves, net.topology.first_move
+    state = moves.after_start[edge[:-1]]
+    turn, move = ranges(first[state], np.where(state < 0, 0, first[state + 1] - first[state]))
+    delay, is_taken = np.zeros(len(edge)), moves.edge[move] == edge[turn + 1]
+    delay[turn[is_taken] + 1] = moves.delay[move[is_taken]]
+    return delay

@@ -1,0 +1,117 @@
+"""Directions, and the server beside osrm-routed, on Porto."""
+
+import re
+import socket
+import subprocess
+import sys
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import osrm
+import requests
+
+import routing
+
+from .engines import osrm_engine
+from .harness import heading, in_turns, ratio_row
+from .inputs import Inputs
+
+
+@contextmanager
+def listening(*command: Any) -> Iterator[int]:
+    with socket.create_server(("127.0.0.1", 0)) as free:
+        port = free.getsockname()[1]
+    quiet: Any = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
+    with subprocess.Popen([*map(str, command), "--port", str(port)], **quiet) as process:
+        try:
+            while process.poll() is None:
+                try:
+                    requests.get(f"http://127.0.0.1:{port}/nearest/v1/car/-8.6,41.15", timeout=300)
+                    break
+                except requests.ConnectionError:
+                    time.sleep(0.2)
+            yield port
+        finally:
+            process.terminate()
+
+
+def _fetch_all(port: int, paths: list[str]) -> None:
+    """One after another, by a client that does little. osrm-routed hangs up after 512."""
+    for start in range(0, len(paths), 500):
+        with socket.create_connection(("127.0.0.1", port)) as line:
+            for path in paths[start : start + 500]:
+                headers = "Host: localhost\r\nConnection: keep-alive\r\n"
+                line.sendall(f"GET {path} HTTP/1.1\r\n{headers}\r\n".encode())
+                head, _, body = line.recv(2**20).partition(b"\r\n\r\n")
+                left = int(re.findall(rb"(?i)content-length: (\d+)", head)[0]) - len(body)
+                assert head[9:12] == b"200", body
+                while left:
+                    left -= len(line.recv(2**20))
+
+
+def _coordinates(points: Any) -> str:
+    return ";".join(f"{lon:.6f},{lat:.6f}" for lat, lon in points)
+
+
+def run(inputs: Inputs) -> None:
+    net, engine = routing.prepare(inputs.network("porto")), osrm_engine(inputs, "porto")[1]
+    ends = inputs.residential_points("porto", 6000).reshape(2, -1, 2)
+    trips = ends[:, np.isfinite(routing.routes(net, *ends, geometry=False)["time"])].swapaxes(0, 1)
+    rounds = [part.tolist() for part in np.split(trips[:2500], 5)]
+
+    def by_osrm(some: Any) -> None:
+        for trip in some:
+            engine.Route(
+                osrm.RouteParameters(coordinates=[tuple(end[::-1]) for end in trip], steps=True)
+            )
+
+    heading("Directions and the server")
+    seconds, _ = in_turns(
+        {
+            "theirs": by_osrm,
+            "ours": lambda some: [routing.route(net, *trip).steps[0] for trip in some],
+        },
+        rounds,
+    )
+    ratio_row(
+        "A route with its steps, in the library",
+        "OSRM",
+        seconds["theirs"] / 500,
+        seconds["ours"] / 500,
+        2,
+        4,
+    )
+
+    net.save(saved := inputs.scratch / "porto.routing")
+    routed = (
+        Path(osrm.__file__).parent / "bin/osrm-routed",
+        inputs.scratch / "osrm-drive/porto.osrm",
+    )
+    with (
+        listening(*routed, "--ip", "127.0.0.1", "--threads", 1, "--verbosity", "NONE") as theirs,
+        listening(sys.executable, "-m", "routing", "serve", saved) as ours,
+    ):
+        servers: Any = {"theirs": partial(_fetch_all, theirs), "ours": partial(_fetch_all, ours)}
+        for work, query, floor, aim in (("", "", 1.5, 3), (", with steps", "?steps=true", 1.2, 2)):
+            paths = [
+                [f"/route/v1/car/{_coordinates(trip)}{query}" for trip in some] for some in rounds
+            ]
+            seconds, _ = in_turns(servers, paths)
+            ratio_row(
+                f"A route over HTTP{work}",
+                "osrm-routed",
+                seconds["theirs"] / 500,
+                seconds["ours"] / 500,
+                floor,
+                aim,
+            )
+        tables = [[f"/table/v1/car/{_coordinates(some)}"] for some in np.split(trips[:2000, 0], 20)]
+        seconds, _ = in_turns(servers, tables)
+        ratio_row(
+            "A 100 x 100 table over HTTP", "osrm-routed", seconds["theirs"], seconds["ours"], 3, 10
+        )

@@ -1,0 +1,67 @@
+import pytest
+
+import routing
+
+ONE_WAY = {"oneway": "yes"}
+
+
+def told(t, start, goal, **options):
+    steps = routing.route(t.load(**options), t[start], t[goal], snap_to="nearest").steps
+    return [step.instruction for step in steps[:-1]]
+
+
+def test_a_u_turn_across_a_median_is_one_step(town):
+    avenue = {"name": "Avenue", **ONE_WAY}
+    t = town("F.......E...D\nA.......B...C", {"ABC": avenue, "DEF": avenue, "BE": {}}, step=15)
+    assert told(t, "A", "F") == ["Head east on Avenue", "Make a U-turn on Avenue"]
+
+
+def test_an_exit_that_runs_straight_on_is_told_with_its_sign(town):
+    ramp = {"highway": "motorway_link", "destination": "Gaia;Porto", "destination:ref": "N 1"}
+    ways = {"ABC": {"highway": "motorway", "ref": "A 1"}, "BD": ramp}
+    t = town("......C\n\n\nA...B.....D", ways, {"B": {"highway": "motorway_junction", "ref": "12"}})
+    assert told(t, "A", "D")[1:] == ["Take exit 12 on the right towards N 1: Gaia / Porto"]
+    assert told(t, "A", "C")[1:] == ["Keep left to stay on A 1"]
+
+
+def test_a_bend_and_a_bridge_get_no_step(town):
+    main = {"name": "Main", "highway": "primary"}
+    bridge = main | {"name": "Old Bridge", "bridge": "yes"}
+    ways = {"ABC": main, "CD": bridge, "DE": main, "BX": {"highway": "service"}}
+    t = town("A...B.X\n\n....C\n\n\n\n....D\n\n....E", ways)
+    assert told(t, "A", "E") == ["Head east on Main"]
+
+
+def test_a_staggered_crossing_is_one_step(town):
+    ways = {"AB": {"name": "Elm"}, "XBCY": {"name": "Main"}, "CD": {"name": "Oak"}}
+    t = town("......X\n\nA.....B\n......C......D\n\n......Y", ways, step=15)
+    assert told(t, "A", "D")[1:] == ["Turn right, then at once left onto Oak"]
+
+
+@pytest.mark.parametrize(
+    ("side", "exits"), [("right", ["1st", "2nd", "3rd"]), ("left", ["3rd", "2nd", "1st"])]
+)
+def test_a_mini_roundabout_is_told(town, side, exits):
+    t = town("..N\nW.O.E\n..S", "WOE NOS", {"O": {"highway": "mini_roundabout"}})
+    found = [told(t, "W", goal, traffic_side=side)[1] for goal in "SEN"]
+    assert found == [f"At the roundabout, take the {exit} exit" for exit in exits]
+
+
+def test_an_exit_at_the_junction_of_entry_counts_and_a_driveway_does_not(town):
+    drawing = """
+        ......F......
+
+        A...E...G...K
+
+        ......H......
+        ...X..Y......
+    """
+    ring = {"EHGFE": {"junction": "roundabout"}, "HY": {"highway": "service"}}
+    t = town(drawing, ring | {"AE": {}, "EX": ONE_WAY, "GK": {}})
+    assert told(t, "A", "X")[1:] == ["At the roundabout, take the 1st exit"]
+    assert told(t, "A", "K")[1:] == ["At the roundabout, take the 2nd exit"]
+
+
+def test_the_first_heading_looks_past_a_kink(town):
+    t = town("B" + "." * 30 + "C\nA", "ABC", step=5)
+    assert told(t, "A", "C") == ["Head east"]
