@@ -2,6 +2,8 @@
 
 import io
 import shutil
+import subprocess
+import sys
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -20,14 +22,29 @@ def shoot(
 ) -> None:
     with TemporaryDirectory() as folder:
         routing.draw(result, **options).save(path := Path(folder) / "page.html")
-        tab = browser.new_page(viewport={"width": 1360, "height": height})
-        tab.goto(path.as_uri())
-        tab.wait_for_selector("body[data-ready]")
-        if step:
-            tab.get_by_label("Order").check()
-            tab.fill("#step", str(step))
-        tab.wait_for_timeout(400)
-        Image.open(io.BytesIO(tab.screenshot())).save(IMAGES / f"{name}.webp", quality=88)
+        shoot_address(browser, name, path.as_uri(), height, step)
+
+
+def shoot_address(browser: Any, name: str, address: str, height: int = 860, step: int = 0) -> None:
+    tab = browser.new_page(viewport={"width": 1360, "height": height})
+    tab.goto(address)
+    tab.wait_for_selector("body[data-ready]")
+    if step:
+        tab.get_by_label("Order").check()
+        tab.fill("#step", str(step))
+    tab.wait_for_timeout(400)
+    Image.open(io.BytesIO(tab.screenshot())).save(IMAGES / f"{name}.webp", quality=88)
+
+
+def shoot_explorer(browser: Any) -> None:
+    command = [sys.executable, "-m", "routing", "serve", "la-serena", "--port", "0"]
+    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as server:
+        try:
+            address = next(word for line in server.stderr for word in line.split() if "://" in word)
+            state = "from={},{}&to={},{}&weight=length&right=weighted-astar&inflation=1.25"
+            shoot_address(browser, "explorer", f"{address}?{state.format(*TRIP[0], *TRIP[1])}")
+        finally:
+            server.terminate()
 
 
 def textbook_searches() -> Any:
@@ -86,3 +103,4 @@ if __name__ == "__main__":
         )
         for name, options in pictures().items():
             shoot(chromium, name, **options)
+        shoot_explorer(chromium)

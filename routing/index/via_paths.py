@@ -110,9 +110,8 @@ def _anchors(
     """
     on_path = tables.head[best.arcs].astype(np.int64)
     if not is_thorough:
-        return on_path[
-            (2 * np.arange(_ANCHORS * (len(on_path) > 0)) + 1) * len(on_path) // (2 * _ANCHORS)
-        ]
+        eighths = 2 * np.arange(_ANCHORS * (len(on_path) > 0)) + 1
+        return np.asarray(on_path[eighths * len(on_path) // (2 * _ANCHORS)])
     if len(order) <= _SMALL_GRAPH:
         return order.astype(np.int64)
     ranks = [

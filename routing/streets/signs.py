@@ -67,7 +67,7 @@ class Signs:
             is_span = source.way_tags.marked(_SPANS)[source.way[street]]
         classes, kind = _numbered(streets.highway)
         kind = kind[street]
-        roads = Roads(
+        self.roads = Roads(
             street,
             layout.tail,
             *layout.headings(),
@@ -78,10 +78,10 @@ class Signs:
             np.isin(classes, CARRIERS)[kind],
             streets.roundabout[street],
             is_span,
-            (layout.street_edges < 0).any(axis=1)[street],
+            layout.street_edges[street].min(axis=1) < 0,
         )
         crossings = Crossings(layout.leaving.first, layout.leaving.members, layout.degree, is_mini)
-        self.tables = tuple(roads), tuple(crossings)  # Numba takes plain tuples faster.
+        self.tables = tuple(self.roads), tuple(crossings)  # Numba takes plain tuples faster.
 
 
 def street_names(layout: Layout, street: Ints) -> list[str]:

@@ -142,7 +142,7 @@ def _points_of_lines(lines: gpd.GeoDataFrame) -> gpd.GeoDataFrame:
     xy, row = shapely.get_coordinates(lines.geometry.array, return_index=True)
     empty = np.setdiff1d(range(len(lines)), row)  # Each keeps a row, with no place.
     at = np.searchsorted(row, empty)
-    row, spots = np.insert(row, at, empty), np.insert(shapely.points(xy), at, [None])
+    row, spots = np.insert(row, at, empty), np.insert(shapely.points(xy), at, np.array([None]))
     ids = [column for column in called(list(lines.columns), "id", False) if lines[column].is_unique]
     lines = lines.set_index(ids[0]) if ids and isinstance(lines.index, pd.RangeIndex) else lines
     name = lines.index.name or "line"

@@ -47,7 +47,7 @@ class Instructor:
                 words = f"Continue{where or ' straight' + self._towards(onto)}"
                 return words, "continue", "straight", name, None
             case kinds.KEEP:
-                number = phrase("at exit", self._exit_number(at)) * self._is_link(at)
+                number = phrase("at exit", self._exit_number(at)) if self._is_link(at) else ""
                 return f"Keep {side}{number}{where}{self._towards(onto)}", "keep", side, name, None
             case kinds.EXIT:
                 which = f"exit {number}" if (number := self._exit_number(at)) else "the exit"
@@ -70,7 +70,7 @@ class Instructor:
         return str(self._layout.streets.highway[self._layout.edges.street[self._edges[stretch]]])
 
     def _is_link(self, stretch: int) -> bool:
-        return self._highway(stretch).endswith("_link")
+        return bool(self._signs.roads.is_link[self._edges[stretch]])
 
     def _exit_number(self, stretch: int) -> str:
         return self._signs.exit_numbers.get(int(self._layout.tail[self._edges[stretch]]), "")

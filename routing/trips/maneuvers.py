@@ -9,7 +9,7 @@ import numpy as np
 
 from routing.streets.signs import FAST, SERVICE, Crossings, Roads
 from routing.support.arrays import Floats, Ints
-from routing.support.compiled import kernel
+from routing.support.compiled import inlined, kernel, lean_kernel
 
 (NOTHING, DEPART, CONTINUE, TURN, KEEP, EXIT, MERGE, U_TURN, ZIGZAG, ROUNDABOUT, BOARD, LAND) = (
     range(12)
@@ -55,7 +55,7 @@ def maneuvers(tables: Any, edge: Ints, metres: Floats, near_side: int) -> Ints:
     return found[:count]
 
 
-@kernel
+@lean_kernel
 def _maneuver(leg: _Leg, at: int, told: int) -> Maneuver:
     roads, before, after = leg.roads, leg.edge[at - 1], leg.edge[at]
     if leg.near_side and _is_at_roundabout(leg, at):
@@ -71,24 +71,24 @@ def _maneuver(leg: _Leg, at: int, told: int) -> Maneuver:
     return _with_next(leg, at, told, single) if single.kind in (TURN, KEEP) else single
 
 
-@kernel
+@inlined
 def _angle(roads: Roads, before: int, after: int) -> Any:
     return (roads.first_bearing[after] - roads.last_bearing[before] + 180) % 360 - 180
 
 
-@kernel
-def _other_ways(leg: _Leg, at: int) -> Ints:
-    """The edges that leave the junction before this stretch, but for its own and the way back."""
-    roads, before, after = leg.roads, leg.edge[at - 1], leg.edge[at]
-    first = leg.crossings.first[roads.tail[after] : roads.tail[after] + 2]
-    others, count = np.empty(first[1] - first[0], np.int64), 0
-    for edge in leg.crossings.leaving[first[0] : first[1]]:
-        others[count] = edge
-        count += edge != after and roads.street[edge] != roads.street[before]
-    return others[:count]
+@inlined
+def _ways_on(leg: _Leg, at: int) -> Any:
+    """Where in `leaving` those of the junction before this stretch begin and end."""
+    junction = leg.roads.tail[leg.edge[at]]
+    return leg.crossings.first[junction], leg.crossings.first[junction + 1]
 
 
-@kernel
+@inlined
+def _is_taken_or_back(leg: _Leg, at: int, edge: int) -> Any:
+    return edge == leg.edge[at] or leg.roads.street[edge] == leg.roads.street[leg.edge[at - 1]]
+
+
+@inlined
 def _is_same_road(roads: Roads, one: int, other: int) -> Any:
     if roads.name[one] and roads.name[other]:
         return roads.name[one] == roads.name[other]
@@ -98,12 +98,12 @@ def _is_same_road(roads: Roads, one: int, other: int) -> Any:
     return is_alike and roads.name[one] == roads.name[other]
 
 
-@kernel
+@inlined
 def _is_fast(roads: Roads, edge: int) -> Any:
     return roads.rank[edge] == FAST and not roads.is_link[edge]
 
 
-@kernel
+@lean_kernel
 def _is_renamed(leg: _Leg, at: int, told: int) -> Any:
     """Whether the road takes a name here that is worth knowing."""
     roads, edge = leg.roads, leg.edge[at]
@@ -119,13 +119,16 @@ def _is_renamed(leg: _Leg, at: int, told: int) -> Any:
     return True
 
 
-@kernel
+@lean_kernel
 def _at_junction(leg: _Leg, at: int, told: int) -> Maneuver:
     roads, before, after = leg.roads, leg.edge[at - 1], leg.edge[at]
     angle, stays = _angle(roads, before, after), _is_same_road(roads, before, after)
     side = np.inf  # The angle from the nearest rival to the route.
     may_miss_bend = leaves_fast_road = leaves_road = False
-    for other in _other_ways(leg, at):
+    first, end = _ways_on(leg, at)
+    for other in leg.crossings.leaving[first:end]:
+        if _is_taken_or_back(leg, at, other):
+            continue
         its_angle, carries_on = _angle(roads, before, other), _is_same_road(roads, before, other)
         is_minor = roads.rank[other] > max(roads.rank[before], roads.rank[after]) + 1
         is_straighter = abs(its_angle) < abs(angle)
@@ -179,7 +182,7 @@ def _at_junction(leg: _Leg, at: int, told: int) -> Maneuver:
     return Maneuver(CONTINUE if is_renamed or leaves_road else NOTHING, at, 0.0, 0)
 
 
-@kernel
+@lean_kernel
 def _with_next(leg: _Leg, at: int, told: int, first: Maneuver) -> Maneuver:
     """One maneuver for a staggered crossing, or for a turn by a short slip road."""
     roads, before, metres, is_slip_road = leg.roads, leg.edge[at - 1], 0.0, True
@@ -203,7 +206,7 @@ def _with_next(leg: _Leg, at: int, told: int, first: Maneuver) -> Maneuver:
     return first
 
 
-@kernel
+@lean_kernel
 def _across_median(leg: _Leg, at: int) -> int:
     """The stretch on which the route runs back along the other side of this road, or 0."""
     roads, before, metres = leg.roads, leg.edge[at - 1], 0.0
@@ -226,7 +229,7 @@ def _across_median(leg: _Leg, at: int) -> int:
     return 0
 
 
-@kernel
+@lean_kernel
 def _is_at_roundabout(leg: _Leg, at: int) -> Any:
     """A route may also come and go by one junction of the ring."""
     roads, junction = leg.roads, leg.roads.tail[leg.edge[at]]
@@ -234,10 +237,14 @@ def _is_at_roundabout(leg: _Leg, at: int) -> Any:
         return True
     if leg.crossings.is_mini_roundabout[junction] and leg.crossings.degree[junction] > 2:
         return True
-    return roads.is_ring[_other_ways(leg, at)].any()
+    rings = 0
+    first, end = _ways_on(leg, at)
+    for edge in leg.crossings.leaving[first:end]:
+        rings += roads.is_ring[edge]
+    return rings > 0
 
 
-@kernel
+@lean_kernel
 def _round(leg: _Leg, entry: int) -> Maneuver:
     """An exit is passed if it lies further to the near side than the way that the route takes."""
     roads, passed = leg.roads, 0
@@ -245,9 +252,10 @@ def _round(leg: _Leg, entry: int) -> Maneuver:
         before, after = leg.edge[at - 1], leg.edge[at]
         turns_back = roads.street[before] == roads.street[after] and before != after
         own = -180 if turns_back else leg.near_side * _angle(roads, before, after)
-        for other in _other_ways(leg, at):
+        first, end = _ways_on(leg, at)
+        for other in leg.crossings.leaving[first:end]:
             is_driveway = roads.rank[other] == SERVICE > max(roads.rank[before], roads.rank[after])
-            is_exit = not (roads.is_ring[other] or is_driveway)
+            is_exit = not (roads.is_ring[other] or is_driveway or _is_taken_or_back(leg, at, other))
             passed += is_exit and leg.near_side * _angle(roads, before, other) > own
         if not roads.is_ring[after]:
             return Maneuver(ROUNDABOUT, at, _angle(roads, leg.edge[entry - 1], after), passed + 1)

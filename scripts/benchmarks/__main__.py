@@ -21,6 +21,7 @@ SECTIONS = (
     "traces",
     "decisions",
     "serving",
+    "endurance",
     "pages",
     "sizes",
     "large",

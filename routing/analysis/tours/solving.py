@@ -79,8 +79,8 @@ def solve(problem: Problem, effort: float, seed: int) -> dict[int, list[int]]:
 
     def search(stop: Any, required: bool) -> Any:
         clients = [
-            pyvrp.Client(at + 2, [load], [0], *times, prize=prize, required=required)
-            for at, (load, *times) in enumerate(needs)
+            pyvrp.Client(at + 2, [load], [0], service, early, late, prize=prize, required=required)
+            for at, (load, service, early, late) in enumerate(needs)
         ]
         places, depots = [pyvrp.Location(0, 0)] * (count + 2), [pyvrp.Depot(0), pyvrp.Depot(1)]
         matrices = [cost.astype(np.int64)], [_ticks(problem.time, np.ceil)]

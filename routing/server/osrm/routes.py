@@ -1,6 +1,6 @@
 """Stretches as OSRM's route object."""
 
-from collections import Counter
+from collections import defaultdict
 from itertools import pairwise
 from typing import Any
 
@@ -95,11 +95,11 @@ class Telling:
 
 def _summary(found: list[Json]) -> str:
     """The two roads on which a leg runs furthest, in their order."""
-    metres = Counter[str]()
+    metres = defaultdict[str, float](float)
     for step in found:
         if name := step["name"] or step.get("ref"):
             metres[name] += step["distance"]
-    longest = dict(metres.most_common(2))
+    longest = sorted(metres, key=metres.__getitem__)[-2:]
     return ", ".join(name for name in metres if name in longest)
 
 

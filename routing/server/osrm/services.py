@@ -1,5 +1,7 @@
 """The five services. Each reads all its options before it does any work."""
 
+from typing import Any
+
 import numpy as np
 import pandas as pd
 
@@ -68,7 +70,7 @@ def _legs(found: Route, stops: list[int]) -> Stretches:
     along = layout.street_edges[spot.street, 0]
     against = (along < 0) | found.network.topology.closed[along]
     at = np.where(against, 1 - spot.fraction, spot.fraction)
-    standing = layout.street_edges[spot.street, against.astype(int)], at, at, 0
+    standing: Any = layout.street_edges[spot.street, against.astype(int)], at, at, 0
     filled = (
         np.insert(column, first[idle], new) for column, new in zip(columns, standing, strict=True)
     )

@@ -157,6 +157,10 @@ def _arms(
     room = (first_end[tail[edge] + 1] - first_end[tail[edge]]).sum() + 2
     rows, first = np.zeros((len(edge) + 1, 5), np.int64), np.empty(len(at), np.int64)
     bearings, entry = np.empty(room, np.int64), np.ones(room, np.bool_)
+
+    def heading(arm: int) -> int:
+        return (round(end_heading[arm // 2] if arm % 2 else start_heading[arm // 2]) + 720) % 360  # type: ignore[no-any-return]
+
     count = size = step = 0
     for stretch in range(len(edge) + 1):
         opens_step = stretch == at[step]
@@ -176,21 +180,21 @@ def _arms(
         if len(arms) <= 2 and not opens_step:
             continue
         rows[count, :3] = stretch, size, size + len(arms)
-        headings = (
-            np.rint(np.where(arms % 2, end_heading[arms // 2], start_heading[arms // 2])) % 360
-        )
         allowed = move_edge[first_move[after[come]] : first_move[after[come] + 1]]
-        for place, arm in enumerate(np.argsort(headings)):
-            leaving = street_edges[arms[arm] // 2, arms[arm] % 2]
-            bearings[size], entry[size], size = (
-                headings[arm],
+        for arm in arms:
+            place = 0  # Clockwise from north.
+            for other in arms:
+                place += (heading(other), other) < (heading(arm), arm)
+            leaving = street_edges[arm // 2, arm % 2]
+            bearings[size + place], entry[size + place] = (
+                heading(arm),
                 leaving == go or leaving in allowed,
-                size + 1,
             )
-            if arms[arm] == 2 * street[come] + 1 - against[come]:
+            if arm == 2 * street[come] + 1 - against[come]:
                 rows[count, 3] = place
             if leaving == go:
                 rows[count, 4] = place
+        size += len(arms)
         count += 1
     first[-1] = count
     return rows[:count], bearings[:size], entry[:size], first
