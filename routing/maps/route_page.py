@@ -115,11 +115,7 @@ def _named(given: Any) -> dict[Any, Route]:
 
 
 def _name(route: Any, number: int) -> str:
-    return (
-        f"{number}. Via {route.label}"
-        if len(getattr(route, "choices", ())) > 1
-        else f"Route {number}"
-    )
+    return f"{number}. Via {route.label}" if getattr(route, "rivals", ()) else f"Route {number}"
 
 
 def _with_directions(route: Route) -> dict[str, Any]:

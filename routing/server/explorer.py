@@ -85,22 +85,23 @@ class Explorer:
         )
 
     def _street(self, query: QueryParams) -> Response:
-        """The middle of the street at a point, which stands for it among those closed."""
-        street = _placed(self._net, [query.get("at", "")], ["the street"], _ANY_STREET).street
-        layout = self._net.layout
+        """What stands for it among those closed: its name, or for a point the street's middle."""
+        text, layout = query.get("at", ""), self._net.layout
+        street = self._streets(text)
         lat, lon = layout.shapes.point_at(street, layout.street_metres[street] / 2)
-        return as_json({"middle": f"{lat[0]:.6f},{wrap(lon)[0]:.6f}"})
+        return as_json(
+            {"street": f"{lat[0]:.6f},{wrap(lon)[0]:.6f}" if typed_point(text) else text}
+        )
+
+    def _streets(self, text: str) -> Ints:
+        if typed_point(text):
+            return _placed(self._net, [text], ["the street"], _ANY_STREET).street
+        return self._net.topology.lookups.gazetteer.streets_named(text[:_LONGEST_NAME])
 
     def _closed(self, query: QueryParams) -> Ints:
         if len(given := query.getlist("close")) > MOST_CLOSED:
             raise BadInput(f"at most {MOST_CLOSED} streets can be closed")
-        streets = [
-            _placed(self._net, [text], ["the street"], _ANY_STREET).street
-            if typed_point(text)
-            else self._net.topology.lookups.gazetteer.streets_named(text[:_LONGEST_NAME])
-            for text in given
-        ]
-        return np.unique(np.concatenate([np.zeros(0, np.int64), *streets]))
+        return np.unique(np.concatenate([np.zeros(0, np.int64), *map(self._streets, given)]))
 
     def _scenario(self, streets: tuple[int, ...]) -> Network:
         return scenario(self._net, close=np.isin(self._net.layout.edges.street, streets))
@@ -116,9 +117,11 @@ class Explorer:
         if view == "directions":
             return ends, routes_between(net, costing, ends, 3)
         if view == "reach":
-            most = checks.number(_number(state["minutes"]), "minutes", "minutes", 1, MOST_MINUTES)
+            most = checks.number(_number(state["minutes"]), "minutes", "a number", 1, MOST_MINUTES)
             start = float(ends.lat[0]), float(ends.lon[0])
-            return ends, isochrones(net, start, minutes=[most / 3, 2 * most / 3, most])
+            return ends, isochrones(
+                net, start, minutes=[round(most / 3, 1), round(2 * most / 3, 1), most]
+            )
         names = [state["left"], state["right"]]
         inflation = _number(state["inflation"]) if "weighted-astar" in names else None
         finders = finders_for(costing, names, None, inflation)
@@ -127,6 +130,8 @@ class Explorer:
 
 
 def _placed(net: Network, texts: list[str], roles: list[str], snapping: Snapping) -> Snaps:
+    for role in (role for text, role in zip(texts, roles, strict=True) if not text.strip()):
+        raise BadInput(f"{role}: give a street, a crossing or LAT,LON")
     points = [typed_point(text) or text[:_LONGEST_NAME] for text in texts]
     return locate_stops(net, points, roles, snapping)
 

@@ -54,7 +54,7 @@ def serve(
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
     address = f"http://{host}:{listener.getsockname()[1]}/"
     with listener, TemporaryDirectory() as folder:
-        app = application(networks, hosts, origins) if workers == 1 else None
+        app = _settled(application(networks, hosts, origins)) if workers == 1 else None
         if app is None:  # Each worker maps the same files, so they share the memory.
             files = [str(Path(folder, f"{net.mode}.routing")) for net in networks]
             for net, file in zip(networks, files, strict=True):
@@ -69,10 +69,16 @@ def serve(
             )
             Multiprocess(config, sockets=[listener]).run()
         else:
-            gc.freeze()
             uvicorn.Server(uvicorn.Config(app, **_UVICORN)).run([listener])
 
 
 def worker_app() -> Starlette:
     files, hosts, origins = json.loads(os.environ[_SETTINGS])
-    return application(list(map(load, files)), hosts, origins)
+    return _settled(application(list(map(load, files)), hosts, origins))
+
+
+def _settled(app: Starlette) -> Starlette:
+    """What exists now stays. What comes later holds large arrays, so it must be collected soon."""
+    gc.freeze()
+    gc.set_threshold(2000, 2, 2)
+    return app

@@ -30,7 +30,12 @@ class Nearby(NamedTuple):
 
 
 def nearby(
-    net: Network, point: tuple[float, float], count: int, within: float, heading: Heading
+    net: Network,
+    point: tuple[float, float],
+    count: int,
+    within: float,
+    heading: Heading,
+    shunned: Bools,
 ) -> Nearby:
     """The nearest spots of up to `count` streets that can be travelled with that heading."""
     layout, (lat, lon), reach, within = net.layout, point, 10.0, min(within, FURTHEST)
@@ -47,7 +52,7 @@ def nearby(
         off = np.abs(wrap(bearing(*behind, *ahead)[:, None] + [0, 180] - heading.degrees))
         edges = layout.street_edges[street]
         fits = (off <= heading.tolerance) & (edges >= 0) & ~net.topology.closed[edges]
-        rows = np.flatnonzero(fits.any(axis=1))
+        rows = np.flatnonzero(fits.any(axis=1) & ~shunned[street])
         rows = np.sort(rows[np.unique(street[rows], return_index=True)[1]])[:count]
         if len(rows) == count or reach == within:
             break

@@ -83,6 +83,10 @@ class Signs:
         crossings = Crossings(layout.leaving.first, layout.leaving.members, layout.degree, is_mini)
         self.tables = tuple(self.roads), tuple(crossings)  # Numba takes plain tuples faster.
 
+    def is_on_ramp(self, before: int, after: int) -> bool:
+        rank, is_link = self.roads.rank, self.roads.is_link
+        return bool(is_link[after] and rank[after] == FAST < rank[before])
+
 
 def street_names(layout: Layout, street: Ints) -> list[str]:
     names = zip(

@@ -204,10 +204,12 @@ def _values(cells: dict[str, pd.Series], name: str) -> tuple[Floats, Bools]:
     else:
         text = _words(given).str.replace(",", ".")
         number = text.str.replace(r"\s*[a-z/]+$", "", regex=True)
-        is_read = number.str.fullmatch(r"[0-9]+\.?[0-9]*|\.[0-9]+")
+        is_read = number.str.fullmatch(r"([0-9]+\.?[0-9]*|\.[0-9]+)(e[-+]?[0-9]{1,2})?")
         _refuse(given, ~is_read & ~text.isin(MISSING), name, "a number, 0 or more")
         value = number.where(is_read).astype("float64[pyarrow]").to_numpy(float, na_value=np.nan)
-        units.append(text.where(is_read, "").str.lstrip("0123456789. ").rename(given.name))
+        units.append(
+            text.where(is_read, "").str.replace(r"^[0-9.e+ -]+", "", regex=True).rename(given.name)
+        )
     if "type" in cells:
         units.append(_words(cells["type"]))
     unit = np.full(len(value), _UNITS.get(kind, np.nan))

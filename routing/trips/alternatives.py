@@ -75,6 +75,7 @@ def routes_between(net: Network, costing: Costing, stops: Snaps, count: int) -> 
             Route(net, costing, stops, legs.single(at), INDEX, max(bound, 1.0))
             for at, bound in enumerate(bounds.tolist())
         ]
-    for route in routes:
-        route.choices = tuple(routes)
+    rivals = [route.stretches.edge for route in routes]
+    for at, route in enumerate(routes):
+        route.rivals, route.earlier = rivals[:at] + rivals[at + 1 :], routes[:at]
     return routes

@@ -26,7 +26,7 @@ class Instructor:
     def tell(self, at: int, kind: int, onto: int, angle: int, exit: int) -> Told:
         name, side = self._signs.names[self._edges[onto]], "right" if angle > 0 else "left"
         where = phrase("to stay on" if name == self._name else "onto", name)
-        self._name = name
+        self._name, where = name, "" if self._is_nameless_ramp(onto) else where
         match kind:
             case kinds.TURN:
                 degree = "slight " if abs(angle) <= SLIGHT else "sharp " * (abs(angle) > SHARP)
@@ -35,7 +35,7 @@ class Instructor:
             case kinds.ROUNDABOUT if exit:
                 words = f"At the roundabout, take the {wording.ordinal(exit)} exit"
                 return (
-                    words + (phrase("onto", name) or self._towards(onto)),
+                    words + (phrase("onto", name) if where else self._towards(onto)),
                     "roundabout",
                     "",
                     name,
@@ -43,6 +43,14 @@ class Instructor:
                 )
             case kinds.ROUNDABOUT:
                 return "Enter the roundabout", "roundabout", "", name, None
+            case kinds.CONTINUE if self._signs.is_on_ramp(self._edges[at - 1], self._edges[at]):
+                return (
+                    f"Take the ramp{where}{self._towards(onto)}",
+                    "continue",
+                    "straight",
+                    name,
+                    None,
+                )
             case kinds.CONTINUE:
                 words = f"Continue{where or ' straight' + self._towards(onto)}"
                 return words, "continue", "straight", name, None
@@ -51,7 +59,7 @@ class Instructor:
                 return f"Keep {side}{number}{where}{self._towards(onto)}", "keep", side, name, None
             case kinds.EXIT:
                 which = f"exit {number}" if (number := self._exit_number(at)) else "the exit"
-                words = f"Take {which} on the {side}{self._towards(onto) or phrase('onto', name)}"
+                words = f"Take {which} on the {side}{self._towards(onto) or where}"
                 return words, "exit", side, name, None
             case kinds.MERGE:
                 return f"Merge{phrase('onto', name)}", "merge", "straight", name, None
@@ -72,6 +80,10 @@ class Instructor:
     def _is_link(self, stretch: int) -> bool:
         return bool(self._signs.roads.is_link[self._edges[stretch]])
 
+    def _is_nameless_ramp(self, stretch: int) -> bool:
+        """It may have a number, but that is of the road that it leaves or joins."""
+        return self._is_link(stretch) and not self._signs.roads.name[self._edges[stretch]]
+
     def _exit_number(self, stretch: int) -> str:
         return self._signs.exit_numbers.get(int(self._layout.tail[self._edges[stretch]]), "")
 
@@ -80,7 +92,8 @@ class Instructor:
         if signed := self._signs.destinations[self._edges[start]]:
             return phrase("towards", signed)
         for stretch in range(start, len(self._edges)):
-            name = self._signs.names[self._edges[stretch]]
-            if name or not self._is_link(stretch):
-                return phrase("towards", name) * (stretch > start)
+            if not self._is_nameless_ramp(stretch):
+                return phrase("towards", self._signs.names[self._edges[stretch]]) * (
+                    stretch > start
+                )
         return ""

@@ -21,7 +21,7 @@ from routing.streets.signs import street_names
 from routing.streets.snapping import MAX_DISTANCE, Snaps
 from routing.streets.weights import Rates, WeightLike
 from routing.support import checks, wording
-from routing.support.arrays import Floats
+from routing.support.arrays import Floats, Ints
 from routing.support.errors import BadInput, NoRoute
 from routing.support.files import write_text
 from routing.support.sphere import wrap
@@ -45,7 +45,8 @@ class Route:
     `approach` is the metres of `length` that lie off the streets.
     """
 
-    choices: Sequence[Route] = ()  # It and its alternatives.
+    rivals: Sequence[Ints] = ()  # The edges of its alternatives,
+    earlier: Sequence[Route] = ()  # and those of them that come before it.
     stop_names: Sequence[str] | None = None  # What directions call each stop after the first.
 
     def __init__(
@@ -92,17 +93,15 @@ class Route:
         """
         layout, (_, edge, begin, end, _) = self.network.layout, self.stretches
         street, metres = layout.edges.street[edge], Counter[str]()
-        others = [route for route in self.choices if route is not self]
-        is_own = ~np.isin(edge, np.concatenate([edge[:0], *(r.stretches.edge for r in others)]))
+        is_own = ~np.isin(edge, np.concatenate([edge[:0], *self.rivals]))
         lengths = layout.street_metres[street] * (end - begin) * np.where(is_own, 1, 1e-6)
         for name, length in zip(street_names(layout, street), lengths.tolist(), strict=True):
             metres[name] += length * (
                 1 if re.search(r"[^\W\d]", name) else 1e-3
             )  # Not a platform's.
-        earlier = self.choices[: self.choices.index(self)] if self.choices else ()
-        taken = {"", *(route.label for route in earlier)}
+        taken = {"", *(route.label for route in self.earlier)}
         free = (name for name in metres if name not in taken)
-        number = f" ({len(earlier) + 1})" * bool(earlier)
+        number = f" ({len(self.earlier) + 1})" * bool(self.earlier)
         return max(free, key=metres.__getitem__, default=f"unnamed streets{number}")
 
     @cached_property
@@ -189,7 +188,7 @@ class Route:
             "mode": self.network.mode,
             "weight": self.weight,
             "algorithm": self.algorithm,
-            **({"label": self.label} if len(self.choices) > 1 else {}),
+            **({"label": self.label} if self.rivals else {}),
             "cost": self.cost,
             "time": self.time,
             "timing": self.timing,

@@ -132,3 +132,11 @@ def test_rows_that_match_nothing_are_counted(drawn, caplog):
 def test_what_has_no_one_reading_is_refused(times, text, cause):
     with pytest.raises(routing.BadInput, match=cause):
         times(text, at="2027-01-04 08:00")
+
+
+def test_a_speed_may_have_an_exponent(town, tmp_path):
+    t = town("A.B", "AB")
+    (file := tmp_path / "speeds.csv").write_text("osm_id,max_speed,speed_type\n1,3.6E+01,km/h\n")
+    assert routing.scenario(t.load(), speeds=file).edges["time"].tolist() == pytest.approx(
+        [10, 10], abs=0.01
+    )

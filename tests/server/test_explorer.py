@@ -102,6 +102,10 @@ def test_directions_reach_problems_and_the_saved_page(explore, helsinki):
     with tab.expect_download() as download:
         tab.click("#save-page")
     assert "Uniform-cost search" in download.value.path().read_text("utf-8")
+    tab.fill("#close", "Nowhere")
+    tab.keyboard.press("Enter")
+    tab.wait_for_selector("h1.problem")
+    assert "close" not in state(tab)
     tab.get_by_label("From", exact=True).fill("<b>Nowhere")
     tab.keyboard.press("Enter")
     state(tab)

@@ -175,6 +175,20 @@ def test_a_trace_is_matched_leg_by_leg(ask, helsinki, points):
     ]
 
 
+def test_a_long_silence_splits_a_trace_unless_told_not_to(ask, block):
+    t, net = block
+    get, fixes = ask(net), [t.point(east, 0) for east in range(50, 500, 50)]
+    times = ";".join(str(10 * at + 5000 * (at > 4)) for at in range(9))
+    for gaps, count in (("split", 2), ("ignore", 1)):
+        assert len(get("match", *fixes, timestamps=times, gaps=gaps)["matchings"]) == count
+
+
+def test_a_bearing_does_not_lead_to_a_street_that_is_cut_off(ask, town):
+    t = town("A.B.C.D.E.F.G.H\n..X.Y", "AB BC CD DE EF FG GH XY")
+    reply = ask(t.load())("route", t["XY"], t["GH"], bearings="90,20;")
+    assert reply["waypoints"][0]["distance"] == pytest.approx(50, abs=0.1)
+
+
 TWO = "24.94,60.166;24.95,60.17"
 ENCODED = quote(polyline.encode([(60.166, 24.94), (60.17, 24.95)]))
 
@@ -217,3 +231,10 @@ def test_no_route_is_null_in_a_table(ask, town):
     assert get("table", t["A"], t["C"])["durations"][1][0] is None
     get("route", t["C"], t["A"], code="NoRoute")
     get("trip", t["C"], t["A"], code="NoTrips")
+
+
+def test_a_leap_without_times_is_bridged_when_gaps_are_ignored(ask, town):
+    t = town("A" + "." * 50 + "B", "AB")
+    fixes = [t.point(east, 0) for east in (50, 100, 150, 200, 2200, 2250, 2300, 2350)]
+    (matching,) = ask(t.load())("match", *fixes, gaps="ignore")["matchings"]
+    assert matching["distance"] == pytest.approx(2300, abs=1)

@@ -24,6 +24,18 @@ def test_an_exit_that_runs_straight_on_is_told_with_its_sign(town):
     assert told(t, "A", "C")[1:] == ["Keep left to stay on A 1"]
 
 
+def test_a_ramp_with_the_motorways_number_is_not_the_motorway(town):
+    ramp = {"highway": "motorway_link", "ref": "A 1"}
+    ways = {"ABC": {"highway": "motorway", "ref": "A 1"}, "BD": ramp, "DE": ramp, "DF": ramp}
+    t = town(
+        "A...B.......C\n........D.......E...G\n\n..............F", ways | {"EG": {"name": "Elm"}}
+    )
+    assert told(t, "A", "G")[1:3] == [
+        "Take the exit on the right towards Elm",
+        "Keep left towards Elm",
+    ]
+
+
 def test_a_bend_and_a_bridge_get_no_step(town):
     main = {"name": "Main", "highway": "primary"}
     bridge = main | {"name": "Old Bridge", "bridge": "yes"}

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from routing.support.arrays import Floats, Ints
+from routing.support.errors import BadInput
 
 _TICKS = 10  # In a second. PyVRP counts in whole numbers; rounding is always to the safe side.
 _LEAST_ITERATIONS, _MOST_ITERATIONS = 100, 10_000
@@ -48,8 +49,13 @@ def _whole_loads(demand: Floats, capacities: Floats) -> tuple[Ints, Ints]:
 
 def solve(problem: Problem, effort: float, seed: int) -> dict[int, list[int]]:
     """Each vehicle's stops in order. As many as can be are served, and then at the least cost."""
-    import pyvrp
-    from pyvrp.stop import MaxIterations
+    try:
+        import pyvrp
+        from pyvrp.stop import MaxIterations
+    except ImportError:
+        raise BadInput(
+            "tours need PyVRP; with a C++ compiler, pip install 'pyvrp==0.14.*'"
+        ) from None
 
     count, kinds = len(problem.demand), np.unique(problem.capacities)
     is_a_leg = problem.cost < np.inf

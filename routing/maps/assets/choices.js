@@ -7,17 +7,13 @@ const NAMED_BLENDS = { ucs: 0, astar: 1, greedy: Infinity };
 class Choices {
   constructor(streetNames, changed) {
     const given = new URLSearchParams(location.search);
-    this.state = { ...data.defaults, ...Object.fromEntries(given), close: given.getAll("close") };
+    this.state = { ...data.defaults, ...Object.fromEntries([...given].filter(([name]) => name in data.defaults)), close: given.getAll("close") };
     this.changed = changed;
     this.form = document.querySelector("#choices");
     this.form.querySelector("datalist").append(...streetNames.filter(Boolean).map((value) => element("option", { value })));
     this.form.addEventListener("submit", (event) => event.preventDefault());
     this.form.addEventListener("change", ({ target }) => {
       if (target.name) this.set({ [target.name === "shown" ? "view" : target.name]: target.value });
-    });
-    this.form.querySelector("#close").addEventListener("change", ({ target }) => {
-      if (target.value) this.toggleClosed(target.value);
-      target.value = "";
     });
     this.form.querySelector("#reopen").addEventListener("click", () => this.set({ close: [] }));
     this.slider = this.form.querySelector("#blend input");

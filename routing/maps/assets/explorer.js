@@ -10,6 +10,10 @@ async function ask(question, query) {
   }
 }
 
+function tell({ problem, heading }) {
+  Object.assign(document.querySelector("h1"), { textContent: problem ?? heading, title: problem ?? "", className: problem ? "problem" : "" });
+}
+
 /** Only one `work` runs at a time, and then again if it was called meanwhile: so none can overtake. */
 function oneAtATime(work) {
   let isWanted = false, isBusy = false;
@@ -26,14 +30,13 @@ function oneAtATime(work) {
 }
 
 openPage(async (base) => {
-  const searches = new Searches(base.streets), tripViews = new TripViews(), heading = document.querySelector("h1");
+  const searches = new Searches(base.streets), tripViews = new TripViews();
   let closures = null;
   const closureSheets = page.maps.map((map) => new Sheet(map, "closures", OVER_THE_RESULT, (sheet) => closures?.paint(sheet)));
 
   const update = oneAtATime(async () => {
     const { query } = choices, { from, to } = choices.state, answer = await ask("view", query);
-    heading.textContent = answer.problem ?? answer.heading;
-    heading.className = answer.problem ? "problem" : "";
+    tell(answer);
     document.querySelectorAll(".card").forEach((card, at) => (card.innerHTML = answer.cards?.[at] ?? ""));
     if (answer.ends && query === choices.query) follow(answer.ends, [from, to]);
     if (answer.closed) closures = new Change("closed", { lines: await unpack(answer.closed), spots: NO_SPOTS });
@@ -59,13 +62,20 @@ openPage(async (base) => {
     page.texts = texts;
   }
 
+  async function toggleClosed(at) {
+    const answer = await ask("street", new URLSearchParams({ at }));
+    if (answer.street) choices.toggleClosed(answer.street); else tell(answer);
+    return answer.street;
+  }
+
   for (const map of page.maps) {
     map.doubleClickZoom.disable();
-    map.on("click", async ({ latlng }) => {
-      if (!base.streets.nearest(latLngToGrid(latlng), POINTING_PIXELS / pixelsPerUnit(map))) return;
-      const { middle } = await ask("street", `at=${asText(latlng)}`);
-      if (middle) choices.toggleClosed(middle);
+    map.on("click", ({ latlng }) => {
+      if (base.streets.nearest(latLngToGrid(latlng), POINTING_PIXELS / pixelsPerUnit(map))) toggleClosed(asText(latlng));
     });
   }
+  document.querySelector("#close").addEventListener("change", async ({ target }) => {
+    if (target.value && await toggleClosed(target.value)) target.value = "";
+  });
   await update();
 });

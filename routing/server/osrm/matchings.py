@@ -11,13 +11,18 @@ from routing.traces.matched import Matched
 from routing.trips.legs import Stretches
 
 
-def legal_runs(matched: Matched) -> Iterator[Ints]:
-    """The fixes of each matching. One ends at a gap, and where the trace goes the wrong way."""
+def legal_runs(matched: Matched, pauses: Ints) -> Iterator[Ints]:
+    """The fixes of each matching. One ends at a gap, and where the trace goes the wrong way.
+
+    `pauses` counts, for each fix, the gaps in time before it.
+    """
     travelled = matched.travelled
     is_legal = lenient_graph(matched.network.costing("time"))[0].is_legal[travelled.course]
     run = np.cumsum(travelled.opens | ~is_legal)
     fixes = np.flatnonzero((matched.stretch >= 0) & is_legal[matched.stretch])
-    for own in np.split(fixes, np.flatnonzero(np.diff(run[matched.stretch[fixes]])) + 1):
+    for own in np.split(
+        fixes, np.flatnonzero(np.diff(run[matched.stretch[fixes]] + pauses[fixes])) + 1
+    ):
         if len(own) > 1:
             yield own
 

@@ -14,7 +14,7 @@ from routing.server.osrm.waypoints import Json, Waypoints
 from routing.streets.network import Network
 from routing.streets.snapping import Snaps
 from routing.support.arrays import offsets
-from routing.support.errors import NoRoute, OffNetwork
+from routing.support.errors import BadInput, NoRoute, OffNetwork
 from routing.support.sphere import haversine
 from routing.tables.traces import read_traces
 from routing.traces.matching import matched_traces
@@ -25,6 +25,8 @@ from routing.trips.route import Route, find_route
 
 MOST_IN_ROUTE, MOST_IN_TABLE, MOST_IN_MATCH, MOST_IN_TRIP = 500, 1000, 2000, 100
 MOST_NEAREST, MOST_ALTERNATIVES = 100, 3
+_EASY_PACE = 10.0  # Metres a second.
+_PAUSE = 10  # Times the usual seconds between fixes.
 _LATEST = 2**32  # Of timestamps.
 
 
@@ -151,7 +153,7 @@ def match(net: Network, asked: Asked) -> Json:
         raise Refusal("InvalidOptions", "match does not support snapping.")
     waypoints, telling, stops = Waypoints(net, asked), Telling(net, asked), _stops(asked)
     fixes = pd.DataFrame(asked.points, columns=["lat", "lon"])
-    max_gap = None
+    max_gap, pauses = None, np.zeros(len(fixes), np.int64)
     ignores_gaps = asked.choice("gaps", "split", "ignore") == "ignore"
     if times := asked.each("timestamps"):
         seconds = pd.Series([whole(time, "timestamps", _LATEST) for time in times])
@@ -161,6 +163,14 @@ def match(net: Network, asked: Asked) -> Json:
             pd.to_datetime(seconds, unit="s"),
             _LATEST if ignores_gaps else None,
         )
+        silences = np.diff(seconds)
+        pauses[1:] = np.cumsum(silences > max(_PAUSE * np.median(silences), 60)) * (
+            not ignores_gaps
+        )
+    elif ignores_gaps:  # Times at which no leap is too fast.
+        lat, lon = fixes.to_numpy().T
+        along = np.append(0, np.cumsum(haversine(lat[:-1], lon[:-1], lat[1:], lon[1:])))
+        fixes["time"], max_gap = pd.to_datetime(along / _EASY_PACE, unit="s"), _LATEST
     radiuses = [metres(text, 0) for text in waypoints.radiuses or () if text]
     noise = float(np.median(np.clip(radiuses, 0.5, 200))) if radiuses else None
     asked.flag("tidy")  # It allows what we do anyway.
@@ -169,7 +179,7 @@ def match(net: Network, asked: Asked) -> Json:
         raise Refusal("InvalidOptions", "match does not support bearings.")
     try:
         matched = matched_traces(net, read_traces(fixes, False, None, None), noise, max_gap)
-    except OffNetwork as error:
+    except (OffNetwork, BadInput) as error:
         raise Refusal("NoMatch", str(error)) from None
     lat, lon = matched.places
     gap, street = (
@@ -179,7 +189,7 @@ def match(net: Network, asked: Asked) -> Json:
     spots = waypoints.told(Snaps(street, gap, street, lat, lon, gap, gap, lat, lon))
     matchings: list[Json] = []
     told: list[Json | None] = [None] * len(fixes)
-    for own in legal_runs(matched):
+    for own in legal_runs(matched, pauses):
         ends = np.union1d(own[[0, -1]], np.intersect1d(own, stops))
         numbers = {fix: number for number, fix in enumerate(ends.tolist())}
         for fix in own.tolist():

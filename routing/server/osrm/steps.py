@@ -9,7 +9,7 @@ import numpy as np
 from routing.server.osrm.geometries import geometries
 from routing.server.osrm.waypoints import Json
 from routing.streets.network import Network
-from routing.streets.signs import CARRIERS
+from routing.streets.signs import CARRIERS, Signs
 from routing.support.arrays import Floats, Ints
 from routing.support.compiled import kernel
 from routing.trips import maneuvers as kinds
@@ -36,7 +36,7 @@ def _modifier(angle: int) -> str:
     return degree + ("right" if angle > 0 else "left")
 
 
-def _translated(found: Ints) -> Iterator[tuple[int, int, Json]]:
+def _translated(found: Ints, signs: Signs, edge: Ints) -> Iterator[tuple[int, int, Json]]:
     """The stretch before which each comes, the stretch that names it, and its fields."""
     yield 0, 0, {"type": "depart"}
     for at, kind, onto, angle, exit in found[1:].tolist():
@@ -53,7 +53,8 @@ def _translated(found: Ints) -> Iterator[tuple[int, int, Json]]:
                 (SLIGHT if angle > 0 else -SLIGHT) if kind in (kinds.KEEP, kinds.EXIT) else angle
             )
             modifier = "uturn" if kind == kinds.U_TURN else _modifier(angle)
-            yield at, onto, {"type": _TYPES[kind], "modifier": modifier}
+            is_ramp = kind != kinds.U_TURN and signs.is_on_ramp(edge[at - 1], edge[onto])
+            yield at, onto, {"type": "on ramp" if is_ramp else _TYPES[kind], "modifier": modifier}
 
 
 def steps(
@@ -62,7 +63,7 @@ def steps(
     """Those of one leg."""
     layout, signs, streets = net.layout, net.topology.lookups.signs, net.layout.streets
     starts, naming, maneuvers = map(
-        list, zip(*_translated(leg_maneuvers(net, edge, length)), strict=True)
+        list, zip(*_translated(leg_maneuvers(net, edge, length), signs, edge), strict=True)
     )
     corner = np.append(spans[:, 0], spans[-1, 1])
     at = np.array([*starts, len(edge), len(edge)])

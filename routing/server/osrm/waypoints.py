@@ -41,7 +41,7 @@ class Waypoints:
             if not (self.bearings and self.bearings[at]):
                 parts.append(self._placed(range(at, at + 1)))
                 continue
-            snap, (fits,) = self.near(at, 1)
+            snap, (fits,) = self.near(at, 1, joined=self._snap_to == "street")
             snap.fraction[0] += at * _APART
             if not fits.all():
                 edge = self._net.layout.street_edges[snap.street[0], fits.argmin()]
@@ -49,12 +49,15 @@ class Waypoints:
             parts.append(snap)
         return Snaps(*map(np.concatenate, zip(*parts, strict=True))), Facing(costing, barred)
 
-    def near(self, at: int, count: int) -> Nearby:
+    def near(self, at: int, count: int, joined: bool = False) -> Nearby:
+        """`joined` leaves out streets that are cut off from the rest."""
         heading = Heading()
         if self.bearings and self.bearings[at]:
             degrees, _, tolerance = self.bearings[at].partition(",")
             heading = Heading(whole(degrees, "bearings", 360), whole(tolerance, "bearings", 180))
-        found = nearby(self._net, self._points[at], count, self._radius(at), heading)
+        topology = self._net.topology
+        shunned = topology.stranded if joined else topology.closed_streets
+        found = nearby(self._net, self._points[at], count, self._radius(at), heading, shunned)
         if len(found.fits) == 0:
             raise Refusal("NoSegment", _no_segment(at))
         return found
