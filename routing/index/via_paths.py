@@ -119,7 +119,7 @@ def _anchors(
         for vertex in np.append(ends[0].vertex, on_path)
         for arc in range(tables.first[vertex], tables.first[vertex + 1])
     ]
-    return order[np.unique(np.array(ranks))].astype(np.int64)
+    return np.asarray(order[np.unique(np.array(ranks))], np.int64)
 
 
 @kernel

@@ -74,15 +74,19 @@ def _is_steady(model: Model, first: int, last: int) -> Any:
 
 
 @kernel
+def unseen_way(model: Model, at: int) -> Any:
+    """The metres to a group that comes after a silence, and else 0."""
+    first = model.groups[at].first
+    was_silent = at > 0 and model.seconds[first] - model.seconds[first - 1] > 3 * model.interval
+    return model.steps[at] if was_silent else 0.0
+
+
+@kernel
 def reward(model: Model, at: int) -> Any:
     """What explaining a group is worth. One that may be a stray is worth breaking no rule for."""
     has_stood = model.groups[at].last - model.groups[at].first > 1
     is_sure = has_stood or _is_steady(model, at, at)
-    group = model.groups[at]
-    was_silent = (
-        at > 0 and model.seconds[group.first] - model.seconds[group.first - 1] > 3 * model.interval
-    )
-    way = max(_pace(model, at), model.steps[at] * was_silent)
+    way = max(_pace(model, at), unseen_way(model, at))
     return _REWARD * model.scale + 1.5 * way + 0.8 * model.breach * is_sure
 
 

@@ -97,8 +97,10 @@ def likeliest_states(
             afresh += 2 * model.breach + _DETOUR * apart(model.groups[origin], group) * (not is_far)
         is_hop = is_excursion or (not is_gap and _may_hop(graph, model, states[best], at, scratch))
         way = Way(best, BY_A_HOP if is_hop else AFTER_A_GAP, False, 0, 0)
-        if afresh >= 0:  # What counts for less than a gap costs is left out.
-            afresh, way = 0.0, states[0].way
+        # What counts for less than a gap costs is left out, but not to be spared an unseen way.
+        unseen = likelihood.unseen_way(model, at)
+        if afresh >= unseen:
+            afresh, way = unseen, states[0].way
 
         found = _beginning_afresh(graph, model, at, scratch, count, afresh, way)
         oldest = firsts[max(len(firsts) - 2 - MOST_SKIPPED, 0)]

@@ -17,6 +17,7 @@ from routing.support.compiled import inlined, kernel, lean_kernel
 
 STRAIGHT, SLIGHT, SHARP = 20, 45, 135
 _CORNER = 70  # Beyond this even a main road's bend needs telling, if a street runs straight on.
+_CLEARLY_SHARPER = 60  # Nobody takes a turn by mistake that is so much sharper than the right one.
 _MEDIAN, _SLIP_ROAD, _STAGGER, _KINK = 45.0, 50.0, 25.0, 8.0  # The longest of each, in metres.
 _PASSING_NAME = 60.0  # Metres. A name that lasts less is a square's or a crossing's.
 
@@ -46,6 +47,7 @@ def maneuvers(tables: Any, edge: Ints, metres: Floats, near_side: int) -> Ints:
     while at < len(edge):
         kind, onto, angle, number = _maneuver(leg, at, told)
         is_right_after = count > 1 and metres[found[count - 1, 0] : at].sum() < _PASSING_NAME
+        is_right_after &= found[count - 1, 1] not in (ROUNDABOUT, ZIGZAG)  # Their ends matter.
         if kind == CONTINUE and is_right_after and not _is_same_road(leg.roads, told, edge[onto]):
             found[count - 1, 2], told = onto, edge[onto]  # The step before can name it.
         elif kind != NOTHING:
@@ -150,7 +152,7 @@ def _at_junction(leg: _Leg, at: int, told: int) -> Maneuver:
             is_street = roads.rank[other] < SERVICE
             may_miss_bend |= is_street and abs(angle) > _CORNER and abs(its_angle) < SLIGHT
         else:
-            may_miss_bend |= abs(its_angle) < abs(angle) + SLIGHT
+            may_miss_bend |= abs(its_angle) < abs(angle) + _CLEARLY_SHARPER
         leaves_road |= carries_on and not stays
 
     if leaves_fast_road and roads.is_link[after]:
@@ -172,12 +174,9 @@ def _at_junction(leg: _Leg, at: int, told: int) -> Maneuver:
         return Maneuver(TURN, at, angle, 0)
     if side < np.inf:
         return Maneuver(KEEP, at, side, 0)
-    if (
-        abs(angle) > STRAIGHT
-        and is_junction
-        and (is_renamed or leaves_road or may_miss_bend)
-        and not stays
-    ):
+    has_a_name = roads.name[after] + roads.ref[after] > 0
+    is_unclear = may_miss_bend and not (stays and has_a_name)
+    if abs(angle) > STRAIGHT and is_junction and (is_renamed or leaves_road or is_unclear):
         return Maneuver(TURN, at, angle, 0)
     return Maneuver(CONTINUE if is_renamed or leaves_road else NOTHING, at, 0.0, 0)
 

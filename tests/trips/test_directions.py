@@ -77,3 +77,8 @@ def test_an_exit_at_the_junction_of_entry_counts_and_a_driveway_does_not(town):
 def test_the_first_heading_looks_past_a_kink(town):
     t = town("B" + "." * 30 + "C\nA", "ABC", step=5)
     assert told(t, "A", "C") == ["Head east"]
+
+
+def test_a_fork_of_two_nameless_streets_is_told(town):
+    t = town("........C\n\n\nA...B\n\n\n\n.....D", "ABC BD")
+    assert told(t, "A", "C")[1:] == ["Turn slightly left"]
