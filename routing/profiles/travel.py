@@ -9,8 +9,8 @@ from routing.profiles.one_ways import SIDES, open_directions
 from routing.profiles.profile import Profile
 from routing.profiles.sizes import is_too_large
 from routing.profiles.tag_values import DIRECTIONS, has_any
-from routing.streets.signs import CARRIERS
 from routing.profiles.way_classes import way_class
+from routing.streets.signs import CARRIERS
 from routing.streets.tags import Tags
 
 MOTORWAYS = ("motorway", "motorway_link")

@@ -17,8 +17,8 @@ from routing.profiles.profile import Profile
 from routing.profiles.sizes import has_unreadable_limit, size_keys
 from routing.profiles.tag_values import DIRECTIONS, THINGS, lowered
 from routing.profiles.travel import IMPLIED_LIMITS, MOTORWAYS, Travel, travel
-from routing.streets.signs import CARRIERS
 from routing.profiles.way_classes import CLASS_KEYS, way_class
+from routing.streets.signs import CARRIERS
 from routing.streets.tags import Tags, TagTable
 from routing.support.arrays import Floats
 

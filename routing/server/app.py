@@ -4,11 +4,10 @@ from collections.abc import Sequence
 from contextlib import suppress
 from functools import partial
 
-from starlette.applications import Starlette
 from starlette.middleware import Middleware
 from starlette.middleware.cors import CORSMiddleware
 from starlette.middleware.trustedhost import TrustedHostMiddleware
-from starlette.routing import Route
+from starlette.routing import Route, Router
 
 from routing.server.explorer import Explorer
 from routing.server.osrm.asking import Asked, Refusal
@@ -20,7 +19,7 @@ from routing.support.errors import BadInput, RoutingError
 
 def application(
     networks: Sequence[Network], hosts: Sequence[str], origins: Sequence[str]
-) -> Starlette:
+) -> Router:
     """The explorer shows the first network. Only pages from `origins` may read the answers."""
     by_mode = by_their_modes(networks)
     for net in networks:
@@ -36,7 +35,7 @@ def application(
     guards += [Middleware(CORSMiddleware, allow_origins=origins, allow_headers=["*"])] * bool(
         origins
     )
-    return Starlette(routes=routes, middleware=guards)
+    return Router(routes, middleware=guards)
 
 
 def by_their_modes(networks: Sequence[Network]) -> dict[str, Network]:

@@ -22,6 +22,7 @@ from routing.streets.snapping import Snaps
 from routing.support import checks
 from routing.support.arrays import Ints
 from routing.support.errors import BadInput, RoutingError
+from routing.support.memory import give_back
 from routing.support.sphere import wrap
 from routing.tables.coordinates import typed_point
 from routing.trips.alternatives import routes_between
@@ -104,6 +105,7 @@ class Explorer:
         return np.unique(np.concatenate([np.zeros(0, np.int64), *map(self._streets, given)]))
 
     def _scenario(self, streets: tuple[int, ...]) -> Network:
+        give_back()  # What the last one left in this thread or another.
         return scenario(self._net, close=np.isin(self._net.layout.edges.street, streets))
 
     def _result(self, query: QueryParams, closed: Ints) -> tuple[Snaps, Any]:

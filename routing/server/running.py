@@ -11,7 +11,7 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 import uvicorn
-from starlette.applications import Starlette
+from starlette.routing import Router
 from uvicorn.supervisors import Multiprocess
 
 from routing.server.app import application, by_their_modes
@@ -27,6 +27,7 @@ _UVICORN: dict[str, Any] = {
     "access_log": False,
     "lifespan": "off",
     "proxy_headers": False,
+    "server_header": False,
     "ws": "none",
     "timeout_graceful_shutdown": 5,
 }
@@ -72,12 +73,12 @@ def serve(
             uvicorn.Server(uvicorn.Config(app, **_UVICORN)).run([listener])
 
 
-def worker_app() -> Starlette:
+def worker_app() -> Router:
     files, hosts, origins = json.loads(os.environ[_SETTINGS])
     return _settled(application(list(map(load, files)), hosts, origins))
 
 
-def _settled(app: Starlette) -> Starlette:
+def _settled(app: Router) -> Router:
     """What exists now stays. What comes later holds large arrays, so it must be collected soon."""
     gc.freeze()
     gc.set_threshold(2000, 2, 2)

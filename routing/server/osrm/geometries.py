@@ -26,7 +26,7 @@ def geometries(points: Floats, spans: Ints, form: str) -> list[Any]:
 
 def simplified(points: Floats) -> Floats:
     line = shapely.linestrings(points)
-    west, south, east, north = line.bounds
+    west, south, east, north = shapely.bounds(line).tolist()
     pixel = max(east - west, north - south) / _PIXELS
     return shapely.get_coordinates(shapely.simplify(line, pixel, preserve_topology=False))  # type: ignore[no-any-return]
 

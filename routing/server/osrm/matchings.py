@@ -3,12 +3,37 @@
 from collections.abc import Iterator
 
 import numpy as np
+import pandas as pd
 
+from routing.server.osrm.asking import Asked, Refusal, whole
 from routing.streets.network import Network
 from routing.support.arrays import Floats, Ints, offsets, ranges
+from routing.support.sphere import haversine
 from routing.traces.lenient_graph import lenient_graph
 from routing.traces.matched import Matched
 from routing.trips.legs import Stretches
+
+_EASY_PACE = 10.0  # Metres a second.
+_PAUSE = 10  # Times the usual seconds between fixes, and at least a minute.
+_LATEST = 2**32  # Of timestamps.
+
+
+def timed_fixes(asked: Asked) -> tuple[pd.DataFrame, float | None, Ints]:
+    """With the `max_gap` to match them by, and for each the number of pauses before it."""
+    fixes, times = pd.DataFrame(asked.points, columns=["lat", "lon"]), asked.each("timestamps")
+    splits, none = asked.choice("gaps", "split", "ignore") == "split", np.zeros(len(fixes), int)
+    if times:
+        silences = np.diff([0, *(whole(time, "timestamps", _LATEST) for time in times)])
+        if silences.min() < 0:
+            raise Refusal("InvalidValue", "timestamps must not fall.")
+    elif splits:
+        return fixes, None, none
+    else:  # Times at which no leap is too fast.
+        lat, lon = np.transpose(asked.points)
+        silences = np.append(0, haversine(lat[:-1], lon[:-1], lat[1:], lon[1:]) / _EASY_PACE)
+    fixes["time"] = pd.to_datetime(np.cumsum(silences), unit="s")
+    pauses = np.cumsum(silences > max(_PAUSE * np.median(silences[1:]), 60))
+    return (fixes, None, pauses) if splits else (fixes, _LATEST, none)
 
 
 def legal_runs(matched: Matched, pauses: Ints) -> Iterator[Ints]:

@@ -10,6 +10,7 @@ from routing.server.osrm.asking import Asked
 from routing.server.osrm.geometries import FORMS, geometries, simplified
 from routing.server.osrm.steps import steps
 from routing.server.osrm.waypoints import Json
+from routing.streets.costing import Costing
 from routing.streets.layout import Layout
 from routing.streets.network import Network
 from routing.support.arrays import Floats, Ints, ranges
@@ -29,9 +30,9 @@ class Telling:
         self._overview = asked.choice("overview", "simplified", "full", "false")
         self._annotations = asked.some_of("annotations", _ANNOTATIONS, "false")
 
-    def route(self, stretches: Stretches) -> Json:
+    def route(self, costing: Costing, stretches: Stretches) -> Json:
         """Every leg must have a stretch."""
-        net, costing = self._net, self._net.costing("time")
+        net = self._net
         length, time = stretches.amounts(costing.length), stretches.amounts(costing.time)
         first_point, points, _, spans = street_lines(net.layout, stretches)
         legs = []

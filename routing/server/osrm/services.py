@@ -3,12 +3,11 @@
 from typing import Any
 
 import numpy as np
-import pandas as pd
 
 from routing.analysis.tours.planning import quickest_order
 from routing.matrices.costs import MatrixJob, cost_matrix
 from routing.server.osrm.asking import Asked, Refusal, metres, whole
-from routing.server.osrm.matchings import legal_runs, legs_between
+from routing.server.osrm.matchings import legal_runs, legs_between, timed_fixes
 from routing.server.osrm.routes import Telling, point_ids, segment_at
 from routing.server.osrm.waypoints import Json, Waypoints
 from routing.streets.network import Network
@@ -25,9 +24,6 @@ from routing.trips.route import Route, find_route
 
 MOST_IN_ROUTE, MOST_IN_TABLE, MOST_IN_MATCH, MOST_IN_TRIP = 500, 1000, 2000, 100
 MOST_NEAREST, MOST_ALTERNATIVES = 100, 3
-_EASY_PACE = 10.0  # Metres a second.
-_PAUSE = 10  # Times the usual seconds between fixes.
-_LATEST = 2**32  # Of timestamps.
 
 
 def route(net: Network, asked: Asked) -> Json:
@@ -44,7 +40,7 @@ def route(net: Network, asked: Asked) -> Json:
     else:
         found = [find_route(net, IndexFinder(costing), snaps, may_turn)]
     told = waypoints.told(snaps)
-    routes = [telling.route(_legs(each, stops)) for each in found]
+    routes = [telling.route(costing, _legs(each, stops)) for each in found]
     return {"routes": routes, **waypoints.unless_skipped(waypoints=[told[at] for at in stops])}
 
 
@@ -143,7 +139,7 @@ def trip(net: Network, asked: Asked) -> Json:
         spot | {"trips_index": 0, "waypoint_index": order.index(at)}
         for at, spot in enumerate(waypoints.told(snaps))
     ]
-    trips = [telling.route(_legs(found, list(range(len(visits)))))]
+    trips = [telling.route(costing, _legs(found, list(range(len(visits)))))]
     return {"trips": trips, **waypoints.unless_skipped(waypoints=told)}
 
 
@@ -152,25 +148,7 @@ def match(net: Network, asked: Asked) -> Json:
     if asked.text("snapping") not in (None, "default"):
         raise Refusal("InvalidOptions", "match does not support snapping.")
     waypoints, telling, stops = Waypoints(net, asked), Telling(net, asked), _stops(asked)
-    fixes = pd.DataFrame(asked.points, columns=["lat", "lon"])
-    max_gap, pauses = None, np.zeros(len(fixes), np.int64)
-    ignores_gaps = asked.choice("gaps", "split", "ignore") == "ignore"
-    if times := asked.each("timestamps"):
-        seconds = pd.Series([whole(time, "timestamps", _LATEST) for time in times])
-        if not seconds.is_monotonic_increasing:
-            raise Refusal("InvalidValue", "timestamps must not fall.")
-        fixes["time"], max_gap = (
-            pd.to_datetime(seconds, unit="s"),
-            _LATEST if ignores_gaps else None,
-        )
-        silences = np.diff(seconds)
-        pauses[1:] = np.cumsum(silences > max(_PAUSE * np.median(silences), 60)) * (
-            not ignores_gaps
-        )
-    elif ignores_gaps:  # Times at which no leap is too fast.
-        lat, lon = fixes.to_numpy().T
-        along = np.append(0, np.cumsum(haversine(lat[:-1], lon[:-1], lat[1:], lon[1:])))
-        fixes["time"], max_gap = pd.to_datetime(along / _EASY_PACE, unit="s"), _LATEST
+    fixes, max_gap, pauses = timed_fixes(asked)
     radiuses = [metres(text, 0) for text in waypoints.radiuses or () if text]
     noise = float(np.median(np.clip(radiuses, 0.5, 200))) if radiuses else None
     asked.flag("tidy")  # It allows what we do anyway.
@@ -182,10 +160,8 @@ def match(net: Network, asked: Asked) -> Json:
     except (OffNetwork, BadInput) as error:
         raise Refusal("NoMatch", str(error)) from None
     lat, lon = matched.places
-    gap, street = (
-        haversine(lat, lon, *fixes[["lat", "lon"]].to_numpy().T),
-        matched.travelled.course[matched.stretch] >> 1,
-    )
+    gap = haversine(lat, lon, *np.transpose(asked.points))
+    street = matched.travelled.course[matched.stretch] >> 1
     spots = waypoints.told(Snaps(street, gap, street, lat, lon, gap, gap, lat, lon))
     matchings: list[Json] = []
     told: list[Json | None] = [None] * len(fixes)
@@ -195,8 +171,9 @@ def match(net: Network, asked: Asked) -> Json:
         for fix in own.tolist():
             place = {"matchings_index": len(matchings), "waypoint_index": numbers.get(fix)}
             told[fix] = spots[fix] | place | {"alternatives_count": None}
+        matching = telling.route(net.costing("time"), legs_between(matched, ends))
         confidence = len(own) / int(own[-1] - own[0] + 1)
-        matchings.append(telling.route(legs_between(matched, ends)) | {"confidence": confidence})
+        matchings.append(matching | {"confidence": confidence})
     if not matchings:
         raise Refusal("NoMatch", "The trace does not run along the streets.")
     return {"matchings": matchings, **waypoints.unless_skipped(tracepoints=told)}

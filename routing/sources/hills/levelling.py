@@ -7,10 +7,10 @@ from scipy import sparse
 from scipy.sparse.linalg import spsolve
 
 from routing.profiles.tag_values import lowered
-from routing.streets.signs import CARRIERS
 from routing.profiles.way_classes import way_class
 from routing.streets.heights import Heights
 from routing.streets.layout import Layout
+from routing.streets.signs import CARRIERS
 from routing.streets.tags import Tags
 from routing.support import wording
 from routing.support.arrays import Bools, Floats, Ints

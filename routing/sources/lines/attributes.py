@@ -10,8 +10,8 @@ from routing.profiles import MODES
 from routing.profiles.countries import country_at
 from routing.profiles.profile import profile
 from routing.profiles.tag_values import speed_limit
-from routing.streets.signs import CARRIERS
 from routing.profiles.way_rules import way_keys
+from routing.streets.signs import CARRIERS
 from routing.support import checks
 from routing.support.arrays import Floats
 from routing.support.errors import BadInput

@@ -11,7 +11,6 @@ import shapely
 from shapely.geometry.base import BaseGeometry
 
 from routing.profiles.profile import Profile
-from routing.streets.signs import CARRIERS
 from routing.profiles.way_classes import OTHER_WAYS
 from routing.sources import area as areas
 from routing.sources.assembly import BuildOptions
@@ -22,6 +21,7 @@ from routing.sources.osm.objects import NONE, OsmData
 from routing.sources.osm.osmnx_session import Session, osmnx_session
 from routing.sources.osm.reading import read_streets
 from routing.streets.scenery import Scenery
+from routing.streets.signs import CARRIERS
 from routing.support.errors import BadInput, DownloadError
 from routing.support.notices import warn
 
