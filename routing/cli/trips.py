@@ -12,7 +12,7 @@ from routing.cli.options import algorithms_option, output_option
 from routing.cli.printing import print_json, print_table, write_file, write_page
 from routing.cli.serving import run_server
 from routing.cli.wiring import on_a_network
-from routing.support import checks, wording
+from routing.support import wording
 from routing.support.notices import notify
 
 # From La Serena's Plaza de Armas across the bay to Coquimbo.
@@ -27,6 +27,8 @@ def demo(
 ) -> None:
     """Contrast uniform-cost search and A* on a trip across La Serena, in la-serena.html."""
     if live:
+        from routing.support import checks  # It loads NumPy, which --help does without.
+
         checks.unused("is for a saved page, not --live", output=output, title=title, theme=theme)
         start, goal = (f"{lat},{lon}" for lat, lon in _DEMO_TRIP)
         opening = f"from={start}&to={goal}&weight=length"
