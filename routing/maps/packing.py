@@ -22,7 +22,7 @@ def pack(values: Array) -> str:
     differences: Ints = np.diff(values.astype(np.int32), prepend=np.int32(0))
     zigzag = ((differences << 1) ^ (differences >> 31)).astype("<i4")
     planes = zigzag.view(np.uint8).reshape(-1, 4).T.tobytes()
-    return _deflated(planes)
+    return _deflated(planes, zlib.Z_RLE)  # On these it is both smaller and quicker.
 
 
 def pack_reals(values: Floats) -> dict[str, str]:
@@ -35,8 +35,9 @@ def pack_texts(texts: Iterable[str]) -> dict[str, str]:
     return {"texts": _deflated(json.dumps(list(texts), separators=(",", ":")).encode())}
 
 
-def _deflated(content: bytes) -> str:
-    return base64.b64encode(zlib.compress(content, 4)).decode()
+def _deflated(content: bytes, strategy: int = zlib.Z_DEFAULT_STRATEGY) -> str:
+    deflater = zlib.compressobj(4, strategy=strategy)
+    return base64.b64encode(deflater.compress(content) + deflater.flush()).decode()
 
 
 def _mercator(lat: Floats, lon: Floats) -> tuple[Floats, Floats]:

@@ -1,12 +1,13 @@
 """Directions, and the server beside osrm-routed, on Porto."""
 
 import re
+import shutil
 import socket
 import subprocess
 import sys
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -14,12 +15,29 @@ from typing import Any
 import numpy as np
 import osrm
 import requests
+from playwright.sync_api import sync_playwright
 
 import routing
 
 from .engines import osrm_engine
-from .harness import heading, in_turns, ratio_row
+from .harness import heading, in_turns, ratio_row, row
 from .inputs import Inputs
+
+_EXPLORED = (
+    ("41.15,-8.61", "41.18,-8.60"),
+    ("41.152,-8.615", "41.22,-8.544"),
+    ("41.1,-8.6", "41.35,-8.55"),
+)
+_NUDGE = """async (key) => {
+  const wait = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
+  await wait(450);
+  const { shown } = document.body.dataset, start = performance.now();
+  document.querySelector(".pin.goal").dispatchEvent(new KeyboardEvent("keydown", { key }));
+  while (document.body.dataset.shown === shown) await wait(1);
+  await new Promise(requestAnimationFrame);
+  await wait(0);
+  return performance.now() - start;
+}"""
 
 
 @contextmanager
@@ -41,21 +59,42 @@ def listening(*command: Any) -> Iterator[int]:
 
 
 def _fetch_all(port: int, paths: list[str]) -> None:
-    """One after another, by a client that does little. osrm-routed hangs up after 512."""
-    for start in range(0, len(paths), 500):
-        with socket.create_connection(("127.0.0.1", port)) as line:
-            for path in paths[start : start + 500]:
-                headers = "Host: localhost\r\nConnection: keep-alive\r\n"
-                line.sendall(f"GET {path} HTTP/1.1\r\n{headers}\r\n".encode())
-                head, _, body = line.recv(2**20).partition(b"\r\n\r\n")
+    """Over eight connections, by a client that does little."""
+    headers = "Host: localhost\r\nConnection: keep-alive\r\n"
+    with ExitStack() as stack:
+        lines = [
+            stack.enter_context(socket.create_connection(("127.0.0.1", port))) for _ in paths[:8]
+        ]
+        for at in range(len(paths) + len(lines)):
+            line = lines[at % len(lines)]
+            if at >= len(lines):
+                head, _, body = line.recv(2**17).partition(b"\r\n\r\n")
                 left = int(re.findall(rb"(?i)content-length: (\d+)", head)[0]) - len(body)
                 assert head[9:12] == b"200", body
                 while left:
-                    left -= len(line.recv(2**20))
+                    left -= len(line.recv(2**17))
+            if at < len(paths):
+                line.sendall(f"GET {paths[at]} HTTP/1.1\r\n{headers}\r\n".encode())
 
 
 def _coordinates(points: Any) -> str:
     return ";".join(f"{lon:.6f},{lat:.6f}" for lat, lon in points)
+
+
+def explorer(port: int) -> None:
+    heading("The explorer, from a key to the new picture", "Trip", "UCS's nodes", "Median")
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
+        for start, goal in _EXPLORED:
+            tab = browser.new_page(viewport={"width": 1366, "height": 768})
+            tab.goto(f"http://127.0.0.1:{port}/?from={start}&to={goal}")
+            tab.wait_for_selector("body[data-ready]")
+            times = [tab.evaluate(_NUDGE, key) for key in ["ArrowUp", "ArrowDown"] * 5]
+            row(
+                *(tab.locator(part).first.inner_text() for part in ("dd", ".count")),
+                f"{np.median(times):.0f} ms",
+            )
+            tab.close()
 
 
 def run(inputs: Inputs) -> None:
@@ -115,3 +154,4 @@ def run(inputs: Inputs) -> None:
         ratio_row(
             "A 100 x 100 table over HTTP", "osrm-routed", seconds["theirs"], seconds["ours"], 3, 10
         )
+        explorer(ours)
