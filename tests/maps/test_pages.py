@@ -184,7 +184,7 @@ def test_users_text_stays_text(show, town, tmp_path):
     tab = show(routing.draw(routing.route(net, t["A"], t["C"])))
     assert f"Head east on {NASTY}" in tab.inner_text(".steps")
     tab = show(routing.draw(routing.compare(net, t["A"], t["C"], weight=NASTY)))
-    assert tab.inner_text(".eyebrow") == f"{{{{7*7}}}}<i>.osm · drive · by {NASTY}"
+    assert tab.inner_text(".eyebrow") == f"{{{{7*7}}}}<i>.osm · drive · by {NASTY} · on empty roads"
     tab = show(routing.draw(routing.scenario(net, close=NASTY), title=NASTY))
     assert tab.title() == tab.inner_text("h1") == NASTY
     assert NASTY in tab.inner_text(".changes")
