@@ -60,7 +60,7 @@ def directions(
     stop_names: Sequence[str] | None,
 ) -> list[Step]:
     steps = list[Step]()
-    length, time = (legs.amounts(rates)[0] for rates in (costing.length, costing.time))
+    length, time = (legs.stretches.amounts(rates) for rates in (costing.length, costing.time))
     points = list(zip(stops.point_lat.tolist(), stops.point_lon.tolist(), strict=True))
     feet = list(zip(stops.lat.tolist(), stops.lon.tolist(), strict=True))
     away, pace = stops.approach.tolist(), costing.time.per_approach

@@ -13,6 +13,11 @@ def phrase(preposition: str, name: str) -> str:
     return f" {preposition} {name}" if name else ""
 
 
+def turn_direction(angle: int) -> str:
+    degree = "slight " if abs(angle) <= SLIGHT else "sharp " * (abs(angle) > SHARP)
+    return degree + ("right" if angle > 0 else "left")
+
+
 class Instructor:
     """Tells the maneuvers of one leg, given its edges, in their order."""
 
@@ -29,9 +34,9 @@ class Instructor:
         self._name, where = name, "" if self._is_nameless_ramp(onto) else where
         match kind:
             case kinds.TURN:
-                degree = "slight " if abs(angle) <= SLIGHT else "sharp " * (abs(angle) > SHARP)
-                words = f"Turn {degree.replace('slight', 'slightly')}{side}"
-                return f"{words}{where or self._towards(onto)}", "turn", degree + side, name, None
+                direction = turn_direction(angle)
+                words = f"Turn {direction.replace('slight', 'slightly')}"
+                return f"{words}{where or self._towards(onto)}", "turn", direction, name, None
             case kinds.ROUNDABOUT if exit:
                 words = f"At the roundabout, take the {wording.ordinal(exit)} exit"
                 return (

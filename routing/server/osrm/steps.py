@@ -12,7 +12,8 @@ from routing.streets.signs import CARRIERS, Signs
 from routing.support.arrays import Floats, Ints
 from routing.trips import maneuvers as kinds
 from routing.trips.directions import keeps_left, leg_maneuvers
-from routing.trips.maneuvers import SHARP, SLIGHT, STRAIGHT
+from routing.trips.instructions import turn_direction
+from routing.trips.maneuvers import SLIGHT, STRAIGHT
 
 _MODES = {"bike": "cycling", "walk": "walking", "wheelchair": "walking"}
 _TYPES = {
@@ -28,10 +29,7 @@ _TYPES = {
 
 
 def _modifier(angle: int) -> str:
-    if abs(angle) <= STRAIGHT:
-        return "straight"
-    degree = "slight " if abs(angle) <= SLIGHT else "sharp " * (abs(angle) > SHARP)
-    return degree + ("right" if angle > 0 else "left")
+    return "straight" if abs(angle) <= STRAIGHT else turn_direction(angle)
 
 
 def _translated(found: Ints, signs: Signs, edge: Ints) -> Iterator[tuple[int, int, Json]]:
