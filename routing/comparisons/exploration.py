@@ -4,10 +4,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from routing.search.arcs import Ends
+from routing.search.arcs import Arcs, Ends
 from routing.search.engine import Found
 from routing.streets.costing import Costing
 from routing.support.arrays import Bools, Floats, Ints
+from routing.support.compiled import kernel
 
 NEVER = 2**31 - 1
 
@@ -54,12 +55,19 @@ def explore(
         return Exploration(step, step, g, h, from_goal)
 
     graph = costing.graph
-    step_of_expansion = np.searchsorted(firsts, np.arange(len(expanded)), side="right")
-    tail, head = graph.tail[graph.kept], graph.head[graph.kept]
-    sides = [(~backward, tail, head, starts[0]), (backward, head, tail, starts[1])]
-    for on_this_side, before, after, ends in sides[: 1 if found.backward is None else 2]:
-        when = np.full(graph.vertices, NEVER)
-        np.minimum.at(when, expanded[on_this_side], step_of_expansion[on_this_side])
-        np.minimum.at(queued, junction_of[after], when[before])
+    step_of_expansion = np.bincount(firsts, minlength=len(expanded)).cumsum()
+    sides = [(~backward, graph, starts[0])]
+    if found.backward is not None:
+        sides.append((backward, graph.reverse, starts[1]))
+    for on_this_side, searched, ends in sides:
+        steps = expanded[on_this_side], step_of_expansion[on_this_side]
+        _queue_neighbours(searched.arcs, *steps, junction_of, queued)
         queued[junction_of[ends.vertex]] = 0
     return Exploration(step, queued, g, h, from_goal)
+
+
+@kernel
+def _queue_neighbours(arcs: Arcs, expanded: Ints, step: Ints, junction: Ints, queued: Ints) -> None:
+    for item, vertex in enumerate(expanded):
+        for arc in range(arcs.first[vertex], arcs.first[vertex + 1]):
+            queued[junction[arcs.head[arc]]] = min(queued[junction[arcs.head[arc]]], step[item])

@@ -1,46 +1,59 @@
 """One algorithm on one trip, with the work that it took."""
 
+import time
 import timeit
 from collections.abc import Callable, Iterable, Mapping
 from functools import cached_property, partial
 
 import numpy as np
 
-from routing.comparisons.exploration import Exploration, explore, junctions_in_order
+from routing.comparisons.exploration import Exploration, explore
 from routing.search.algorithms import Method
-from routing.search.engine import NOT_FOUND
+from routing.search.engine import NOT_FOUND, Found
 from routing.search.heuristics import estimates
 from routing.streets.network import Network
 from routing.streets.snapping import Snaps
 from routing.support.errors import BadInput
-from routing.trips.finders import Finder, SearchFinder, direct_pairs
+from routing.trips.finders import Finder, Query, SearchFinder
 from routing.trips.route import find_route
 
 _SAME_COST = 1e-9
 
 
+class _Watched(SearchFinder):
+    """Keeps the last search that it made, in detail."""
+
+    def search(self, query: Query, detailed: bool = True) -> Found:
+        start = time.perf_counter()
+        self.last_query, self.found = query, super().search(query, detailed)
+        self.seconds = time.perf_counter() - start
+        return self.found
+
+
 class Run:
     def __init__(self, net: Network, finder: Finder, stops: Snaps, timings: int = 3) -> None:
-        # The route comes first and is not timed: it may compile, or build landmarks or the index.
-        self.route = find_route(net, finder, stops)
-        self.costing = finder.costing
-        self.method = finder.method if isinstance(finder, SearchFinder) else None
-        here, there = stops.take(slice(0, 1)), stops.take(slice(1, 2))
-        connectors = self.costing.departures(here), self.costing.arrivals(there)
+        """With no `timings`, that of the first search counts, though it may have had to prepare."""
+        self.costing, self.method = finder.costing, None
         if isinstance(finder, SearchFinder):
-            self._query = finder.query(
-                *connectors, direct_pairs(self.costing, *connectors)["cost"][0], 0
+            watched = _Watched(finder.costing, finder.method)
+            self.route, self.method = find_route(net, watched, stops), finder.method
+            self._query, self._found, self.seconds = (
+                watched.last_query,
+                watched.found,
+                watched.seconds,
             )
-            self._found = finder.search(self._query, detailed=True)
             search: Callable[[], object] = partial(finder.search, self._query)
         else:
-            ends = [side.on_street for side in connectors]
+            self.route = find_route(net, finder, stops)
+            here, there = stops.take(slice(0, 1)), stops.take(slice(1, 2))
+            ends = self.costing.departures(here).on_street, self.costing.arrivals(there).on_street
             vertices, backward, costs = self.costing.metric.visits(*ends)
             self._found = NOT_FOUND._replace(
                 expanded=vertices, backward=backward, cost_so_far=costs
             )
-            search = partial(self.costing.metric.paths, *ends)
-        self.seconds = min(timeit.repeat(search, repeat=timings, number=1))
+            search, timings = partial(self.costing.metric.paths, *ends), timings or 1
+        if timings:
+            self.seconds = min(timeit.repeat(search, repeat=timings, number=1))
 
     @property
     def expanded(self) -> int:
@@ -48,7 +61,7 @@ class Run:
 
     @cached_property
     def junctions(self) -> int:
-        return len(junctions_in_order(self.costing, self._found.expanded))
+        return int(np.count_nonzero(np.bincount(self.costing.moves.junction[self._found.expanded])))
 
     def exploration(self) -> Exploration:
         method, found = self.method, self._found

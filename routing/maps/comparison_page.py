@@ -1,5 +1,7 @@
 """The page that sets searches side by side."""
 
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -48,8 +50,9 @@ def searches_data(
 ) -> dict[str, Any]:
     """For the class Searches in assets/searches.js."""
     side = _bin_side(base, comparison.network.layout.junctions, explorations)
-    runs = zip(comparison.runs.values(), explorations, strict=True)
-    panels = [_panel(base, run, explored, side) for run, explored in runs]
+    with ThreadPoolExecutor() as pool:  # Most of the work is deflating, which needs no GIL.
+        panel = partial(_panel, base, side=side)
+        panels = list(pool.map(panel, comparison.runs.values(), explorations))
     return {"panels": panels, "binSide": side, "unit": _unit(comparison)}
 
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
-from functools import partial
 
 from starlette.middleware import Middleware
 from starlette.middleware.cors import CORSMiddleware
@@ -11,10 +10,11 @@ from starlette.routing import Route, Router
 
 from routing.server.explorer import Explorer
 from routing.server.osrm.asking import Asked, Refusal
-from routing.server.osrm.endpoint import answer
+from routing.server.osrm.endpoint import Endpoint
 from routing.server.osrm.services import SERVICES
 from routing.streets.network import Network, prepare
 from routing.support.errors import BadInput, RoutingError
+from routing.support.sphere import wrap
 
 
 def application(
@@ -28,13 +28,12 @@ def application(
     routes = [
         Route("/", explorer.page),
         Route("/explorer/{question}", explorer.answer),
-        Route("/{rest:path}", partial(answer, by_mode)),
+        Route("/{rest:path}", Endpoint(by_mode), methods=["GET"]),
     ]
     # Without the check, a page could point a name of its own at this machine and read from it.
     guards = [Middleware(TrustedHostMiddleware, allowed_hosts=hosts, www_redirect=False)]
-    guards += [Middleware(CORSMiddleware, allow_origins=origins, allow_headers=["*"])] * bool(
-        origins
-    )
+    if origins:
+        guards.append(Middleware(CORSMiddleware, allow_origins=origins, allow_headers=["*"]))
     return Router(routes, middleware=guards)
 
 
@@ -48,7 +47,7 @@ def by_their_modes(networks: Sequence[Network]) -> dict[str, Network]:
 def _warm_up(net: Network) -> None:
     """Quick requests share one thread, so none may be the first to need a kernel or a table."""
     lat, lon = (degrees[net.layout.tail[[0, -1]]] for degrees in net.layout.junctions[1:])
-    first, last = (f"{(x + 180) % 360 - 180:f},{y:f}" for y, x in zip(lat, lon, strict=True))
+    first, last = (f"{x:f},{y:f}" for y, x in zip(lat, wrap(lon), strict=True))
     for service, coordinates, query in (
         ("route", f"{first};{last};{first}", "steps=true&annotations=true"),
         ("route", f"{first};{last}", "alternatives=true"),

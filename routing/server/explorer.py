@@ -97,7 +97,7 @@ class Explorer:
     def _streets(self, text: str) -> Ints:
         if typed_point(text):
             return _placed(self._net, [text], ["the street"], _ANY_STREET).street
-        return self._net.topology.lookups.gazetteer.streets_named(text[:_LONGEST_NAME])
+        return self._net.topology.lookups.gazetteer.streets_named(_name(text))
 
     def _closed(self, query: QueryParams) -> Ints:
         if len(given := query.getlist("close")) > MOST_CLOSED:
@@ -119,6 +119,7 @@ class Explorer:
         if view == "directions":
             return ends, routes_between(net, costing, ends, 3)
         if view == "reach":
+            # The address keeps the settings of the other views, for when they are shown again.
             most = checks.number(_number(state["minutes"]), "minutes", "a number", 1, MOST_MINUTES)
             start = float(ends.lat[0]), float(ends.lon[0])
             return ends, isochrones(
@@ -127,15 +128,21 @@ class Explorer:
         names = [state["left"], state["right"]]
         inflation = _number(state["inflation"]) if "weighted-astar" in names else None
         finders = finders_for(costing, names, None, inflation)
-        runs = {name: Run(net, finder, ends, timings=1) for name, finder in finders.items()}
+        runs = {name: Run(net, finder, ends, timings=0) for name, finder in finders.items()}
         return ends, Comparison(net, runs, least_cost(net, ends, runs.values()))
 
 
 def _placed(net: Network, texts: list[str], roles: list[str], snapping: Snapping) -> Snaps:
     for role in (role for text, role in zip(texts, roles, strict=True) if not text.strip()):
         raise BadInput(f"{role}: give a street, a crossing or LAT,LON")
-    points = [typed_point(text) or text[:_LONGEST_NAME] for text in texts]
+    points = [typed_point(text) or _name(text) for text in texts]
     return locate_stops(net, points, roles, snapping)
+
+
+def _name(text: str) -> str:
+    if len(text) > _LONGEST_NAME:
+        raise BadInput(f"a name has at most {_LONGEST_NAME} characters")
+    return text
 
 
 def _number(text: str) -> float:

@@ -1,12 +1,12 @@
 """What a traveller sees of each street and junction, as tables for directions."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 
 from routing.streets.layout import Layout
 from routing.streets.tags import Tags
-from routing.support.arrays import Array, Bools, Floats, Ints
+from routing.support.arrays import Array, Bools, Ints
 
 FAST, LOCAL, SERVICE = 0, 4, 6  # Ranks of roads, from the most important.
 _RANKS = {
@@ -22,21 +22,16 @@ CARRIERS = ("ferry", "shuttle_train")  # Boats and trains that carry the travell
 _SPANS = {"bridge": ["yes", "viaduct", "movable"], "tunnel": ["yes"]}
 
 
-class Roads(NamedTuple):
-    """Per edge. Names and refs are numbers of texts, and 0 for none."""
-
-    street: Ints
-    tail: Ints
-    first_bearing: Floats
-    last_bearing: Floats
-    name: Ints
-    ref: Ints
-    rank: Ints
-    is_link: Bools
-    is_carrier: Bools
-    is_ring: Bools  # Of a roundabout.
-    is_span: Bools  # A bridge or tunnel.
-    is_one_way: Bools
+# Per edge, and side by side in memory. Names and refs are numbers of texts, and 0 for none.
+# A ring is a roundabout's, and a span a bridge or tunnel.
+_ROAD = np.dtype(
+    [(name, "f8") for name in ("first_bearing", "last_bearing")]
+    + [(name, "i4") for name in ("street", "tail", "head", "name", "ref")]
+    + [("rank", "i1")]
+    + [(f"is_{kind}", "?") for kind in ("link", "carrier", "ring", "span", "one_way")],
+    align=True,
+)
+Roads: TypeAlias = Any  # An array of these.
 
 
 class Crossings(NamedTuple):
@@ -49,9 +44,13 @@ class Crossings(NamedTuple):
 
 
 class Signs:
+    keeps_left: bool | None = None  # Until directions need it, if no turn rules say.
+
     def __init__(self, layout: Layout) -> None:
         streets, street, source = layout.streets, layout.edges.street, layout.source
-        self.names: list[str] = street_names(layout, street)  # Per edge.
+        (names, name), (refs, ref) = _numbered(streets.name), _numbered(streets.ref)
+        shown = np.array([_listed(text) for text in names + refs], object)
+        self.names = shown[np.where(name > 0, name, len(names) + ref)[street]]  # Per edge.
         self.destinations = _destinations(layout)  # Per edge.
         self.exit_numbers: dict[int, str] = {}  # By junction.
         is_mini, is_span = np.zeros(len(layout.degree), bool), np.zeros(len(street), bool)
@@ -59,33 +58,37 @@ class Signs:
             ids, tags = layout.junctions.osmid, source.node_tags
             is_mini = np.isin(ids, source.node_osmid[tags.marked({"highway": ["mini_roundabout"]})])
             exits = tags.marked({"highway": ["motorway_junction"]})
-            refs = dict(
+            signed = dict(
                 zip(source.node_osmid[exits].tolist(), tags.column("ref")[exits], strict=True)
             )
             numbered = np.flatnonzero(np.isin(ids, source.node_osmid[exits])).tolist()
-            self.exit_numbers = {junction: refs[ids[junction]] for junction in numbered}
+            self.exit_numbers = {junction: signed[ids[junction]] for junction in numbered}
             is_span = source.way_tags.marked(_SPANS)[source.way[street]]
         classes, kind = _numbered(streets.highway)
         kind = kind[street]
-        self.roads = Roads(
+        columns = (
+            *layout.headings(),
             street,
             layout.tail,
-            *layout.headings(),
-            _numbered(streets.name)[1][street],
-            _numbered(streets.ref)[1][street],
+            layout.head,
+            name[street],
+            ref[street],
             np.array([_RANKS.get(name.removesuffix("_link"), LOCAL) for name in classes])[kind],
             np.array([name.endswith("_link") for name in classes])[kind],
             np.isin(classes, CARRIERS)[kind],
             streets.roundabout[street],
             is_span,
-            layout.street_edges[street].min(axis=1) < 0,
+            np.minimum(*layout.street_edges.T)[street] < 0,
+        )
+        self.roads = np.asarray(np.rec.fromarrays(columns, _ROAD)).view(_ROAD)
+        self.is_link, self.name, self._rank = (
+            self.roads[key] for key in ("is_link", "name", "rank")
         )
         crossings = Crossings(layout.leaving.first, layout.leaving.members, layout.degree, is_mini)
-        self.tables = tuple(self.roads), tuple(crossings)  # Numba takes plain tuples faster.
+        self.tables = self.roads, tuple(crossings)  # Numba takes plain tuples faster.
 
     def is_on_ramp(self, before: int, after: int) -> bool:
-        rank, is_link = self.roads.rank, self.roads.is_link
-        return bool(is_link[after] and rank[after] == FAST < rank[before])
+        return bool(self.is_link[after] and self._rank[after] == FAST < self._rank[before])
 
 
 def street_names(layout: Layout, street: Ints) -> list[str]:
@@ -100,9 +103,9 @@ def _listed(text: str) -> str:
 
 
 def _numbered(texts: Array) -> tuple[list[str], Ints]:
-    number = {"": 0}
-    numbers = [number.setdefault(text, len(number)) for text in texts.tolist()]
-    return list(number), np.array(numbers, np.int32)
+    each = texts.tolist()
+    number = {text: at for at, text in enumerate({"": None} | dict.fromkeys(each))}
+    return list(number), np.fromiter(map(number.__getitem__, each), np.int32, len(each))
 
 
 def _destinations(layout: Layout) -> Array:

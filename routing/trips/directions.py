@@ -11,8 +11,8 @@ from routing.streets.costing import Costing
 from routing.streets.network import Network
 from routing.streets.snapping import Snaps, metres_between
 from routing.support.arrays import Floats, Ints
-from routing.support.compiled import kernel
-from routing.support.sphere import bearing
+from routing.support.compiled import inlined, kernel
+from routing.support.sphere import bearing, wrap_one
 from routing.trips.instructions import Instructor
 from routing.trips.legs import Legs
 from routing.trips.lines import Lines
@@ -21,6 +21,7 @@ from routing.trips.maneuvers import maneuvers
 _COMPASS = ("north", "northeast", "east", "southeast", "south", "southwest", "west", "northwest")
 _WORTH_A_STEP = 50.0  # Metres off the street.
 _FIRST_HEADING = 60.0  # Metres.
+_wrapped = inlined(wrap_one)
 
 
 class Step(NamedTuple):
@@ -39,10 +40,12 @@ class Step(NamedTuple):
 
 
 def keeps_left(net: Network) -> bool:
-    rules = net.topology.rules
-    return (
-        rules.left_hand_traffic if rules else net.profile.is_vehicle and drives_on_left(net.layout)
-    )
+    if rules := net.topology.rules:
+        return rules.left_hand_traffic
+    signs = net.topology.lookups.signs
+    if signs.keeps_left is None:
+        signs.keeps_left = net.profile.is_vehicle and drives_on_left(net.layout)
+    return bool(signs.keeps_left)
 
 
 def leg_maneuvers(net: Network, edges: Ints, metres: Floats) -> Ints:
@@ -118,7 +121,7 @@ def _figures(found: Ints, length: Floats, time: Floats, spans: Ints, points: Flo
     for step, start in enumerate(found[:, 0]):
         lon, lat = points[spans[start, 0]]
         amounts = length[start : ends[step]].sum(), time[start : ends[step]].sum()
-        figures[step] = *amounts, lat, lon - 360 * np.rint(lon / 360)
+        figures[step] = *amounts, lat, _wrapped(lon)
     lon, lat = points[spans[0, 0]]
     for point in range(spans[0, 0] + 1, spans[ends[0] - 1, 1] + 1):
         if metres_between(lat, lon, points[point, 1], points[point, 0]) >= _FIRST_HEADING:
@@ -131,7 +134,7 @@ def _longer(step: Step, metres: float, pace: float) -> Step:
 
 
 def _place(point: tuple[float, float]) -> tuple[float, float]:
-    return point[0], point[1] - 360 * round(point[1] / 360)
+    return point[0], wrap_one(point[1])
 
 
 def _compass(start: Any, end: Any) -> str:

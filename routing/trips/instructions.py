@@ -83,11 +83,11 @@ class Instructor:
         return str(self._layout.streets.highway[self._layout.edges.street[self._edges[stretch]]])
 
     def _is_link(self, stretch: int) -> bool:
-        return bool(self._signs.roads.is_link[self._edges[stretch]])
+        return bool(self._signs.is_link[self._edges[stretch]])
 
     def _is_nameless_ramp(self, stretch: int) -> bool:
         """It may have a number, but that is of the road that it leaves or joins."""
-        return self._is_link(stretch) and not self._signs.roads.name[self._edges[stretch]]
+        return self._is_link(stretch) and not self._signs.name[self._edges[stretch]]
 
     def _exit_number(self, stretch: int) -> str:
         return self._signs.exit_numbers.get(int(self._layout.tail[self._edges[stretch]]), "")

@@ -40,10 +40,7 @@ if TYPE_CHECKING:
 
 
 class Route:
-    """Times are seconds and lengths metres, from point to point.
-
-    `approach` is the metres of `length` that lie off the streets.
-    """
+    """Times are seconds and lengths metres, from point to point."""
 
     rivals: Sequence[Ints] = ()  # The edges of its alternatives,
     earlier: Sequence[Route] = ()  # and those of them that come before it.
@@ -61,9 +58,24 @@ class Route:
         self.network, self.weight, self.algorithm = net, costing.name, algorithm
         self.bound = bound  # The cost is at most this many times the least.
         self.snaps, self._costing, self._legs = stops, costing, legs
-        self.length, self.time = self._total(costing.length), self._total(costing.time)
-        self.cost = self.time if costing.is_travel_time else self._total(costing.rates)
-        self.approach = sum(legs.approach.tolist())
+
+    @cached_property
+    def length(self) -> float:
+        return self._total(self._costing.length)
+
+    @cached_property
+    def time(self) -> float:
+        return self._total(self._costing.time)
+
+    @cached_property
+    def cost(self) -> float:
+        """The total of the weight that was minimised."""
+        return self.time if self._costing.is_travel_time else self._total(self._costing.rates)
+
+    @property
+    def approach(self) -> float:
+        """The metres of `length` that lie off the streets."""
+        return float(sum(self._legs.approach.tolist()))
 
     def _total(self, rates: Rates) -> float:
         return float(sum(self._legs.amounts(rates)[1].tolist()))

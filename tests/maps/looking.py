@@ -6,6 +6,8 @@ import numpy as np
 import shapely
 from PIL import Image
 
+SCREENS = (360, 640), (844, 390), (768, 1024), (1366, 768)
+
 NASTY = "O'Neil `${1+1}` \\1 <b>x</b> </script> <!--<script> {{7*7}} {% {#"
 
 

@@ -8,10 +8,9 @@ import shapely
 
 import routing
 from tests.graphs import ESTIMATES, TOWNS
-from tests.maps.looking import SPY_ON_CANVASES, layout_faults, settle, texts
+from tests.maps.looking import SCREENS, SPY_ON_CANVASES, layout_faults, settle, texts
 
 TRIP = (60.166, 24.94), (60.174, 24.95)
-SCREENS = (360, 640), (844, 390), (768, 1024), (1366, 768)
 A4 = (718, 1047)  # Within the margins.
 
 

@@ -3,6 +3,7 @@ from urllib.parse import parse_qs, urlparse
 import pytest
 
 import routing
+from tests.maps.looking import SCREENS, SPY_ON_CANVASES, layout_faults, settle
 
 START, GOAL = (60.166, 24.94), (60.174, 24.951)
 TRIP = "from=60.166,24.94&to=60.174,24.951"
@@ -16,6 +17,8 @@ def explore(browser, served, helsinki):
 
         def open_page(query=TRIP):
             tab = context.new_page()
+            tab.set_default_timeout(8000)
+            tab.add_init_script(SPY_ON_CANVASES)
             tab.on("pageerror", problems.append)
             tab.on(
                 "request", lambda r: r.url.startswith((address, "data:")) or problems.append(r.url)
@@ -110,3 +113,26 @@ def test_directions_reach_problems_and_the_saved_page(explore, helsinki):
     tab.keyboard.press("Enter")
     state(tab)
     assert "no street is called '<b>Nowhere'" in tab.inner_text("h1")
+
+
+@pytest.mark.parametrize("view", ["searches", "directions", "reach", "searches&from=Nowhere"])
+def test_nothing_is_cut_off_or_covered(explore, view):
+    tab = explore(f"{TRIP}&view={view}")
+    for width, height in SCREENS:
+        tab.set_viewport_size({"width": width, "height": height})
+        settle(tab)
+        assert layout_faults(tab) == [], (width, height)
+        assert tab.evaluate("document.documentElement.scrollWidth") <= width
+
+
+def test_streets_that_waited_for_a_rest_are_painted(browser, served, la_serena):
+    painted = """() => routingPage.panels.map(({ streetSheet: { context, canvas } }) =>
+        context.getImageData(0, 0, canvas.width, canvas.height).data.some(Boolean))"""
+    with browser.new_context() as context:
+        tab = context.new_page()
+        tab.goto(f"{served(la_serena)}/?from=-29.9027,-71.2519&to=-29.9673,-71.3376")
+        tab.wait_for_selector("body[data-ready]")
+        tab.locator(".pin.goal").first.press("ArrowUp")
+        state(tab)
+        settle(tab)
+        assert tab.evaluate(painted) == [True, True]

@@ -9,6 +9,7 @@ import routingpy
 import shapely
 
 import routing
+from routing.server.osrm.geometries import simplified
 
 
 def text(*points):
@@ -238,3 +239,11 @@ def test_a_leap_without_times_is_bridged_when_gaps_are_ignored(ask, town):
     fixes = [t.point(east, 0) for east in (50, 100, 150, 200, 2200, 2250, 2300, 2350)]
     (matching,) = ask(t.load())("match", *fixes, gaps="ignore")["matchings"]
     assert matching["distance"] == pytest.approx(2300, abs=1)
+
+
+def test_an_overview_is_simplified_as_shapely_would(helsinki):
+    line = routing.route(helsinki, (60.166, 24.94), (60.174, 24.951)).geometry
+    west, south, east, north = line.bounds
+    expected = line.simplify(max(east - west, north - south) / 1000, preserve_topology=False)
+    assert 2 < len(expected.coords) < len(line.coords)
+    assert simplified(np.array(line.coords)).tolist() == np.array(expected.coords).tolist()

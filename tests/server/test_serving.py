@@ -6,6 +6,8 @@ import sys
 import pytest
 import requests
 
+from routing.cli.trips import demo
+
 NEAREST = "/nearest/v1/driving/24.94,60.166"
 
 
@@ -50,3 +52,15 @@ def test_the_command_answers_and_stops_cleanly(workers):
         finally:
             process.send_signal(signal.SIGINT)
         assert (process.stderr.read(), process.wait()) == ("", 0)
+
+
+def test_the_live_demo_opens_the_explorer_on_its_trip(monkeypatch):
+    opened = []
+    monkeypatch.setattr("webbrowser.open", opened.append)
+    monkeypatch.setattr("routing.server.running._settled", lambda app: app)
+    monkeypatch.setattr(
+        "uvicorn.Server.run", lambda self, sockets: opened.append(sockets[0].getsockname())
+    )
+    demo(live=True)
+    address, (host, port) = opened
+    assert address.startswith(f"http://{host}:{port}/?from=-29.9027,-71.2519&to=")

@@ -82,3 +82,9 @@ def test_the_first_heading_looks_past_a_kink(town):
 def test_a_fork_of_two_nameless_streets_is_told(town):
     t = town("........C\n\n\nA...B\n\n\n\n.....D", "ABC BD")
     assert told(t, "A", "C")[1:] == ["Turn slightly left"]
+
+
+def test_a_road_that_is_mapped_twice_has_no_forks(town):
+    main = {"name": "Main", **ONE_WAY}
+    t = town("A...B...C...D...E", {"ABCDE": main, "BCD": main})
+    assert told(t, "A", "E") == ["Head east on Main"]

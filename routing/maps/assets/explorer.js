@@ -40,7 +40,7 @@ openPage(async (base) => {
     document.querySelectorAll(".card").forEach((card, at) => (card.innerHTML = answer.cards?.[at] ?? ""));
     if (answer.ends && query === choices.query) follow(answer.ends, [from, to]);
     if (answer.closed) closures = new Change("closed", { lines: await unpack(answer.closed), spots: NO_SPOTS });
-    await searches.load(answer);
+    await searches.load(answer, Boolean(document.body.dataset.ready));
     tripViews.show(answer);
     for (const sheet of closureSheets) { sheet.clear(); sheet.paint(sheet); }
     settleSoon();

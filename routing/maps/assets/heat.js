@@ -32,11 +32,13 @@ class HeatGrid {
     this.bounds = L.latLngBounds(
       gridToLatLng({ x: this.left, y: this.top }),
       gridToLatLng({ x: this.left + this.width * this.cell, y: this.top + this.height * this.cell }));
-    this.values = new Float32Array(this.width * this.height);
-    this.spare = new Float32Array(this.values.length);
+    this.spare = new Float32Array(this.width * this.height);
+    this.values = this.spare.slice();
     this.image = new ImageData(this.width, this.height);
-    const peaks = searches.map((nodes) => this.density(nodes, Infinity).reduce((a, b) => Math.max(a, b)));
-    this.peak = Math.max(...peaks) || 1;
+    this.finals = new Map(searches.map((nodes) => [nodes, this.density(nodes, Infinity).slice()]));
+    let peak = 0;
+    for (const values of this.finals.values()) for (let cell = 0; cell < values.length; cell++) peak = Math.max(peak, values[cell]);
+    this.peak = peak || 1;
   }
 
   /** The density after so many steps. The array is reused. */
@@ -58,7 +60,7 @@ class HeatGrid {
 
   /** Colour follows the square root of density, so that the thin edge of a search still shows. */
   paint(canvas, nodes, steps) {
-    const values = this.density(nodes, steps), pixels = this.image.data, { heat } = palette();
+    const values = (steps === Infinity && this.finals.get(nodes)) || this.density(nodes, steps), pixels = this.image.data, { heat } = palette();
     for (let cell = 0; cell < values.length; cell++) {
       const level = Math.min(Math.sqrt(values[cell] / this.peak), 1);
       const colour = heat[(level * 255) | 0];

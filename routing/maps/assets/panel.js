@@ -2,6 +2,7 @@
 
 const ORDER_SHADES = 64;
 const FEW_NODES = 1000; // So few are drawn one by one at any zoom.
+const SLOW_TO_PAINT = 3000; // Streets. More take several frames.
 const STREET_LEVEL = 14; // The detail from which streets lie over the heat.
 
 /** The streets that have a step, by a counting sort. */
@@ -10,7 +11,7 @@ function inOrderOf(streetStep, lastStep) {
   for (const step of streetStep) if (step) next[step + 1]++;
   for (let step = 1; step < next.length; step++) next[step] += next[step - 1];
   const streets = new Int32Array(next.at(-1));
-  streetStep.forEach((step, street) => { if (step) streets[next[step]++] = street; });
+  for (let street = 0; street < streetStep.length; street++) if (streetStep[street]) streets[next[streetStep[street]]++] = street;
   return streets;
 }
 
@@ -23,6 +24,7 @@ class Panel {
     this.frontierSheet = new Sheet(map, "frontier", 240, (sheet) => this.paintFrontier(sheet));
     map.describe = (place, reach) => this.describe(place, reach);
     map.on("zoomend", () => this.stack());
+    map.on("settle", () => this.owesStreets && this.show(page.step, true));
   }
 
   load(search, { nodes, streetStep }) {
@@ -33,18 +35,19 @@ class Panel {
     this.map.labels.lines = [search.route.line];
   }
 
-  /** Going forward paints only the streets that are new. */
-  show(steps, afresh) {
+  /** Going forward paints only the streets that are new. In haste, those under the heat wait for a rest. */
+  show(steps, afresh, inHaste = false) {
     const before = this.steps, arrived = steps >= this.search.steps;
     this.steps = Math.min(steps, this.search.steps);
     if (this.steps === before && !afresh) return;
     const isHeat = this.shared.view === "heat";
     this.heat.setOpacity(isHeat ? 1 : 0);
-    if (isHeat) this.shared.heat.paint(this.heat.getElement(), this.nodes, this.steps);
+    if (isHeat) this.shared.heat.paint(this.heat.getElement(), this.nodes, arrived ? Infinity : this.steps);
     this.stack();
-    const onward = this.steps > before && !afresh;
+    const onward = this.steps > before && !afresh && !this.owesStreets;
+    this.owesStreets = inHaste && isHeat && this.explored.length > SLOW_TO_PAINT;
     if (!onward) this.streetSheet.clear();
-    this.paintStreets(this.streetSheet, onward ? before : 0);
+    if (!this.owesStreets) this.paintStreets(this.streetSheet, onward ? before : 0);
     this.frontierSheet.clear();
     this.paintFrontier(this.frontierSheet);
     if (arrived) this.route.addTo(this.map); else this.route.remove();

@@ -5,8 +5,8 @@ from typing import Any
 
 import orjson
 from starlette.concurrency import run_in_threadpool
-from starlette.requests import Request
 from starlette.responses import Response
+from starlette.types import Receive, Scope, Send
 
 from routing.server.osrm.asking import Asked, Refusal
 from routing.server.osrm.services import SERVICES
@@ -26,9 +26,21 @@ def as_json(content: Any, status: int = 200) -> Response:
     return Response(body, status, media_type="application/json")
 
 
-async def answer(networks: Mapping[str, Network], request: Request) -> Response:
+class Endpoint:
+    """A bare ASGI application, since a short route would feel the cost of a `Request`."""
+
+    def __init__(self, networks: Mapping[str, Network]) -> None:
+        self._networks = networks
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        query = scope["query_string"].decode("latin-1")
+        response = await _answer(self._networks, scope["path_params"]["rest"], query)
+        await response(scope, receive, send)
+
+
+async def _answer(networks: Mapping[str, Network], path: str, query: str) -> Response:
     try:
-        parts = request.path_params["rest"].split("/", 3)
+        parts = path.split("/", 3)
         if len(parts) < 4:
             raise Refusal("InvalidUrl", "The address is /SERVICE/v1/PROFILE/COORDINATES.")
         name, version, profile, coordinates = parts
@@ -38,7 +50,7 @@ async def answer(networks: Mapping[str, Network], request: Request) -> Response:
             raise Refusal("InvalidVersion", "The version is v1.")
         if (net := networks.get(_MODES.get(profile, profile))) is None:
             raise Refusal("InvalidValue", f"The profiles here are {', '.join(networks)}.")
-        asked = Asked(coordinates, request.scope["query_string"].decode("latin-1"))
+        asked = Asked(coordinates, query)
 
         def work() -> Response:
             return as_json({"code": "Ok", **SERVICES[name](net, asked)})

@@ -4,7 +4,6 @@ from itertools import pairwise
 from typing import Any
 
 import numpy as np
-import shapely
 
 from routing.support.arrays import Floats, Ints
 from routing.support.compiled import kernel
@@ -24,11 +23,28 @@ def geometries(points: Floats, spans: Ints, form: str) -> list[Any]:
     return [text[start:end] for start, end in pairwise(first.tolist())]
 
 
+@kernel
 def simplified(points: Floats) -> Floats:
-    line = shapely.linestrings(points)
-    west, south, east, north = shapely.bounds(line).tolist()
-    pixel = max(east - west, north - south) / _PIXELS
-    return shapely.get_coordinates(shapely.simplify(line, pixel, preserve_topology=False))  # type: ignore[no-any-return]
+    """By Douglas and Peucker's method. Shapely's takes a sixth of a whole request."""
+    pixel = max(np.ptp(points[:, 0]), np.ptp(points[:, 1])) / _PIXELS
+    is_kept = np.zeros(len(points), np.bool_)
+    is_kept[0] = is_kept[-1] = True
+    parts = [(0, len(points) - 1)]
+    while parts:
+        start, end = parts.pop()
+        east, north = points[end, 0] - points[start, 0], points[end, 1] - points[start, 1]
+        scale, furthest, most = 1 / max(east * east + north * north, 1e-30), 0, pixel * pixel
+        for point in range(start + 1, end):
+            x, y = points[point, 0] - points[start, 0], points[point, 1] - points[start, 1]
+            share = min(max((x * east + y * north) * scale, 0.0), 1.0)
+            gap = (x - share * east) ** 2 + (y - share * north) ** 2
+            if gap > most:
+                furthest, most = point, gap
+        if furthest:
+            is_kept[furthest] = True
+            parts.append((start, furthest))
+            parts.append((furthest, end))
+    return points[np.flatnonzero(is_kept)]
 
 
 @kernel

@@ -53,6 +53,7 @@ def _arms(
     room = (first_end[tail[edge] + 1] - first_end[tail[edge]]).sum() + 2
     rows, first = np.zeros((len(edge) + 1, 5), np.int64), np.empty(len(at), np.int64)
     bearings, entry = np.empty(room, np.int64), np.ones(room, np.bool_)
+    headings = np.empty(room, np.int64)
 
     def heading(arm: int) -> int:
         return (round(end_heading[arm // 2] if arm % 2 else start_heading[arm // 2]) + 720) % 360  # type: ignore[no-any-return]
@@ -72,25 +73,26 @@ def _arms(
             rows[count, :3], count, size = (stretch, size, size + 1), count + 1, size + 1
             continue
         come, go = edge[stretch - 1], edge[stretch]
-        arms = street_ends[first_end[tail[go]] : first_end[tail[go] + 1]]
-        if len(arms) <= 2 and not opens_step:
+        first_arm, arms = first_end[tail[go]], first_end[tail[go] + 1] - first_end[tail[go]]
+        if arms <= 2 and not opens_step:
             continue
-        rows[count, :3] = stretch, size, size + len(arms)
-        allowed = move_edge[first_move[after[come]] : first_move[after[come] + 1]]
-        for arm in arms:
-            place = 0  # Clockwise from north.
-            for other in arms:
-                place += (heading(other), other) < (heading(arm), arm)
+        rows[count, 0], rows[count, 1], rows[count, 2] = stretch, size, size + arms
+        for item in range(arms):
+            headings[item] = heading(street_ends[first_arm + item])
+        for item in range(arms):
+            arm, place = street_ends[first_arm + item], 0  # Clockwise from north.
+            for other in range(arms):
+                place += (headings[other], other) < (headings[item], item)
             leaving = street_edges[arm // 2, arm % 2]
-            bearings[size + place], entry[size + place] = (
-                heading(arm),
-                leaving == go or leaving in allowed,
-            )
+            is_allowed = leaving == go
+            for move in range(first_move[after[come]], first_move[after[come] + 1]):
+                is_allowed |= move_edge[move] == leaving
+            bearings[size + place], entry[size + place] = headings[item], is_allowed
             if arm == 2 * street[come] + 1 - against[come]:
                 rows[count, 3] = place
             if leaving == go:
                 rows[count, 4] = place
-        size += len(arms)
+        size += arms
         count += 1
     first[-1] = count
     return rows[:count], bearings[:size], entry[:size], first

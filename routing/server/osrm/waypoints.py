@@ -10,6 +10,7 @@ from routing.streets.facing import Facing, Heading, Nearby, nearby
 from routing.streets.network import Network
 from routing.streets.snapping import MAX_DISTANCE, Snaps
 from routing.support.errors import OffNetwork
+from routing.support.sphere import wrap_one
 from routing.trips.locating import Snapping, locate_stops
 
 Json = dict[str, Any]
@@ -81,7 +82,7 @@ class Waypoints:
         return [
             {
                 "name": name,
-                "location": [round((lon + 180) % 360 - 180, 6), round(lat, 6)],
+                "location": [round(wrap_one(lon), 6), round(lat, 6)],
                 "distance": distance,
                 **self._hint,
             }
