@@ -1,7 +1,5 @@
 """The page that sets searches side by side."""
 
-from concurrent.futures import ThreadPoolExecutor
-from functools import partial
 from typing import Any
 
 import numpy as np
@@ -46,13 +44,12 @@ def comparison_page(comparison: Comparison, look: Look) -> Page:
 
 
 def searches_data(
-    comparison: Comparison, base: BaseMap, explorations: list[Exploration]
+    comparison: Comparison, base: BaseMap, explorations: list[Exploration], is_sketch: bool = False
 ) -> dict[str, Any]:
-    """For the class Searches in assets/searches.js."""
+    """For the class Searches in assets/searches.js. A sketch lacks the streets, g and h."""
     side = _bin_side(base, comparison.network.layout.junctions, explorations)
-    with ThreadPoolExecutor() as pool:  # Most of the work is deflating, which needs no GIL.
-        panel = partial(_panel, base, side=side)
-        panels = list(pool.map(panel, comparison.runs.values(), explorations))
+    runs = zip(comparison.runs.values(), explorations, strict=True)
+    panels = [_panel(base, run, explored, side, is_sketch) for run, explored in runs]
     return {"panels": panels, "binSide": side, "unit": _unit(comparison)}
 
 
@@ -81,7 +78,9 @@ def _window(comparison: Comparison, explorations: list[Exploration]) -> Window:
     return Window.round(*np.concatenate(points).T)
 
 
-def _panel(base: BaseMap, run: Run, explored: Exploration, side: int) -> dict[str, Any]:
+def _panel(
+    base: BaseMap, run: Run, explored: Exploration, side: int, is_sketch: bool
+) -> dict[str, Any]:
     layout, algorithm = run.route.network.layout, run.route.algorithm
     shown = np.flatnonzero(np.minimum(explored.queued, explored.step) < NEVER)
     x, y = base.grid.place(layout.junctions.lat[shown], layout.junctions.lon[shown])
@@ -91,7 +90,8 @@ def _panel(base: BaseMap, run: Run, explored: Exploration, side: int) -> dict[st
         first, count = _bins(x, y, explored.step[shown], side)
         shown = shown[first]
         x, y = (z[first] // side * side + side // 2 for z in (x, y))
-    ends = (layout.streets.start[base.streets], layout.streets.end[base.streets])
+    streets = base.streets[: 0 if binned or is_sketch else None]
+    ends = (layout.streets.start[streets], layout.streets.end[streets])
     street_step = np.maximum(explored.step[ends[0]], explored.step[ends[1]])
     factors = {"greedy": [0, 1], "weighted-astar": [1, run.method and run.method.inflation]}
     return {
@@ -106,12 +106,15 @@ def _panel(base: BaseMap, run: Run, explored: Exploration, side: int) -> dict[st
             "count": pack(count),
             "step": pack(_zero_for_never(explored.step[shown])),
             "queued": pack(_zero_for_never(explored.queued[shown])),
-            "backward": pack(explored.backward[shown]),
-            "g": pack_reals(explored.g[shown]),
-            "h": pack_reals(explored.h[shown]),
+            **({} if is_sketch else _details(explored, shown)),
         },
-        "streetStep": pack(_zero_for_never(street_step[: 0 if binned else None])),
+        "streetStep": pack(_zero_for_never(street_step)),
     }
+
+
+def _details(explored: Exploration, shown: Ints) -> dict[str, Any]:
+    g, h = pack_reals(explored.g[shown]), pack_reals(explored.h[shown])
+    return {"backward": pack(explored.backward[shown]), "g": g, "h": h}
 
 
 def _zero_for_never(steps: Ints) -> Ints:

@@ -17,6 +17,8 @@ from routing.support import wording
 from routing.support.arrays import Ints
 from routing.trips.route import Route
 
+_SKETCH_FROM = 5000  # Nodes.
+
 
 def explorer_page(base: BaseMap, defaults: dict[str, str]) -> str:
     titles = {name: algorithm.title for name, algorithm in ALGORITHMS.items()}
@@ -32,9 +34,10 @@ def explorer_page(base: BaseMap, defaults: dict[str, str]) -> str:
     return page.get_root().render()
 
 
-def searches_view(comparison: Comparison, base: BaseMap) -> dict[str, Any]:
+def searches_view(comparison: Comparison, base: BaseMap, may_sketch: bool) -> dict[str, Any]:
     explorations = [run.exploration() for run in comparison.runs.values()]
-    data = searches_data(comparison, base, explorations)
+    is_sketch = may_sketch and sum(run.junctions for run in comparison.runs.values()) > _SKETCH_FROM
+    data = searches_data(comparison, base, explorations, is_sketch) | {"isSketch": is_sketch}
     cards = [page_part("search", card, comparison.weight) for card in cards_of(comparison)]
     if len(cards) == 1:  # Both panels have the same algorithm.
         cards, data["panels"] = cards * 2, data["panels"] * 2

@@ -1,7 +1,7 @@
 """Answers the explorer. Its whole state is in the query, and no text there is taken for a file."""
 
 from collections.abc import Callable
-from functools import cached_property, lru_cache
+from functools import cached_property, lru_cache, partial
 from typing import Any
 
 import numpy as np
@@ -55,6 +55,7 @@ class Explorer:
     def answer(self, request: Request) -> Response:
         questions: dict[str, Callable[[QueryParams], Response]] = {
             "view": self._view,
+            "sketch": partial(self._view, may_sketch=True),
             "page": self._saved_page,
             "street": self._street,
         }
@@ -64,7 +65,7 @@ class Explorer:
         except RoutingError as error:
             return as_json({"problem": str(error)}, 400)
 
-    def _view(self, query: QueryParams) -> Response:
+    def _view(self, query: QueryParams, may_sketch: bool = False) -> Response:
         closed = self._closed(query)
         view: dict[str, Any] = {"closed": views.closed_streets(self._base, closed)}
         try:
@@ -72,7 +73,7 @@ class Explorer:
         except RoutingError as error:  # The closures that cause it must still be seen.
             return as_json(view | {"problem": str(error)}, 400)
         if isinstance(result, Comparison):
-            view |= views.searches_view(result, self._base)
+            view |= views.searches_view(result, self._base, may_sketch)
         elif isinstance(result, list):
             view |= views.directions_view(result)
         else:

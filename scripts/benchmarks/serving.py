@@ -30,7 +30,7 @@ _EXPLORED = (
 )
 _NUDGE = """async (key) => {
   const wait = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
-  await wait(450);
+  await wait(900);
   const { shown } = document.body.dataset, start = performance.now();
   document.querySelector(".pin.goal").dispatchEvent(new KeyboardEvent("keydown", { key }));
   while (document.body.dataset.shown === shown) await wait(1);

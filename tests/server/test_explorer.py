@@ -52,7 +52,7 @@ def expected(net, start=START, algorithms=("ucs", "astar"), **options):
 def test_the_counts_follow_a_dragged_pin_even_if_answers_are_slow(explore, helsinki):
     tab, held = explore(), []
     assert counts(tab) == expected(helsinki)
-    tab.route("**/explorer/view*", lambda route: held.append(route), times=1)
+    tab.route("**/explorer/sketch*", lambda route: held.append(route), times=1)
     box = tab.locator(".pin.start").first.bounding_box()
     tab.mouse.move(box["x"] + 7, box["y"] + 7)
     tab.mouse.down()
@@ -86,7 +86,7 @@ def test_a_click_closes_a_street_and_another_opens_it(explore, helsinki):
     place = tab.evaluate("(at) => routingPage.maps[0].latLngToContainerPoint(at)", [spot.y, spot.x])
     both_ways = helsinki.layout.edges.street == helsinki.layout.edges.street[edge.index[0]]
     for net in (routing.scenario(helsinki, close=both_ways), helsinki):
-        with tab.expect_response("**/explorer/view*"):
+        with tab.expect_response("**/explorer/sketch*"):
             tab.locator(".map").first.click(position=place)
         assert ("close" in state(tab)) == (net is not helsinki)
         assert counts(tab) == expected(net)
@@ -125,14 +125,16 @@ def test_nothing_is_cut_off_or_covered(explore, view):
         assert tab.evaluate("document.documentElement.scrollWidth") <= width
 
 
-def test_streets_that_waited_for_a_rest_are_painted(browser, served, la_serena):
+def test_a_sketch_gets_its_streets_once_things_rest(browser, served, la_serena):
     painted = """() => routingPage.panels.map(({ streetSheet: { context, canvas } }) =>
         context.getImageData(0, 0, canvas.width, canvas.height).data.some(Boolean))"""
     with browser.new_context() as context:
         tab = context.new_page()
         tab.goto(f"{served(la_serena)}/?from=-29.9027,-71.2519&to=-29.9673,-71.3376")
         tab.wait_for_selector("body[data-ready]")
-        tab.locator(".pin.goal").first.press("ArrowUp")
+        with tab.expect_response("**/explorer/sketch*") as sketch:
+            tab.locator(".pin.goal").first.press("ArrowUp")
+        assert sketch.value.json()["isSketch"]
         state(tab)
-        settle(tab)
+        tab.wait_for_selector("body[data-is-sketch=false]")
         assert tab.evaluate(painted) == [True, True]

@@ -1,6 +1,7 @@
 // The live page: it asks the server about its state, and shows the answer.
 
 const NO_SPOTS = { end: [], x: [], y: [] };
+const REST_MS = 200;
 
 async function ask(question, query) {
   try {
@@ -34,19 +35,23 @@ openPage(async (base) => {
   let closures = null;
   const closureSheets = page.maps.map((map) => new Sheet(map, "closures", OVER_THE_RESULT, (sheet) => closures?.paint(sheet)));
 
+  // A large search is sketched while things move, and sent whole once they rest.
+  let isResting = true, resting;
   const update = oneAtATime(async () => {
-    const { query } = choices, { from, to } = choices.state, answer = await ask("view", query);
+    const { query } = choices, { from, to } = choices.state;
+    const answer = await ask(isResting || searches.shared.view !== "heat" ? "view" : "sketch", query);
     tell(answer);
     document.querySelectorAll(".card").forEach((card, at) => (card.innerHTML = answer.cards?.[at] ?? ""));
     if (answer.ends && query === choices.query) follow(answer.ends, [from, to]);
     if (answer.closed) closures = new Change("closed", { lines: await unpack(answer.closed), spots: NO_SPOTS });
-    await searches.load(answer, Boolean(document.body.dataset.ready));
+    await searches.load(answer);
     tripViews.show(answer);
     for (const sheet of closureSheets) { sheet.clear(); sheet.paint(sheet); }
     settleSoon();
-    document.body.dataset.shown = query;
+    Object.assign(document.body.dataset, { shown: query, isSketch: Boolean(answer.isSketch) });
+    if (answer.isSketch && query === choices.query) resting = setTimeout(() => { isResting = true; update(); }, REST_MS);
   });
-  const choices = new Choices(base.streets.names, update);
+  const choices = new Choices(base.streets.names, () => { clearTimeout(resting); isResting = false; update(); });
   const ends = [new End("start", "Start", (from) => choices.set({ from })), new End("goal", "Goal", (to) => choices.set({ to }))];
 
   /** The view moves only for an end that was named, and lies outside it. */

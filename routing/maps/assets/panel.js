@@ -2,7 +2,6 @@
 
 const ORDER_SHADES = 64;
 const FEW_NODES = 1000; // So few are drawn one by one at any zoom.
-const SLOW_TO_PAINT = 3000; // Streets. More take several frames.
 const STREET_LEVEL = 14; // The detail from which streets lie over the heat.
 
 /** The streets that have a step, by a counting sort. */
@@ -24,7 +23,6 @@ class Panel {
     this.frontierSheet = new Sheet(map, "frontier", 240, (sheet) => this.paintFrontier(sheet));
     map.describe = (place, reach) => this.describe(place, reach);
     map.on("zoomend", () => this.stack());
-    map.on("settle", () => this.owesStreets && this.show(page.step, true));
   }
 
   load(search, { nodes, streetStep }) {
@@ -35,8 +33,8 @@ class Panel {
     this.map.labels.lines = [search.route.line];
   }
 
-  /** Going forward paints only the streets that are new. In haste, those under the heat wait for a rest. */
-  show(steps, afresh, inHaste = false) {
+  /** Going forward paints only the streets that are new. */
+  show(steps, afresh) {
     const before = this.steps, arrived = steps >= this.search.steps;
     this.steps = Math.min(steps, this.search.steps);
     if (this.steps === before && !afresh) return;
@@ -44,10 +42,9 @@ class Panel {
     this.heat.setOpacity(isHeat ? 1 : 0);
     if (isHeat) this.shared.heat.paint(this.heat.getElement(), this.nodes, arrived ? Infinity : this.steps);
     this.stack();
-    const onward = this.steps > before && !afresh && !this.owesStreets;
-    this.owesStreets = inHaste && isHeat && this.explored.length > SLOW_TO_PAINT;
+    const onward = this.steps > before && !afresh;
     if (!onward) this.streetSheet.clear();
-    if (!this.owesStreets) this.paintStreets(this.streetSheet, onward ? before : 0);
+    this.paintStreets(this.streetSheet, onward ? before : 0);
     this.frontierSheet.clear();
     this.paintFrontier(this.frontierSheet);
     if (arrived) this.route.addTo(this.map); else this.route.remove();
@@ -134,7 +131,7 @@ class Panel {
 
   describe(place, reach) {
     const node = this.nodeNear(place, reach);
-    if (node < 0) return null;
+    if (node < 0 || !this.nodes.g) return null;
     const { x, y, g, h, step, count, backward } = this.nodes;
     const [costFactor, estimateFactor] = this.search.factors;
     const unit = (value) => (!this.search.countsEdges ? data.unit : value === 1 ? " edge" : " edges");

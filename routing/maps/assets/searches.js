@@ -27,7 +27,7 @@ class Searches {
   }
 
   /** They are shown as they stood at their ends. */
-  async load({ panels = [], binSide, unit }, inHaste) {
+  async load({ panels = [], binSide, unit }) {
     const unpacked = await Promise.all(panels.map(({ nodes, streetStep }) => unpack({ nodes, streetStep })));
     Object.assign(data, { binSide, unit });
     const lastStep = Math.max(1, ...panels.map(({ steps }) => steps));
@@ -35,13 +35,13 @@ class Searches {
     Object.assign(this.shared, { heat: page.heat, lastStep });
     document.querySelector("#step").max = lastStep;
     page.panels.forEach((panel, at) => panel.load(panels[at] ?? NO_SEARCH, unpacked[at] ?? NO_ARRAYS));
-    this.showAfresh(inHaste);
+    this.showAfresh();
     this.jumpTo(lastStep);
   }
 
-  showAfresh(inHaste) {
+  showAfresh() {
     if (!this.shared.heat) return;
     showLegend(this.shared);
-    for (const panel of page.panels) panel.show(panel.steps, true, inHaste);
+    for (const panel of page.panels) panel.show(panel.steps, true);
   }
 }
