@@ -35,6 +35,8 @@ _ANY_STREET = Snapping("nearest", approach=False)
 
 
 class Explorer:
+    _last_setting: object = None
+
     def __init__(self, net: Network) -> None:
         self._net, self._without = net, lru_cache(maxsize=2)(self._scenario)
         start, goal = _a_trip(net)
@@ -129,7 +131,10 @@ class Explorer:
         names = [state["left"], state["right"]]
         inflation = _number(state["inflation"]) if "weighted-astar" in names else None
         finders = finders_for(costing, names, None, inflation)
-        runs = {name: Run(net, finder, ends, timings=0) for name, finder in finders.items()}
+        # A first search also prepares the graph, which is no part of its time.
+        setting = closed.tolist(), state["weight"], names
+        timings, self._last_setting = int(setting != self._last_setting), setting
+        runs = {name: Run(net, finder, ends, timings) for name, finder in finders.items()}
         return ends, Comparison(net, runs, least_cost(net, ends, runs.values()))
 
 
