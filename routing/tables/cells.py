@@ -9,6 +9,7 @@ from routing.support.arrays import Floats
 from routing.tables.coordinates import typed_angle
 
 MISSING = ("", "na", "n/a", "#n/a", "nan", "null", "none", "-")
+TOTAL = r"(grand )?(totals?|sum|summe|gesamt):?"  # What a last row of sums is called.
 _OTHER = {",": ".", ".": ","}
 _SPACE_IN_NUMBER = "[ \u00a0\u202f'](\\d{3})"
 

@@ -7,12 +7,11 @@ import pandas as pd
 
 from routing.support.errors import BadFile
 from routing.support.notices import warn
-from routing.tables.cells import degrees
+from routing.tables.cells import TOTAL, degrees
 from routing.tables.columns import coordinate_columns
 from routing.tables.text_tables import Rows
 
 _UNIT = r"\W*(°|(decimal )?deg(rees?)?|dd|m|metres|meters|ft|feet)( ?[NE])?\W*"
-_TOTAL = r"(grand )?(totals?|sum|summe|gesamt):?"
 
 
 def point_header(rows: Rows) -> int | None:
@@ -48,7 +47,7 @@ def _without_units_and_total(table: pd.DataFrame, path: Path) -> pd.DataFrame:
 def _ends_in_total(table: pd.DataFrame, coordinates: list[str]) -> bool:
     """A filling station may be called Total too, but has a place of its own."""
     label = table.columns[(table.iloc[-1] != "").argmax()]
-    is_named_so = table[label].str.fullmatch(_TOTAL, case=False)
+    is_named_so = table[label].str.fullmatch(TOTAL, case=False)
     if not is_named_so.iloc[-1] or is_named_so.sum() > 1:
         return False
     numbers = np.array([degrees(table[column]) for column in coordinates])

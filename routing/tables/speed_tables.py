@@ -13,8 +13,9 @@ import pandas as pd
 from routing.support.arrays import Bools, Floats, Ints
 from routing.support.errors import BadFile, BadInput
 from routing.support.files import content_of, existing_file
+from routing.support.notices import warn
 from routing.tables import layers, weeks
-from routing.tables.cells import MISSING
+from routing.tables.cells import MISSING, TOTAL
 from routing.tables.columns import called
 from routing.tables.file_names import GIS_FILES, TEXT_TABLES, WORKBOOKS, file_and_layer, kind_of
 from routing.tables.text_tables import Rows, read_text_table, read_workbook, text_of
@@ -103,6 +104,9 @@ def read_speeds(given: Any) -> SpeedTable:
     for alike in (values, *found.values()):
         if len(alike) > 1:
             raise BadInput(f"{name} has the columns {alike}, which could each be meant; keep one")
+    if _ends_in_total(table, found):
+        warn(f"{name}: leaving out the row of totals.")
+        table = table.iloc[:-1]
     if len(table) == 0:
         raise BadInput(f"{name} has no rows")
     cells = {kind: table[headings[0]] for kind, headings in found.items()}
@@ -122,6 +126,15 @@ def _headings(headings: list[Any]) -> dict[str, list[Any]]:
 def _is_enough(found: dict[str, Any]) -> bool:
     has_ids = "edge" in found or "way" in found or ("from" in found and "to" in found)
     return has_ids and not found.keys().isdisjoint(("speed", *_UNITS))
+
+
+def _ends_in_total(table: pd.DataFrame, found: dict[str, list[Any]]) -> bool:
+    """A street may be called Total too, but has an id."""
+    if len(table) < 2:
+        return False
+    last = _words(table.iloc[-1])
+    ids = [found[kind][0] for kind in ("edge", "way", "from", "to") if kind in found]
+    return bool(last.str.fullmatch(TOTAL).any() and not last[ids].str.contains(r"\d").any())
 
 
 def _header(rows: Rows) -> int | None:

@@ -4,6 +4,7 @@ import pandas as pd
 import pytest
 
 import routing
+from routing.tables.weeks import span_of_day
 from tests.drawn import at_the_limit
 
 A, B, C, D = map(ord, "ABCD")
@@ -44,6 +45,9 @@ def times(drawn, tmp_path):
         (f"{A};{B};7,2", [80, 40]),
         (f"from_node,to_node,factor\n{A},{C},0.5", [60, 40]),
         ("osm_id,speed\n1,72\n1,18", [60, 60]),
+        ("osm_id,speed\n1,18\nTotal,18", [60, 60]),
+        ("street,osm_id,speed\nMain,1,18\nSum:,,18", [60, 60]),
+        ("street,osm_id,speed\nMain,2,36\nTotal,1,18", [60, 60]),
     ],
 )
 def test_tables_as_people_have_them(times, text, expected):
@@ -73,6 +77,7 @@ def test_a_speed_of_0_closes(drawn):
     [
         ("8,,18|,,72", [60, 60, 30]),
         ("07:00-09:00,Mo-Fr,18|8,weekend,72", [60, 30, 40]),
+        ("7-9 pm,,18|11-1pm,,72", [40, 40, 30]),
         ("8,0,18|8,6,72", [60, 30, 40]),
         ("8,1,18|8,7,72", [60, 30, 40]),
         (",Monday,18|12,mon,72", [60, 40, 30]),
@@ -125,6 +130,8 @@ def test_rows_that_match_nothing_are_counted(drawn, caplog):
         ("osm_id,max_speed,speed_type\n1,0.5,", "km/h, mph or scale"),
         ("osm_id,speed_kph\n1,20 mph", "the same unit"),
         ("osm_id,weekday,speed\n1,5,18", "from 0 or from 1"),
+        ("osm_id,weekday,speed\n1,..,18", "the weekday '..'"),
+        ("osm_id,weekday,speed\n1,S.,18", "the weekday 's.'"),
         ("osm_id,hour,speed\n1,24,18", "the hour '24'"),
         ("osm_id,period,speed\n1,am,18\n1,pm,30", "differ in 'period'"),
     ],
@@ -140,3 +147,24 @@ def test_a_speed_may_have_an_exponent(town, tmp_path):
     assert routing.scenario(t.load(), speeds=file).edges["time"].tolist() == pytest.approx(
         [10, 10], abs=0.01
     )
+
+
+@pytest.mark.parametrize(
+    ("texts", "hours"),
+    [
+        ("4-6pm|4 to 6 P.M.|4pm-6|16-18|1600-1800|between 4 and 6 pm", (16, 18)),
+        ("9am-5|9-5pm|from 9 until 17|900-1700", (9, 17)),
+        ("8pm-12am|20-24|20:00-00:00|8pm-midnight|8pm-12", (20, 24)),
+        ("22:00-02:00|10pm-2|10-2am|22-2", (22, 2)),
+        ("12-1:30pm|noon-1:30", (12, 13.5)),
+        ("4-6|4-6am|04:00-6", (4, 6)),
+        ("08:00-9pm|8am-9pm", (8, 21)),
+    ],
+)
+def test_ranges_of_times_of_day(texts, hours):
+    assert set(map(span_of_day, texts.split("|"))) == {(60 * hours[0], 60 * hours[1])}
+
+
+@pytest.mark.parametrize("text", ["9-5", "12-2", "10-12am", "130-330", "8", "1-2-3", "24-2", ""])
+def test_a_range_has_one_reading_or_none(text):
+    assert span_of_day(text) is None
