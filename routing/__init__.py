@@ -24,7 +24,7 @@ if TYPE_CHECKING:
     from routing.analysis.isochrones.bands import isochrones
     from routing.analysis.nearest import nearest
     from routing.analysis.scenarios import scenario
-    from routing.analysis.siting import site
+    from routing.analysis.siting.sites import site
     from routing.analysis.tours.planning import tour
     from routing.analysis.tours.plans import Tour
     from routing.comparisons.comparison import Comparison, compare
@@ -77,7 +77,7 @@ _MODULES = {
     "traces.learning": "learn_speeds",
     "traces.matching": "Match match matches",
     "analysis.catchments.table": "catchments",
-    "analysis.siting": "site",
+    "analysis.siting.sites": "site",
     "analysis.tours.planning": "tour",
     "analysis.tours.plans": "Tour",
     "trips.alternatives": "alternatives",

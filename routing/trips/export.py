@@ -44,13 +44,17 @@ class Track(NamedTuple):
 
 
 def gpx(tracks: list[Track], from_osm: bool) -> str:
-    """GPX 1.1: the steps as routes, and the lines as tracks."""
+    """GPX 1.1: the stops as waypoints, the steps as routes, and the lines as tracks."""
     add = ElementTree.SubElement
     namespace = "http://www.topografix.com/GPX/1/1"
     root = ElementTree.Element("gpx", version="1.1", creator="road-routing", xmlns=namespace)
     if from_osm:
         notice = add(add(root, "metadata"), "copyright", author="OpenStreetMap contributors")
         add(notice, "license").text = OSM_LICENCE
+    stops = (s for track in tracks for s in track.steps if s.maneuver in ("via", "arrive"))
+    for stop in stops:
+        point = add(root, "wpt", lat=f"{stop.lat:.7f}", lon=f"{stop.lon:.7f}")
+        add(point, "name").text = _NOT_XML.sub("", stop.instruction.removeprefix("Arrive at "))
     for track in tracks:
         listed = add(root, "rte")
         for step in track.steps:

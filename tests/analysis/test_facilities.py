@@ -5,7 +5,7 @@ import pytest
 import shapely
 
 import routing
-from routing.analysis.p_median import choose
+from routing.analysis.siting.p_median import choose
 
 
 @pytest.fixture

@@ -129,7 +129,7 @@ def test_shifts_share_the_work_and_each_driver_gets_files(street, tmp_path):
     ("options", "cause"),
     [
         ({"window": "9-11, 14-16", "depart": 8}, "one window"),
-        ({"window": "11-9", "depart": 8}, "before it opens"),
+        ({"window": "14:00-09:00", "depart": 8}, "before it opens"),
         ({"latest": "10:00"}, "set off"),
         ({"demand": 2}, "needs a capacity"),
         ({"capacity": [1, 2], "vehicles": 3}, "each of 3"),
@@ -146,6 +146,10 @@ def test_what_has_no_one_reading_is_refused(street, options, cause):
         ({"window": "2-4"}, "02:00|04:00"),
         ({"window": "after 2"}, "2 pm"),
         ({"latest": 5}, "5 pm"),
+        ({"window": "130-330"}, "write one window"),
+        ({"window": "before 5h"}, "5 pm"),
+        ({"earliest": 230}, "2 pm"),
+        ({"earliest": 9.25}, "hours or a clock"),
         ({"finish": "5:30"}, "5 pm"),
         ({"earliest": ["2027-01-05 14:00", "2027-01-06 09:00"]}, "one day"),
     ],
@@ -162,3 +166,27 @@ def test_thirds_fit_and_own_columns_stay(street):
     plan = routing.tour(net, stops, vehicles=3, capacity=1, demand=1 / 3)
     assert plan.vehicles["stops"].tolist() == [3]
     assert plan.stops["order_given"].tolist() == ["x", "y", "z"]
+
+
+@pytest.mark.parametrize(("window", "way"), [("08:00-09:00", "SAB"), ("15:00-16:00", "SCB")])
+def test_no_street_is_driven_while_it_is_shut(town, window, way):
+    mornings = {"motor_vehicle:conditional": "no @ (11:00-24:00)"}
+    drawn = town("S A B\n\n\n  C", {"SAB": mornings, "SCB": {}})
+    net = routing.scenario(drawn.load(), at="2027-01-04 08:00")
+    for when in ({"window": window}, {"depart": window[:5]}):
+        plan = routing.tour(net, [drawn["B"]], start=drawn["S"], **when)
+        assert drawn.letters(plan.routes[0]) == way
+
+
+def test_a_rush_hours_speeds_are_not_those_of_another_departure(street):
+    drawn, net = street
+    speeds = pd.DataFrame({"osm_id": [1], "hour": "07:00-09:00", "factor": 0.5})
+    rush = routing.scenario(net, speeds=speeds, at="2027-01-04 08:00")
+    with pytest.raises(routing.BadInput, match="has the speeds of"):
+        routing.tour(rush, stops_at(drawn, "AB"), depart="15:00")
+
+
+def test_the_unserved_keep_their_columns(street):
+    drawn, net = street
+    plan = routing.tour(net, stops_at(drawn, "AX", client=["near", "far"]), start=drawn["S"])
+    assert plan.unserved["client"].to_dict() == {"X": "far"}

@@ -1,5 +1,6 @@
 """The best order for stops."""
 
+from collections.abc import Collection
 from typing import Any
 
 import numpy as np
@@ -8,6 +9,7 @@ import pandas as pd
 from routing.analysis.arguments import amounts
 from routing.analysis.tours.plans import Tour
 from routing.analysis.tours.solving import Problem, solve
+from routing.analysis.tours.timed_rules import check_speeds, setting_off, stricter
 from routing.analysis.tours.timetables import Timetable
 from routing.analysis.tours.windows import clock, second_of_day, unmistakable, windows_of
 from routing.matrices.costs import MatrixJob, cost_matrix
@@ -16,7 +18,7 @@ from routing.streets.network import Network, checked_network
 from routing.streets.snapping import MAX_DISTANCE, Snaps
 from routing.streets.weights import WeightLike
 from routing.support import checks
-from routing.support.arrays import Array, Floats, as_floats
+from routing.support.arrays import Array, Floats, Ints, as_floats
 from routing.support.errors import BadInput, NoRoute
 from routing.support.notices import warn
 from routing.tables.points import one_point
@@ -55,74 +57,87 @@ def tour(
     `capacity` is one for all vehicles or one each. `demand` (1 each), `service_minutes`, and the
     `window` or the `earliest` and `latest` time to begin there, are one value, one each, or a
     column's name. Vehicles may `depart` from one time of day and must `finish` by another.
+    The same `seed` gives the same plan, and an `effort` of 5 searches five times as long.
     """
-    costing = checked_network(net).costing(weight)
-    seed, effort = (
-        checks.whole_number(seed, "seed", 0, 2**32 - 1),
-        checks.above_zero(effort, "effort", "a factor"),
-    )
-    snapping = Snapping(snap_to, max_distance, None, approach)
-    located = locate(net, stops, "stops", snapping)
-    if not 0 < len(located.labels) <= MAX_STOPS:
-        raise BadInput(f"a tour takes 1 to {MAX_STOPS:,} stops, not {len(located.labels):,}")
+    checked_network(net)
+    seed = checks.whole_number(seed, "seed", 0, 2**32 - 1)
+    effort = checks.above_zero(effort, "effort", "a factor")
     if capacity is None:
         checks.unused("needs a capacity", demand=demand)
-    windows = windows_of(located, window, earliest, latest)
-    depart = net.about.moment if depart is None else depart
-    day = second_of_day(depart, "depart"), unmistakable(finish, "finish")
-    if day[0] > day[1]:
-        raise BadInput(f"finish ({clock(day[1])}) is before depart ({clock(day[0])})")
-    if (
-        np.isnan(day[0])
-        and np.isnan(windows[:, 0]).any()
-        and not (np.isnan(windows).all() and np.isnan(day[1]))
-    ):
-        raise BadInput("say when the vehicles may set off, such as depart='08:00'")
+    capacities, shift = _capacities(vehicles, capacity), np.inf
+    if shift_minutes is not None:
+        shift = 60 * checks.above_zero(shift_minutes, "shift_minutes", "minutes")
+    day = _day(net.about.moment if depart is None else depart, finish)
+    depots = {"start": start, "end": end}
+    ends = {role: one_point(point, role) for role, point in depots.items() if point is not None}
+    snapping = Snapping(snap_to, max_distance, None, approach)
 
-    ends = {
-        role: one_point(point, role)
-        for role, point in (("start", start), ("end", end))
-        if point is not None
-    }
-    depots = locate_stops(net, list(ends.values()), list(ends), snapping)
-    places = Snaps(*map(np.append, depots, located.snaps))
-    cost, time = _matrices(net, costing, places, start is not None, end is not None)
-    problem = Problem(
-        cost,
-        time,
-        amounts(located, demand, "demand", "stops"),
-        60 * amounts(located, service_minutes, "service_minutes", "stops"),
-        np.where(np.isnan(windows), (0, np.inf), windows),
-        _capacities(vehicles, capacity),
-        (float(np.nan_to_num(day[0])), float(np.nan_to_num(day[1], nan=np.inf))),
-        np.inf
-        if shift_minutes is None
-        else 60 * checks.above_zero(shift_minutes, "shift_minutes", "minutes"),
-    )
-    reasons = _hopeless(problem, located)
-    possible = np.flatnonzero(pd.isna(reasons))
-    plan = solve(problem.of(possible), effort, seed) if len(possible) else {}
-    reasons[possible] = "the plan found has no room or time left for it"
-    has_clock = not (np.isnan(day).all() and np.isnan(windows).all())
-    timetable = Timetable(problem, located, reasons, has_clock)
-    finder, routes = batch_finder(costing, len(possible))[0], list[Route]()
-    for vehicle, own in plan.items():
-        order = possible[own]
-        rows = (
-            [0] * (start is not None)
-            + (order + len(ends)).tolist()
-            + [len(ends) - 1] * (end is not None)
+    def plan_on(net: Network) -> Tour:
+        costing, located = net.costing(weight), locate(net, stops, "stops", snapping)
+        if not 0 < len(located.labels) <= MAX_STOPS:
+            raise BadInput(f"a tour takes 1 to {MAX_STOPS:,} stops, not {len(located.labels):,}")
+        windows = windows_of(located, window, earliest, latest)
+        has_clock = not (np.isnan(day).all() and np.isnan(windows).all())
+        if has_clock and np.isnan(day[0]) and np.isnan(windows[:, 0]).any():
+            raise BadInput("say when the vehicles may set off, such as depart='08:00'")
+        placed_ends = locate_stops(net, list(ends.values()), list(ends), snapping)
+        places = Snaps(*map(np.append, placed_ends, located.snaps))
+        cost, time = _matrices(net, costing, places, "start" in ends, "end" in ends)
+        problem = Problem(
+            cost,
+            time,
+            amounts(located, demand, "demand", "stops"),
+            60 * amounts(located, service_minutes, "service_minutes", "stops"),
+            np.where(np.isnan(windows), (0, np.inf), windows),
+            capacities,
+            (float(np.nan_to_num(day[0])), float(np.nan_to_num(day[1], nan=np.inf))),
+            shift,
         )
-        routes.append(
-            find_route(net, finder, places.take(np.array(rows * (1 + (len(rows) == 1)))), True)
-        )
-        names = [*timetable.add(vehicle + 1, order, routes[-1]), "the end"]
-        routes[-1].stop_names = names[start is None and len(rows) > 1 :]
-    found = Tour(routes, *timetable.tables())
+        reasons = _hopeless(problem, located)
+        possible = np.flatnonzero(pd.isna(reasons))
+        solved = solve(problem.of(possible), effort, seed) if len(possible) else {}
+        reasons[possible] = "the plan found has no room or time left for it"
+        orders = {vehicle + 1: possible[own] for vehicle, own in solved.items()}
+        timetable = Timetable(problem, located, reasons, has_clock)
+        return _driven(net, costing, places, ends, orders, timetable)
+
+    net = setting_off(net, day[0])
+    found = plan_on(net)
+    while stricter_net := stricter(net, found, "start" in ends):
+        net, found = stricter_net, plan_on(stricter_net)
+    check_speeds(net, found)
     if len(found.unserved):
         label, reason = next(found.unserved["reason"].items())
         warn(f"{len(found.unserved):,} of the stops cannot be served, such as {label}: {reason}.")
     return found
+
+
+def _day(depart: Any, finish: Any) -> tuple[float, float]:
+    day = second_of_day(depart, "depart"), unmistakable(finish, "finish")
+    if day[0] > day[1]:
+        raise BadInput(f"finish ({clock(day[1])}) is before depart ({clock(day[0])})")
+    return day
+
+
+def _driven(
+    net: Network,
+    costing: Costing,
+    places: Snaps,
+    ends: Collection[str],
+    orders: dict[int, Ints],
+    timetable: Timetable,
+) -> Tour:
+    """`places` are the `ends`, and then the stops."""
+    finder, routes = batch_finder(costing, sum(map(len, orders.values())))[0], list[Route]()
+    first, last = [0] * ("start" in ends), [len(ends) - 1] * ("end" in ends)
+    for vehicle, order in orders.items():
+        rows = [*first, *(order + len(ends)), *last]
+        is_one_place = len(rows) == 1
+        route = find_route(net, finder, places.take(np.array(rows * (1 + is_one_place))), True)
+        names = [*timetable.add(vehicle, order, route), "the end"]
+        route.stop_names = names if first or is_one_place else names[1:]
+        routes.append(route)
+    return Tour(routes, *timetable.tables())
 
 
 def quickest_order(

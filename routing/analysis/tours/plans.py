@@ -16,12 +16,12 @@ class Tour:
     """`routes` has one for each row of `vehicles`. `time` is the seconds that they take together.
 
     `stops` has the caller's rows, with `vehicle`, `order`, `arrival` and `departure`. `unserved`
-    has those that are left out, with the `reason`.
+    has those that are left out, with the `reason`. `length` and `cost` are totals like `time`.
     """
 
     def __init__(self, routes: list[Route], stops: Any, vehicles: Any) -> None:
         self.routes, self.stops, self.vehicles = routes, stops, vehicles
-        self.unserved = stops[stops["reason"].notna().to_numpy()][["reason", "geometry"]]
+        self.unserved = stops[stops["reason"].notna().to_numpy()].loc[:, "reason":]
         self.time, self.length, self.cost = (
             float(np.sum([getattr(route, total) for route in routes]))
             for total in ("time", "length", "cost")
@@ -32,6 +32,7 @@ class Tour:
 
     @property
     def headline(self) -> str:
+        """The plan in one line."""
         served = wording.counted(len(self.stops) - len(self.unserved), "stop")
         of = f" of {len(self.stops):,}" * (len(self.unserved) > 0)
         by = f" by {wording.counted(len(self.routes), 'vehicle')}" * (len(self.routes) > 1)
@@ -62,6 +63,8 @@ class Tour:
             table, own = self.timetable(vehicle), self.vehicles.loc[vehicle]
             if "arrives" in own:  # A driver goes by the clock.
                 table = table.drop(columns=["arrival", "departure"])
+                table = table.assign(wait=(table["wait"] / 60).round(1))
+                table = table.rename(columns={"wait": "wait_minutes"})
             seconds = dict.fromkeys(("arrival", "wait", "departure"), 0)
             write_table(table.round(seconds), path.with_suffix(".csv"))
             hours = f", from {own['leaves']} to {own['arrives']}" if "arrives" in own else ""

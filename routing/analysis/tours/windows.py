@@ -13,7 +13,7 @@ from routing.support.errors import BadInput
 from routing.support.labels import in_order
 from routing.tables.cells import MISSING
 from routing.tables.columns import column_named
-from routing.tables.weeks import minute_of_day
+from routing.tables.weeks import minute_of_day, span_of_day
 from routing.trips.locating import Located
 
 DAY = 86_400
@@ -32,6 +32,10 @@ def second_of_day(given: Any, where: str) -> float:
         return np.nan
     if checks.is_number(given) and 0 < given < 1:
         return round(given * DAY)  # type: ignore[no-any-return]
+    if checks.is_number(given) and given % 1:
+        raise BadInput(
+            f"{where} is {given}, which may be hours or a clock's time; write it as 09:30"
+        )
     text = re.sub(r"^\d{4}-\d\d-\d\d[ t]|\.0$", "", text)
     minute = minute_of_day(re.sub(r"^(\d\d?)(\d\d)$", r"\1:\2", text))
     if minute is None:
@@ -42,7 +46,7 @@ def second_of_day(given: Any, where: str) -> float:
 def unmistakable(given: Any, where: str) -> float:
     """The same, but it refuses what is the night by the clock and the afternoon by habit."""
     second = second_of_day(given, where)
-    if hour := re.fullmatch(r"([1-6])(\D\d\d?)?", str(given).strip()):
+    if hour := re.fullmatch(r"([1-6])(\D?\d\d|\.0| ?h)?", str(given).strip()):
         either = f"0{hour[1]}:00 or {hour[1]} pm"
         raise BadInput(f"{where} has {given!r}, which may be early or late; write {either}")
     return second
@@ -63,17 +67,13 @@ def _window(given: Any, where: str) -> tuple[float, float]:
     one = re.fullmatch(r"(?:(before|by|until|<=?)|after|from|>=?)\s*(.+)", text)
     if one and not re.search(_BETWEEN, one[2]):
         limit = unmistakable(one[2], where)
-        return (np.nan, limit) if one[1] else (limit, np.nan)
-    ends = re.split(_BETWEEN, text.removeprefix("from "))
-    if len(ends) != 2:
+        return (np.nan, limit or DAY) if one[1] else (limit, np.nan)
+    if (span := span_of_day(text)) is None:
         raise BadInput(f"{where} is {given!r}; write one window, such as 09:00-12:00 or before 10")
-    opens, closes = (second_of_day(end, where) for end in ends)
-    if closes < DAY / 2 and "a" not in text:
-        unmistakable(ends[1], where)
-        unmistakable(ends[0], where)
-    if "p" in ends[1] and not re.search("[ap]", ends[0]) and opens + DAY / 2 < closes:
-        opens += DAY / 2  # As in 2-4 pm.
-    return opens, closes
+    if span[1] < DAY / 120 and "a" not in text:  # It closes before noon.
+        for end in re.split(_BETWEEN, text.removeprefix("from ")):
+            unmistakable(end, where)
+    return 60.0 * span[0], 60.0 * span[1]
 
 
 def _cells(stops: Located, given: Any, argument: str) -> list[Any]:

@@ -1,0 +1,1 @@
+"""Choosing sites among candidates."""
