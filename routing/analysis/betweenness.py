@@ -7,7 +7,6 @@ from geopandas import GeoDataFrame
 
 from routing.search.arcs import Arcs, Ends
 from routing.search.engine import BY_COST, expansions, searched
-from routing.streets.frames import edge_frame
 from routing.streets.network import Network, checked_network
 from routing.streets.weights import WeightLike
 from routing.support import checks
@@ -58,8 +57,8 @@ def betweenness(
 
     size = _VERTICES_PER_BLOCK // graph.vertices + 1
     total = sum(in_blocks(work, len(sources), size, "Betweenness", threads), np.zeros(edges))
-    table = edge_frame(
-        net.layout, costing.length.per_edge, betweenness=total * (count / len(sources))
+    table = net.topology.lookups.edge_frames.of(
+        costing.length.per_edge, betweenness=total * (count / len(sources))
     )
     return tagged(
         table,

@@ -7,7 +7,6 @@ import pandas as pd
 from geopandas import GeoDataFrame
 
 from routing.analysis.arguments import amounts
-from routing.streets.frames import edge_frame
 from routing.streets.network import Network, checked_network
 from routing.streets.snapping import MAX_DISTANCE
 from routing.streets.weights import WeightLike
@@ -78,7 +77,9 @@ def flows(
         lost += trips[block][legs.cost == np.inf].tolist()
     if lost:
         warn(f"{len(lost):,} of {len(trips):,} trips (volume {sum(lost):,g}) have no route.")
-    table = edge_frame(net.layout, costing.length.per_edge, flow=flow, mean_flow=mean_flow)
+    table = net.topology.lookups.edge_frames.of(
+        costing.length.per_edge, flow=flow, mean_flow=mean_flow
+    )
     table.attrs["unrouted"] = float(sum(lost))
     total, remark = trips.sum(), f"{wording.counted(sum(lost), 'trip')} with no route"
     title = f"Where {wording.counted(total, 'trip')} {'goes' if total == 1 else 'go'}"
@@ -118,9 +119,12 @@ def _every_pair(volume: Any, starts: Located, goals: Located) -> tuple[Ints, Int
     shape = (len(starts.labels), len(goals.labels))
     if isinstance(volume, pd.DataFrame):
         rows = positions(volume.index, starts.own_labels, "volume", "origin")
-        volume = volume.iloc[
-            rows, positions(volume.columns, goals.own_labels, "volume", "destination")
-        ]
+        columns = positions(volume.columns, goals.own_labels, "volume", "destination")
+        whole, volume = volume, volume.iloc[rows, columns]
+        if len(set(rows)) < whole.shape[0] or len(set(columns)) < whole.shape[1]:
+            warn(
+                "volume also has rows or columns for points that were not given; they are left out."
+            )
     table = as_floats(volume, "volume")
     if table.shape != shape or not (np.isfinite(table) & (table >= 0)).all():
         raise BadInput(f"volume must be {shape[0]:,} x {shape[1]:,} numbers, each 0 or more")

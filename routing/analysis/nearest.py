@@ -21,6 +21,7 @@ from routing.tables.provenance import tagged
 from routing.trips.locating import Snapping, locate, locate_origins
 
 _MOST_LABELS = 16  # A vertex. For more, and for fewer points than that, a matrix is the quicker.
+_CELLS_PER_POINT, _CELLS_PER_LABEL = 500, 20  # Of an indexed matrix, that take as long as one.
 
 
 def nearest(
@@ -50,7 +51,7 @@ def nearest(
     goals = locate(net, facilities, "facilities", snapping)
     count = len(starts.labels)
     check_room(200 * count * k, f"a table of {count * k:,} rows", "lower k")
-    by_matrix = k > _MOST_LABELS or min(count, len(goals.labels)) <= k
+    by_matrix = _is_matrix_quicker(costing, count, len(goals.labels), k)
     cost, which = (_by_matrix if by_matrix else _by_labels)(
         costing, starts.snaps, goals.snaps, k, is_from, threads
     )
@@ -80,6 +81,14 @@ def nearest(
         marks=marks,
         timing=net.timing_of_costs(costing),
     )
+
+
+def _is_matrix_quicker(costing: Costing, origins: int, facilities: int, k: int) -> bool:
+    """Labels cost as much as the network, however few the points."""
+    if k > _MOST_LABELS or min(origins, facilities) <= k:
+        return True
+    cells = origins * facilities + _CELLS_PER_POINT * (origins + facilities)
+    return costing.has_index and cells < _CELLS_PER_LABEL * k * costing.moves.vertices
 
 
 def _by_labels(

@@ -40,7 +40,8 @@ def scenario(
         given, share = time + np.where(np.isinf(given), 1, of_old) * given, of_old * share
         values = replace(values, speed_guessed=values.speed_guessed & (of_old == 1))
     if close is not None:
-        given = np.where(select_edges(net, close, "close"), np.inf, given)
+        given = given.copy()
+        given[select_edges(net, close, "close")] = np.inf
     values = values.retimed(given_time=given, ruled_share=share)
     changed = Network(about, net.topology.changed(values.closed), values)
     if add is None:
@@ -84,7 +85,10 @@ def _check_edges_are_ours(net: Network, speeds: Any, table: SpeedTable) -> None:
     if table.ways is not None:
         known = (edge >= 0) & (edge < len(layout.tail))
         if (layout.streets.osmid[layout.edges.street[edge[known]]] != table.ways[known]).any():
-            raise BadInput(f"the edges in {table.name} are another network's")
+            raise BadInput(
+                f"the edges in {table.name} are another network's; "
+                "to go by OSM way, drop the column edge"
+            )
 
 
 def _speed_per_edge(net: Network, speeds: Any) -> Floats:

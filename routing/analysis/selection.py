@@ -1,8 +1,7 @@
 """The edges that a user means by a name, a number, a shape or a table."""
 
 import re
-from collections.abc import Iterable, Mapping
-from functools import reduce
+from collections.abc import Mapping
 from os import PathLike
 from typing import Any
 
@@ -16,7 +15,7 @@ from routing.streets.frames import edge_lines
 from routing.streets.layout import Layout
 from routing.streets.network import Network
 from routing.support import checks
-from routing.support.arrays import Bools, Ints
+from routing.support.arrays import Ints, positions_in, ranges
 from routing.support.errors import BadInput, OffNetwork
 from routing.support.labels import as_number
 from routing.tables.file_names import file_and_layer, is_point_file
@@ -24,17 +23,18 @@ from routing.tables.point_files import read_points
 
 _NUMBERED = re.compile(r"(way|edge)[/ :]?(-?\d{1,18})", re.IGNORECASE)
 _KINDS = ("edge", "osmid", "name", "highway", "polygon")
+_NONE = np.zeros(0, np.int64)
 
 
-def select_edges(net: Network, what: Any, argument: str) -> Bools:
-    """A flag per edge. Something that matches no edge is an error, never a silent no-op."""
+def select_edges(net: Network, what: Any, argument: str) -> Ints:
+    """Their numbers, perhaps repeated. Something that matches no edge is an error."""
     chosen = _chosen(net, what, argument)
-    if not chosen.any() and not (isinstance(what, list | tuple) and len(what) == 0):
+    if len(chosen) == 0 and not (isinstance(what, list | tuple) and len(what) == 0):
         raise BadInput(f"{argument} matches no street")
     return chosen
 
 
-def _chosen(net: Network, what: Any, argument: str) -> Bools:
+def _chosen(net: Network, what: Any, argument: str) -> Ints:
     if isinstance(what, PathLike) or (
         isinstance(what, str) and is_point_file(file_and_layer(what)[0])
     ):
@@ -61,20 +61,20 @@ def _chosen(net: Network, what: Any, argument: str) -> Bools:
     return _by_list(net, list(what), argument)
 
 
-def _by_list(net: Network, items: list[Any], argument: str) -> Bools:
+def _by_list(net: Network, items: list[Any], argument: str) -> Ints:
     count = len(net.layout.tail)
     if items and all(isinstance(item, bool | np.bool_) for item in items):
         if len(items) != count:
             raise BadInput(
                 f"{argument} as true and false needs a value for each of {count:,} edges"
             )
-        return np.array(net.per_edge(items, argument))
+        return np.flatnonzero(net.per_edge(items, argument))
     if items and all(map(checks.is_whole, items)):
         _refuse_mask_of_numbers(items, count, argument)
         return _by_numbers(net.layout, np.array(items), argument)
     for item in items:
         _refuse_ends(item, argument)
-    return _any_of(count, (select_edges(net, item, argument) for item in items))
+    return np.concatenate([_NONE, *(select_edges(net, item, argument) for item in items)])
 
 
 def _refuse_ends(item: Any, argument: str) -> None:
@@ -91,7 +91,7 @@ def _refuse_mask_of_numbers(values: Any, count: int, argument: str) -> None:
         raise BadInput(f"{argument} has 0 and 1 for every edge; as a mask, make it true and false")
 
 
-def _by_table(net: Network, table: Any, argument: str) -> Bools:
+def _by_table(net: Network, table: Any, argument: str) -> Ints:
     layout = net.layout
     labels = table if isinstance(table, pd.Index) else table.index
     is_column = isinstance(table, pd.Series) and not isinstance(table, gpd.GeoSeries)
@@ -131,16 +131,12 @@ def _check_rows_are_ours(layout: Layout, table: Any, argument: str) -> None:
             raise BadInput(f"the rows in {argument} are another network's, or were numbered afresh")
 
 
-def _any_of(count: int, selections: Iterable[Bools]) -> Bools:
-    return reduce(np.logical_or, selections, np.zeros(count, bool))
-
-
-def _by_text(net: Network, text: str, argument: str) -> Bools:
+def _by_text(net: Network, text: str, argument: str) -> Ints:
     layout = net.layout
     if numbered := _NUMBERED.fullmatch(text.strip()):
         kind = "edge" if numbered[1].lower() == "edge" else "osmid"
         return _numbered(layout, kind, [int(numbered[2])])
-    if (layout.streets.highway == text).any():
+    if text in layout.highways:
         if (layout.streets.name == text).any():
             raise BadInput(f"{text!r} in {argument} is a class and a name; write {{'name': ...}}")
         return _by_kind(net, "highway", text, argument)
@@ -152,7 +148,7 @@ def _by_text(net: Network, text: str, argument: str) -> Bools:
     return _numbered(layout, "osmid", [number])  # No road has that number.
 
 
-def _by_kind(net: Network, kind: str, value: Any, argument: str) -> Bools:
+def _by_kind(net: Network, kind: str, value: Any, argument: str) -> Ints:
     layout = net.layout
     if kind == "polygon":
         return _in_area(layout, value, argument)
@@ -160,11 +156,11 @@ def _by_kind(net: Network, kind: str, value: Any, argument: str) -> Bools:
     if kind in ("edge", "osmid"):
         return _numbered(layout, kind, values)
     if kind == "highway":
-        if missing := set(values) - set(layout.streets.highway):
+        if missing := set(values) - layout.highways:
             raise BadInput(f"no street has the highway class {missing.pop()!r}")
-        return np.isin(layout.streets.highway, values)[layout.edges.street]
+        return layout.edges_of(np.flatnonzero(np.isin(layout.streets.highway, values)))
     streets = [net.topology.lookups.gazetteer.streets_named(str(name)) for name in values]
-    return np.isin(layout.edges.street, np.concatenate([[], *streets]))
+    return layout.edges_of(np.concatenate([_NONE, *streets]))
 
 
 def _polygons_in(text: str, argument: str) -> Any:
@@ -175,49 +171,50 @@ def _polygons_in(text: str, argument: str) -> Any:
     return shapes
 
 
-def _in_area(layout: Layout, polygons: Any, argument: str) -> Bools:
+def _in_area(layout: Layout, polygons: Any, argument: str) -> Ints:
     area = from_polygon(polygons, argument)
     # Edges that cross the antimeridian run on past 180.
     area = shapely.union(area, shapely.transform(area, lambda xy: xy + np.array([360, 0])))
     shapely.prepare(area)
     _, south, _, north = area.bounds
-    boxes = layout.street_boxes[layout.edges.street]
-    touched: Bools = (boxes[:, 1] <= north) & (boxes[:, 3] >= south)
-    if touched.any():
-        touched[touched] = shapely.intersects(area, edge_lines(layout, np.flatnonzero(touched)))
-    if not touched.any():
+    boxes = layout.street_boxes
+    beside = layout.edges_of(np.flatnonzero((boxes[:, 1] <= north) & (boxes[:, 3] >= south)))
+    touched: Ints = beside[shapely.intersects(area, edge_lines(layout, beside))]
+    if len(touched) == 0:
         raise BadInput(f"the polygon in {argument} touches no street; it is longitude first")
     return touched
 
 
-def _way_ids(layout: Layout) -> Ints:
-    return np.append(layout.streets.osmid, layout.streets.merged_osmid)
-
-
-def _numbered(layout: Layout, kind: str, numbers: Any) -> Bools:
+def _numbered(layout: Layout, kind: str, numbers: Any) -> Ints:
     noun, wanted = "edge" if kind == "edge" else "OSM way", np.asarray(numbers)
     if wanted.dtype.kind not in "iu":
         wanted = np.array([as_number(number) for number in numbers], object)
         if odd := [number for number in wanted if not checks.is_number(number)]:
             raise BadInput(f"{odd[0]!r} is not the number of an {noun}")
-    ids = np.arange(len(layout.tail)) if kind == "edge" else _way_ids(layout)
-    chosen = pd.Index(ids).isin(wanted)
-    if not (known := pd.Index(wanted).isin(ids[chosen])).all():
-        raise BadInput(f"the network has no {noun} {wanted[~known][0]}")
+        wanted = wanted.astype(float)
     if kind == "edge":
-        return np.asarray(chosen)
-    streets = np.append(np.arange(len(layout.streets.osmid)), layout.streets.merged_street)
-    return np.isin(layout.edges.street, streets[chosen])
+        is_known = (wanted >= 0) & (wanted < len(layout.tail)) & (wanted == np.floor(wanted))
+        if not is_known.all():
+            raise BadInput(f"the network has no edge {np.asarray(numbers)[~is_known][0]}")
+        return wanted.astype(np.int64)
+    osmid, street = layout.ways
+    first, end = (np.searchsorted(osmid, wanted, side) for side in ("left", "right"))
+    if (first == end).any():
+        raise BadInput(
+            f"the network has no OSM way {np.asarray(numbers)[first == end][0]}; "
+            "it holds only those that its mode may use"
+        )
+    return layout.edges_of(street[ranges(first, end - first)[1]])
 
 
-def _by_numbers(layout: Layout, numbers: Ints, argument: str) -> Bools:
+def _by_numbers(layout: Layout, numbers: Ints, argument: str) -> Ints:
     return _numbered(layout, kind_of_numbers(layout, numbers, argument), numbers)
 
 
 def kind_of_numbers(layout: Layout, numbers: Ints, argument: str) -> str:
     """Bare numbers are rows of `net.edges` or OSM ids, whichever they can all be."""
     as_edges = ((numbers >= 0) & (numbers < len(layout.tail))).all()
-    as_ways = (np.isin(numbers, _way_ids(layout)) & (numbers != 0)).all()
+    as_ways = ((positions_in(layout.ways[0], numbers) >= 0) & (numbers != 0)).all()
     if as_edges and as_ways:
         raise BadInput(
             f"{numbers[0]} in {argument} could be an edge or an OSM way; "

@@ -4,7 +4,6 @@ Finished parts wait in a folder whose name holds a digest of the job. A run that
 therefore resumes, and one with other inputs can never pick up its parts.
 """
 
-import hashlib
 import shutil
 import zipfile
 from collections.abc import Iterator
@@ -16,6 +15,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 import pyarrow as pa
+import xxhash
 
 from routing.matrices.tiles import Tiling
 from routing.support.arrays import Array
@@ -101,7 +101,7 @@ def _arrow_labels(labels: pd.Index) -> Any:
 
 def _digest(tiling: Tiling) -> str:
     """Of all that decides a part's contents."""
-    digest = hashlib.sha256(repr((_LAYOUT_VERSION, tiling.size, tiling.limit)).encode())
+    digest = xxhash.xxh3_128(repr((_LAYOUT_VERSION, tiling.size, tiling.limit)).encode())
     arrays = [
         *tiling.costing.moves,
         *tiling.job.origins,
@@ -109,7 +109,7 @@ def _digest(tiling: Tiling) -> str:
         tiling.order,
     ]
     for costing in (tiling.costing, tiling.job.report or tiling.costing):
-        arrays += [*map(np.asarray, costing.rates), costing.move_weights()]
+        arrays += map(np.asarray, costing.rates)
     for array in arrays:
         digest.update(repr(array.shape).encode())
         digest.update(np.ascontiguousarray(array).data)

@@ -7,8 +7,9 @@ import numpy as np
 import pandas as pd
 
 from routing.search.graph import checked_weights
-from routing.streets.frames import edge_frame, hill_columns
-from routing.streets.layout import EdgeValues, Layout
+from routing.streets.frames import hill_columns
+from routing.streets.layout import EdgeValues
+from routing.streets.topology import Topology
 from routing.streets.weights import OWN_UNITS
 from routing.support.arrays import Floats
 from routing.support.errors import BadInput
@@ -19,8 +20,8 @@ _NO_WEIGHTS = ("u", "v", "osmid", "grade")
 class EdgeTable:
     """A frame, and the weights that it holds at the moment."""
 
-    def __init__(self, layout: Layout, values: EdgeValues, mode: str) -> None:
-        edges = layout.edges
+    def __init__(self, topology: Topology, values: EdgeValues, mode: str) -> None:
+        layout, edges = topology.layout, topology.layout.edges
         is_open = np.append(values.ruled_time < np.inf, False)[layout.street_edges]
         columns = {
             "time": values.time,
@@ -33,7 +34,7 @@ class EdgeTable:
             **hill_columns(layout, np.arange(len(edges.street)), np.zeros(1), np.ones(1)),
             "mode": mode,  # So that a file of these rows says whose times they are.
         }
-        self.frame = edge_frame(layout, values.length, **columns)
+        self.frame = topology.lookups.edge_frames.of(values.length, **columns)
         self._built_in = set(self.frame.columns)
         for name, column in values.extra.items():
             if name not in self._built_in:

@@ -11,7 +11,7 @@ from geopandas.array import GeometryArray
 
 from routing.streets.layout import Layout
 from routing.streets.tags import TagTable
-from routing.support.arrays import Array, Floats, Ints, ranges
+from routing.support.arrays import Array, Floats, Ints, offsets, ranges
 from routing.support.errors import BadInput
 from routing.support.memory import check_room
 from routing.support.sphere import wrap
@@ -47,7 +47,15 @@ def edge_lines(layout: Layout, edges: Ints) -> Array:
     line, point = ranges(first, last - first + 1)
     point = np.where(layout.edges.reversed[edges][line], (first + last)[line] - point, point)
     turns = np.where(np.minimum(shapes.lon[first], shapes.lon[last]) >= 180, 360, 0)
-    return shapely.linestrings(shapes.lon[point] - turns[line], shapes.lat[point], indices=line)  # type: ignore[no-any-return]
+    points = np.column_stack([shapes.lon[point] - turns[line], shapes.lat[point]])
+    return lines_between(points, offsets(last - first + 1))
+
+
+def lines_between(points: Floats, first: Ints) -> Array:
+    """Line l has the points from first[l] to first[l + 1]."""
+    if len(first) == 1:
+        return np.zeros(0, object)
+    return np.asarray(shapely.from_ragged_array(shapely.GeometryType.LINESTRING, points, (first,)))
 
 
 def edge_labels(layout: Layout, edges: Ints) -> dict[str, Any]:
@@ -81,11 +89,17 @@ def text_column(texts: Array, rows: Ints) -> Any:
     return pd.array(picked, dtype="str")
 
 
-def edge_frame(layout: Layout, length: Floats, **columns: Any) -> GeoDataFrame:
-    """A row per edge: what it is, these columns, and its line."""
-    every = np.arange(len(layout.tail))
-    columns = edge_labels(layout, every) | {"length": length} | columns
-    return by_edge(layout, GeoDataFrame(columns, geometry=edge_lines(layout, every), crs=WGS84))
+class EdgeFrames:
+    """Makes tables with a row per edge. They share their lines, which take long to make."""
+
+    def __init__(self, layout: Layout) -> None:
+        every = np.arange(len(layout.tail))
+        self._layout, self._labels = layout, edge_labels(layout, every)
+        self._lines = GeometryArray(edge_lines(layout, every), WGS84)
+
+    def of(self, length: Floats, **columns: Any) -> GeoDataFrame:
+        columns = self._labels | {"length": length} | columns
+        return by_edge(self._layout, GeoDataFrame(columns, geometry=self._lines.copy()))
 
 
 def by_edge(layout: Layout, table: Any) -> Any:

@@ -137,7 +137,7 @@ class Gazetteer:
         """The names of the streets that touch these."""
         table = self._layout.streets
         junctions = self._junctions(streets)
-        touching = np.isin(table.start, junctions) | np.isin(table.end, junctions)
+        touching = self._layout.streets_at.join(junctions)[1] // 2
         names = set(table.name[touching]) - set(table.name[streets])
         return sorted(name for name in names if name)
 

@@ -232,6 +232,22 @@ class Layout:
         edges.ravel()[cells] = np.arange(len(cells), dtype=np.int32)
         return edges
 
+    def edges_of(self, streets: Ints) -> Ints:
+        edges = self.street_edges[streets]
+        return np.asarray(edges[edges >= 0])
+
+    @cached_property
+    def ways(self) -> tuple[Ints, Ints]:
+        """OSM ids in rising order, and for each a street that is part of that way."""
+        osmid = np.append(self.streets.osmid, self.streets.merged_osmid)
+        street = np.append(np.arange(len(self.streets.osmid)), self.streets.merged_street)
+        order = np.argsort(osmid, kind="stable")
+        return osmid[order], street[order]
+
+    @cached_property
+    def highways(self) -> frozenset[str]:
+        return frozenset(self.streets.highway.tolist())
+
     @cached_property
     def street_metres(self) -> Floats:
         return self.shapes.metres

@@ -41,6 +41,7 @@ class Network:
         self._costings: dict[tuple[Any, ...], Costing] = {}
         self._costings_of_values = WeakKeyDictionary[Weight, Costing]()
         self._edge_table: EdgeTable | None = None
+        self._speeds_in_words: tuple[Array | None, str] = None, ""  # For the times last asked of.
         self.own_nodes: GeoDataFrame | None = None  # Once the user may have added columns.
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -81,7 +82,7 @@ class Network:
         if self._edge_table is None:
             from routing.streets.edge_table import EdgeTable
 
-            self._edge_table = EdgeTable(self.layout, self._values, self.mode)
+            self._edge_table = EdgeTable(self.topology, self._values, self.mode)
         return self._edge_table
 
     def tags(self, keys: str | Iterable[str] | None = None) -> DataFrame:
@@ -124,6 +125,7 @@ class Network:
         """The network in figures, with what was skipped or guessed in reading it."""
         layout, metres, rules = self.layout, self.layout.street_metres, self.topology.rules
         length, lat, lon = self._values.length, layout.shapes.lat, layout.shapes.lon
+        closed = self.topology.closed_streets
         guessed = length[self._values.speed_guessed].sum() / max(length.sum(), 1e-9)
         return {
             "name": self.name,
@@ -132,10 +134,8 @@ class Network:
             "edges": len(length),
             "vertices": self.moves.vertices,
             "street_km": round(float(metres.sum()) / 1000, 1),
-            "stranded_km": round(
-                float(metres[self.topology.stranded & ~self.topology.closed_streets].sum()) / 1000,
-                1,
-            ),
+            "closed_km": round(float(metres[closed].sum()) / 1000, 1),
+            "stranded_km": round(float(metres[self.topology.stranded & ~closed].sum()) / 1000, 1),
             "bbox": [float(side) for side in (lon.min(), lat.min(), lon.max(), lat.max())],
             "turn_rules": rules is not None,
             **({"traffic_side": "left" if rules.left_hand_traffic else "right"} if rules else {}),
@@ -148,11 +148,14 @@ class Network:
     def timing(self, costing: Costing | None = None) -> str:
         """What times are for, such as "on empty roads". By default those of the column `time`."""
         time = self.column("time") if costing is None else costing.time.per_edge
-        is_open = time < np.inf
-        given = int(np.count_nonzero(~np.isclose(time, self._values.ruled_time, 1e-9, 0) & is_open))
-        speeds = "on empty roads" + " but for the speeds given" * (given > 0)
-        if given > np.count_nonzero(is_open) / 2:
-            speeds = "at the speeds given"
+        timed, speeds = self._speeds_in_words
+        if timed is not time:
+            is_open = time < np.inf
+            given = np.count_nonzero(~np.isclose(time, self._values.ruled_time, 1e-9, 0) & is_open)
+            speeds = "on empty roads" + " but for the speeds given" * int(given > 0)
+            if given > np.count_nonzero(is_open) / 2:
+                speeds = "at the speeds given"
+            self._speeds_in_words = time, speeds
         moment = self.about.moment
         return f"{wording.moment(moment)}, {speeds}" if moment else speeds
 

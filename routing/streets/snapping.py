@@ -38,6 +38,10 @@ class Snaps(NamedTuple):
         self.street[which] = self.junction[which] = -1
         self.fraction[which] = self.lat[which] = self.lon[which] = np.nan
 
+    def put(self, which: Ints | Bools, others: "Snaps") -> None:
+        for column, values in zip(self, others, strict=True):
+            column[which] = values
+
     def on_street(self) -> "Snaps":
         """As if the points had been given where they were placed."""
         return self._replace(approach=self.distance * 0, point_lat=self.lat, point_lon=self.lon)
@@ -50,6 +54,7 @@ class Snapper:
     def __init__(self, layout: Layout, tree: SegmentTree, stranded: Bools, closed: Bools) -> None:
         streets = layout.streets
         self._streets = (tuple(tree), tuple(layout.shapes), streets.start, streets.end)
+        self._off_the_ground = streets.no_stopping.astype(np.uint8)
         never = closed * np.uint8(CLOSED)
         self.shunned = {
             "street": never | stranded.astype(np.uint8) + streets.no_stopping,
@@ -63,19 +68,20 @@ class Snapper:
         """Place coordinates. One that is too far still reports its distance."""
         checks.one_of(snap_to, "snap_to", self.shunned)
         checks.number(max_distance, "max_distance", "metres")
-        snaps = self._best(lat, lon, snap_to, threads)
+        snaps = self._best(lat, lon, self.shunned[snap_to], threads)
         if len(lat) and not snaps.distance.max() < max_distance:
             # A shunned street within the limit is better than none.
             far = np.flatnonzero(snaps.distance > max_distance)
-            for column, nearest in zip(
-                snaps, self._best(lat[far], lon[far], "nearest", threads), strict=True
-            ):
-                column[far] = nearest
+            snaps.put(far, self._best(lat[far], lon[far], self.shunned["nearest"], threads))
             snaps.lose(~(snaps.distance <= min(max_distance, 1e300)))
         return snaps
 
-    def _best(self, lat: Floats, lon: Floats, snap_to: str, threads: int | None) -> Snaps:
-        count, given = len(lat), (self._streets, self.shunned[snap_to], lat, lon)
+    def on_the_ground(self, lat: Floats, lon: Floats, threads: int | None) -> Snaps:
+        """On the streets that best tell the points' heights, be they closed or stranded."""
+        return self._best(lat, lon, self._off_the_ground, threads)
+
+    def _best(self, lat: Floats, lon: Floats, shunned: Ints, threads: int | None) -> Snaps:
+        count, given = len(lat), (self._streets, shunned, lat, lon)
         wholes, reals = np.empty((2, count), np.int64), np.empty((7, count))
         if count < _SORT_FROM:
             _place(*given, np.arange(count), wholes, reals)

@@ -32,7 +32,7 @@ _LARGE = 500_000  # Vertices.
 class _Lookups(Travels):
     """What takes time to make and depends on the layout alone."""
 
-    stays_behind = ("segments", "gazetteer", "signs", "junction_points")
+    stays_behind = ("segments", "gazetteer", "signs", "junction_points", "edge_frames")
 
     def __init__(self, layout: Layout) -> None:
         self._layout = layout
@@ -54,6 +54,12 @@ class _Lookups(Travels):
         from routing.streets.frames import point_geometry
 
         return point_geometry(self._layout.junctions.lat, self._layout.junctions.lon)
+
+    @cached_property
+    def edge_frames(self) -> Any:
+        from routing.streets.frames import EdgeFrames
+
+        return EdgeFrames(self._layout)
 
 
 class Topology(Travels):

@@ -158,6 +158,16 @@ def _refuse_several_in_one(shapes: Any, argument: str) -> None:
         raise BadInput(f"{argument} has a MultiPoint, which is no one place; give its points")
 
 
+def _plain_degrees(table: Any, argument: str) -> Floats | None:
+    """The quick way, for columns of numbers that can be nothing else."""
+    if hasattr(table, "to_crs") or len(columns := point_columns(table.columns, argument)) != 2:
+        return None
+    if any(table[column].dtype != np.float64 for column in columns):
+        return None
+    degrees = np.array([table[column] for column in columns])
+    return degrees if (np.abs(degrees) <= [[90], [180]]).all() else None
+
+
 def _from_table(table: Any, argument: str) -> Points:
     from routing.tables.layers import with_crs
     from routing.tables.point_files import with_geometry
@@ -166,6 +176,8 @@ def _from_table(table: Any, argument: str) -> Points:
         from geopandas import GeoSeries
 
         return _from_table(GeoSeries(table), argument)._replace(labels=None, table=None)
+    if (plain := _plain_degrees(table, argument)) is not None:
+        return Points(plain[0], plain[1], {}, table.index, None, table)
     located = table
     if not hasattr(table, "to_crs"):
         located = with_geometry(table[point_columns(table.columns, argument)], None, argument)

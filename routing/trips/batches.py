@@ -3,14 +3,12 @@
 from typing import Any
 
 import numpy as np
-import pandas as pd
-import shapely
 from geopandas import GeoDataFrame
 from geopandas.array import GeometryArray
 
 from routing.search.algorithms import Method
 from routing.streets.costing import Costing
-from routing.streets.frames import WGS84
+from routing.streets.frames import WGS84, lines_between
 from routing.streets.network import Network, checked_network
 from routing.streets.snapping import MAX_DISTANCE
 from routing.streets.weights import WeightLike
@@ -96,10 +94,8 @@ def routes(
         if not geometry:
             return 0
         first, points, *_ = leg_lines(net.layout, legs, here, there, joined=False)
-        if len(found := np.flatnonzero(np.diff(first))):
-            bounds = (np.append(first[found], first[-1]),)
-            kind = shapely.GeometryType.LINESTRING
-            lines[block][found] = shapely.from_ragged_array(kind, points, bounds)
+        found = np.flatnonzero(np.diff(first))
+        lines[block][found] = lines_between(points, np.append(first[found], first[-1]))
         return len(points)
 
     for done, points in enumerate(in_blocks(work, count, size, "Routes", threads)):
@@ -107,9 +103,9 @@ def routes(
             needed = _BYTES_PER_POINT * points * (count / size - 1)
             check_room(needed, f"the geometry of {count:,} routes", "pass geometry=False")
     figures[:, (starts.street < 0) | (goals.street < 0)] = np.nan
-    table = pd.DataFrame(dict(zip(names, figures, strict=True)), index=labels)
-    table["origin_distance"], table["destination_distance"] = starts.distance, goals.distance
-    table = GeoDataFrame(table, geometry=GeometryArray(lines, crs=WGS84))
+    columns = dict(zip(names, figures, strict=True))
+    columns |= {"origin_distance": starts.distance, "destination_distance": goals.distance}
+    table = GeoDataFrame(columns, labels, geometry=GeometryArray(lines, crs=WGS84))
     return tagged(
         table,
         "routes",

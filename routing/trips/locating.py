@@ -26,6 +26,7 @@ _EXAMPLES = 3
 _SUGGESTIONS = 5  # Only so many misses in a batch get a list of similar names.
 JUNCTIONS = "junctions"  # Given for many points, it stands for every junction.
 _ON_THE_STREET = 1.0  # Metres. A street may bulge out of the area that it was clipped to.
+_HEIGHT_ERROR = 2.0  # Metres between two streets side by side.
 
 
 class Snapping(NamedTuple):
@@ -87,9 +88,24 @@ def _snap(net: Network, lat: Floats, lon: Floats, snapping: Snapping) -> Snaps:
     if snapping.threads is not None:
         checks.whole_number(snapping.threads, "threads", 1)
     snaps = net.snapper.snap(lat, lon, *snapping[:3])
+    if net.profile.steepest and net.layout.heights:
+        _keep_off_slopes(net, snaps, lat, lon, snapping.threads)
     if net.about.area is not None:  # Beyond it, the nearest street is most likely missing.
         snaps.lose(_is_outside(net, lat, lon) & (snaps.distance > _ON_THE_STREET))
     return snaps
+
+
+def _keep_off_slopes(
+    net: Network, snaps: Snaps, lat: Floats, lon: Floats, threads: int | None
+) -> None:
+    """Who cannot take a steep street cannot cross the hillside to a better one either."""
+    assert net.layout.heights is not None
+    height, ground = net.layout.heights.at, net.snapper.on_the_ground(lat, lon, threads)
+    placed = np.flatnonzero(snaps.street >= 0)
+    rise = height(*snaps.take(placed)[:2]) - height(*ground.take(placed)[:2])
+    most = net.profile.steepest / 100 * snaps.distance[placed] + _HEIGHT_ERROR
+    stuck = placed[(np.abs(rise) > most) & (ground.distance < snaps.distance)[placed]]
+    snaps.put(stuck, ground.take(stuck))
 
 
 def _is_outside(net: Network, lat: Floats, lon: Floats) -> Bools:
@@ -113,8 +129,7 @@ def _find(net: Network, points: Points, snapping: Snapping) -> Located:
         if isinstance(snap := found[name], OffNetwork):
             problems[position] = str(snap)
         else:
-            for column, value in zip(snaps, snap, strict=True):
-                column[position] = value[0]
+            snaps.put(np.array([position]), snap)
 
     lost = np.flatnonzero(snaps.street < 0)
     fits_swapped = _snap(net, lon[lost], lat[lost], snapping).street >= 0
@@ -237,8 +252,7 @@ def _every_junction(net: Network, snapping: Snapping) -> Located:
     # One whose streets are all closed is a point like any other.
     cut_off = np.flatnonzero(snaps.street < 0)
     moved = _place(net, Points(lat[cut_off], lon[cut_off], {}), snapping)
-    for column, values in zip(snaps, moved.snaps, strict=True):
-        column[cut_off] = values
+    snaps.put(cut_off, moved.snaps)
     return Located(snaps, {int(cut_off[at]): why for at, why in moved.problems.items()}, given)
 
 

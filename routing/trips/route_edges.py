@@ -1,11 +1,12 @@
 """A route as a table of the edges that it uses."""
 
 import numpy as np
-import shapely
+import pandas as pd
 from geopandas import GeoDataFrame
+from geopandas.array import GeometryArray
 
 from routing.streets.costing import Costing
-from routing.streets.frames import WGS84, edge_labels, hill_columns
+from routing.streets.frames import WGS84, edge_labels, hill_columns, lines_between
 from routing.streets.layout import Layout
 from routing.streets.snapping import Snaps
 from routing.support.arrays import offsets, ranges
@@ -46,6 +47,6 @@ def route_edges(layout: Layout, costing: Costing, stops: Snaps, legs: Legs) -> G
         **{name: np.insert(column, before, 0) for name, column in hills.items()},
         "leg": np.arange(len(sizes)).repeat(np.diff(first)),
     }
-    row, point = ranges(spans[:, 0], spans[:, 1] - spans[:, 0] + 1)
-    shapes = shapely.linestrings(lines.points[point], indices=row) if len(row) else []
-    return GeoDataFrame(columns, geometry=shapes, crs=WGS84).set_axis(edge).rename_axis("edge")
+    counts = spans[:, 1] - spans[:, 0] + 1
+    shapes = lines_between(lines.points[ranges(spans[:, 0], counts)[1]], offsets(counts))
+    return GeoDataFrame(columns, pd.Index(edge, name="edge"), geometry=GeometryArray(shapes, WGS84))

@@ -62,3 +62,18 @@ def test_sampled_betweenness_estimates_the_exact(helsinki):
     exact, sampled = (routing.betweenness(helsinki, samples=n)["betweenness"] for n in (None, 300))
     assert exact.corr(sampled) > 0.97
     assert sampled.sum() == pytest.approx(exact.sum(), rel=0.1)
+
+
+def test_a_table_of_volumes_says_what_it_leaves_out(helsinki, caplog):
+    places = {"a": (60.166, 24.94), "b": (60.174, 24.95)}
+    volume = pd.DataFrame(1, list("abc"), list("ab"))
+    routing.flows(helsinki, places, places, volume=volume)
+    assert "points that were not given" in caplog.text
+
+
+def test_an_edit_of_one_table_of_edges_reaches_no_other(helsinki):
+    trip = (60.166, 24.94), (60.174, 24.95)
+    first = routing.flows(helsinki, *trip)
+    expected = first.copy()
+    first.loc[0, ["u", "name", "geometry"]] = -1, "Edited", None
+    assert routing.flows(helsinki, *trip).equals(expected)

@@ -183,3 +183,16 @@ def test_a_part_of_an_edge_has_its_own_gradient(town, raster):
         expected = 432 / tobler(0.1), 432 / tobler(-0.1), 576 / tobler(0.1), 576 / tobler(-0.1)
         assert times[[0, 1, 2, 1], [1, 0, 1, 2]] == pytest.approx(expected, rel=0.01)
         assert routing.route(each, foot, top).time == pytest.approx(times[0, 1])
+
+
+def test_a_wheelchair_does_not_cross_the_hillside_to_a_better_street(town, raster):
+    drawn = town("A B C\n\n\n\n    D", "ABC CD")
+    home, file = drawn["AB"], raster(slope(0.2))
+    walk = drawn.load(mode="walk", elevation=file)
+    chair = drawn.load(mode="wheelchair", elevation=file)
+    assert routing.matrix(walk, [home], [drawn["D"]]).iloc[0, 0] < np.inf
+    assert routing.matrix(chair, [home, drawn["C"]], [drawn["D"]])[0].tolist() == [
+        np.inf,
+        pytest.approx(200 / 4 * 3.6, rel=0.05),
+    ]
+    assert chair.info()["closed_km"] == 0.2

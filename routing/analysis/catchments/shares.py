@@ -25,12 +25,15 @@ class Shares(NamedTuple):
 
 
 def shares_of(layout: Layout, reached: Reach, limit: float) -> Shares:
-    street, at = layout.along_shapes(reached.edge, reached.at)
-    rises = layout.edges.reversed[reached.edge] == reached.backward
-    runs = Groups(street, len(layout.street_metres))
-    rows = _lowest(
-        (runs.first, runs.members), at, rises, reached.cost, reached.slope, reached.place, limit
-    )
+    """Under a limit, only of the streets that are reached."""
+    runs = np.flatnonzero((reached.cost < limit) & (reached.slope < np.inf))
+    street, at = layout.along_shapes(reached.edge[runs], reached.at[runs])
+    rises = layout.edges.reversed[reached.edge[runs]] == reached.backward
+    streets = np.arange(len(layout.street_metres)) if limit == np.inf else np.unique(street)
+    by_street = Groups(street, len(layout.street_metres))
+    assert reached.place is not None
+    columns = reached.cost[runs], reached.slope[runs], reached.place[runs]
+    rows = _lowest((streets, by_street.first, by_street.members), at, rises, *columns, limit)
     return Shares(
         rows[:, 0].astype(np.int64),
         rows[:, 1].copy(),
@@ -45,14 +48,10 @@ def _lowest(
     by_street: Any, at: Floats, rises: Any, cost: Floats, slope: Floats, place: Any, limit: float
 ) -> Floats:
     """Rows of `Shares`. A run's cost grows from `at`, along the shape if it `rises`."""
-    first, members = by_street
+    streets, first, members = by_street
     rows = [0.0][:0]
-    for street in range(len(first) - 1):
-        runs = [
-            run
-            for run in members[first[street] : first[street + 1]]
-            if cost[run] + slope[run] < np.inf
-        ]
+    for street in streets:
+        runs = members[first[street] : first[street + 1]]
         cuts = [0.0, 1.0]
         for run in runs:
             rate = slope[run] if rises[run] else -slope[run]

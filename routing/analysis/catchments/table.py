@@ -54,7 +54,7 @@ def catchments(
         needs_one=True,
     )
     layout, snaps, count = net.layout, located.snaps, len(located.labels)
-    reached = reach(costing, snaps, np.inf, is_to, whose=True)
+    reached = reach(costing, snaps, limit, is_to, whose=True)
     shares = shares_of(layout, reached, limit)
     served = Shares(*(column[shares.place >= 0] for column in shares))
     if shape == "streets":
@@ -72,9 +72,7 @@ def catchments(
             margin,
             costing.rates.per_approach * approach,
         )
-        geometry = areas_of(
-            layout, shunned, shares_of(layout, reached, np.inf), snaps, margin, band
-        )
+        geometry = areas_of(layout, shunned, served, snaps, margin, band)
     furthest = np.full(count, np.nan)
     np.fmax.at(furthest, served.place, served.furthest)
     marks = located.marks("facility")
