@@ -11,10 +11,16 @@ import numpy as np
 from routing.index.peeling import adjacency
 from routing.support.arrays import Bools, Ints
 from routing.support.compiled import inlined, kernel, lean_kernel, u64
+from routing.support.groups import _counting_sort
+
+# Of the elimination tree, in which a cut's nodes lie one above another. Customizing needs 16 bytes
+# times its square. The roads of a continent stay below it.
+MAX_HEIGHT = 6000
 
 _FIRST_SHARE, _STEP = 0.17, 0.14  # Of the nodes: at each end, and then added at a time.
 _NODES_FOR_MORE_AXES = (50, 1000, 5000)
-_WORST_SCORE = 4 * 6000.0  # No index could hold an even cut of more, so it is not sought.
+_EVEN_CUT = 4.0  # What a cut into halves scores for each node or edge of it, which is the least.
+_HOPELESS_SCORE = _EVEN_CUT * MAX_HEIGHT  # No index could hold such a cut, so none is sought.
 _UNCUTTABLE = 2**30
 _TERMINAL = 2**31 - 1
 
@@ -48,7 +54,7 @@ def small_cut(count: int, edges: Ints, cuts_nodes: bool) -> Bools:
     per_node = np.empty((7, size), np.int32)
     room = np.empty((2, arcs), np.int32)
     flow = _Flow(room, per_node[:2], per_node[2:4], per_node[4], per_node[5], per_node[6])
-    best, inside = _WORST_SCORE, np.zeros(size, np.bool_)
+    best, inside = _HOPELESS_SCORE, np.zeros(size, np.bool_)
 
     nearest = _hops(first, neighbours, 0)
     for axis, least in enumerate((0, *_NODES_FOR_MORE_AXES)):
@@ -58,11 +64,12 @@ def small_cut(count: int, edges: Ints, cuts_nodes: bool) -> Bools:
         nearest = np.minimum(nearest, one) if axis else one
         other = _hops(first, neighbours, (one + nearest).argmax())
         nearest = np.minimum(nearest, other)
-        position = one - other + other.max()
+        position = (one - other + other.max()).astype(np.int32)
         for node in range(size):
             flow.position[node] = position[node >> cuts_nodes]
-        best = _cut_along(pipes, flow, _in_order(position), cuts_nodes, best, inside)
-    if best == _WORST_SCORE:
+        in_order = _counting_sort(position, position.max() + 1)[1]
+        best = _cut_along(pipes, flow, in_order, cuts_nodes, best, inside)
+    if best == _HOPELESS_SCORE:
         return np.ones(count if cuts_nodes else len(edges), np.bool_)
     if cuts_nodes:
         return np.asarray(inside[::2] != inside[1::2])
@@ -93,7 +100,8 @@ def _cut_along(
         wanted, newest[side] = max(int(count * (_FIRST_SHARE if step < 2 else _STEP)), 1), 0
         while newest[side] < wanted and taken[side] < count // 2:
             node = axis[count - 1 - taken[side] if side else taken[side]]
-            node, taken[side] = (2 * node + side if is_split else node), taken[side] + 1
+            node = 2 * node + side if is_split else node
+            taken[side] += 1
             if max(flow.seen[0, node], flow.seen[1, node]) != _TERMINAL:
                 flow.seen[side, node], flow.reached[side, newest[side]] = _TERMINAL, node
                 newest[side] += 1
@@ -110,7 +118,7 @@ def _cut_along(
                 passes += 1
                 gain, reached[turn] = _augment(pipes, flow, turn, newest[turn], passes)
                 total += gain
-                if 4 * total >= best:
+                if _EVEN_CUT * total >= best:
                     return best
             share = (settled[turn] + reached[turn]) / size
             score = total / (share * (1 - share))
@@ -118,10 +126,8 @@ def _cut_along(
                 best = score
                 for node in range(size):
                     inside[node] = flow.seen[turn, node] >= passes
-        if (
-            settled[side] + reached[side] >= size / 2
-            and settled[1 - side] + reached[1 - side] >= size * 0.4
-        ):
+        own, far = settled[side] + reached[side], settled[1 - side] + reached[1 - side]
+        if own >= size / 2 and far >= size * 0.4:  # No cut that is left is much more even.
             break
     return best
 
@@ -132,12 +138,8 @@ def _augment(pipes: _Pipes, flow: _Flow, side: int, terminals: int, this_pass: i
 
     Gives the flow gained and the number of nodes seen, which without a gain is all in reach.
     """
-    room, seen, reached, far_seen = (
-        flow.room[side],
-        flow.seen[side],
-        flow.reached[side],
-        flow.seen[1 - side],
-    )
+    room, reached = flow.room[side], flow.reached[side]
+    seen, far_seen = flow.seen[side], flow.seen[1 - side]
     stack, sign, gain, count = flow.stack, 1 - 2 * side, 0, terminals
     for terminal in range(terminals):
         stack[0], height = reached[terminal], 1
@@ -199,21 +201,9 @@ def _hops(first: Ints, neighbours: Ints, start: Any) -> Ints:
 
 
 @kernel
-def _in_order(position: Ints) -> Ints:
-    start, order = np.zeros(position.max() + 2, np.int32), np.empty(len(position), np.int32)
-    for value in position:
-        start[value + 1] += 1
-    for value in range(1, len(start)):
-        start[value] += start[value - 1]
-    for node, value in enumerate(position):
-        order[start[value]] = node
-        start[value] += 1
-    return order
-
-
-@kernel
 def _pipes(count: int, edges: Ints, is_split: bool) -> _Pipes:
-    size, arcs = count << is_split, 4 * len(edges) + 2 * count if is_split else 2 * len(edges)
+    size = 2 * count if is_split else count
+    arcs = 4 * len(edges) + 2 * count if is_split else 2 * len(edges)
     first = np.zeros(size + 2, np.uint32)
     for edge in range(len(edges)):
         for node in (edges[edge, 0], edges[edge, 1]):

@@ -27,11 +27,8 @@ def cut_depths(count: int, edges: Ints, cuts_nodes: bool) -> Ints:
     cells = [(count, edges, items, 0)] if len(edges) else []
     while cells:
         work = partial(_dissect_one, cells, cuts_nodes, depth)
-        cells = list(
-            chain.from_iterable(
-                in_blocks(work, len(cells), 1, f"Ordering {len(cells):,} parts", None)
-            )
-        )
+        left = in_blocks(work, len(cells), 1, f"Ordering {len(cells):,} parts", None)
+        cells = list(chain.from_iterable(left))
     return depth
 
 

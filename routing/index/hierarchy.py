@@ -5,14 +5,13 @@ from typing import NamedTuple
 import numpy as np
 from numba.cpython.unsafe.numbers import trailing_zeros
 
+from routing.index.cuts import MAX_HEIGHT
 from routing.index.ordering import contraction_order
 from routing.index.peeling import adjacency
 from routing.support.arrays import Ints
 from routing.support.compiled import kernel, u64
 from routing.support.errors import BadInput
 
-# Customizing needs 16 bytes times the square of the height. The roads of a continent stay below it.
-MAX_HEIGHT = 6000
 MAX_LINKS = 2**29
 
 
@@ -49,10 +48,7 @@ class Hierarchy(NamedTuple):
 
 
 def contract(vertices: int, tail: Ints, head: Ints, order: Ints | None = None) -> Hierarchy:
-    tail, head = tail.astype(np.int32, copy=False), head.astype(np.int32, copy=False)
-    tail, head = (
-        np.require(ends, requirements="W") for ends in (tail, head)
-    )  # One type to compile.
+    tail, head = (np.require(ends, np.int32, "W") for ends in (tail, head))  # One type to compile.
     order = contraction_order(vertices, tail, head) if order is None else order
     rank, parent, depth = _elimination_tree(
         *adjacency(vertices, tail, head), order.astype(np.int32)

@@ -8,7 +8,7 @@ import numpy as np
 
 from routing.index.hierarchy import Hierarchy, contract
 from routing.index.metric import Metric
-from routing.index.unpacking import path_between
+from routing.index.unpacking import cost_between, path_between
 from routing.search.engine import NOT_FOUND
 from routing.search.graph import Graph, checked_graph
 from routing.search.many_to_many import tabulate
@@ -22,6 +22,11 @@ from routing.support.parallel import thread_count
 
 class Index:
     """Answers what Dijkstra's algorithm would, in microseconds. Threads may share it.
+
+    `graph` is a `Graph` with the small cuts that roads have; a denser one raises `BadInput`.
+    Vertices are that graph's own labels, or else its numbers. A number does not show which graph
+    it came from, and with turn rules those of `net.graph()` are not the network's junctions. For
+    points, use `prepare` and `route` or `matrix`.
 
     Batches use all cores, unless `threads` says otherwise.
     """
@@ -37,11 +42,18 @@ class Index:
         return f"<Index of {self.graph}>"
 
     def distance(self, sources: Any, targets: Any, *, threads: int | None = None) -> Any:
-        """The cost from each source to its target: a number for two vertices, else an array."""
-        graph, threads = self.graph, threads if threads is None else thread_count(threads)
+        """The least cost from each source to the target in the same position, or inf if none.
+
+        Either side may be one vertex, which then pairs with all of the other. Two vertices give a
+        number, and anything else an array. For all pairs, use `matrix`.
+        """
+        graph = self.graph
+        if threads is not None:
+            threads = thread_count(threads)
         alone = graph.is_one_vertex(sources), graph.is_one_vertex(targets)
         if all(alone) and self._metric.is_finished:
-            return self.path(sources, targets).cost
+            source, target = graph.number(sources, "sources"), graph.number(targets, "targets")
+            return cost_between(self._metric.unpacker, source, target)
         starts, ends = graph.numbers(sources, "sources"), graph.numbers(targets, "targets")
         if len(starts) != len(ends) and not any(alone):
             raise BadInput(
@@ -53,7 +65,10 @@ class Index:
         return float(costs[0]) if all(alone) else costs
 
     def path(self, source: Any, target: Any) -> Path:
-        """The cheapest path, as `find_path` gives it."""
+        """The cheapest path from one vertex to another: a `Path` with `cost`, `path` and `arcs`.
+
+        Where there is none, `cost` is inf and `path` is empty. `expanded` is always empty.
+        """
         graph = self.graph
         source, target = graph.number(source, "source"), graph.number(target, "target")
         cost, arcs, vertices = path_between(
@@ -62,7 +77,11 @@ class Index:
         return Path(graph, cost, arcs, vertices, NOT_FOUND.expanded, 1.0)
 
     def matrix(self, sources: Any, targets: Any = None, *, threads: int | None = None) -> Floats:
-        """The costs as [source, target]. Without `targets`, to every vertex."""
+        """The least cost from every source (row) to every target (column), or inf if none.
+
+        Without `targets`, the columns are all the vertices, in the graph's order. A result that
+        would not fit in memory raises `BadInput`.
+        """
         graph = self.graph
         starts = Terminals.at(graph.numbers(sources, "sources"))
         if targets is None:
@@ -74,7 +93,10 @@ class Index:
         return tabulate(self._metric, starts, ends, threads=threads)
 
     def one_to_all(self, sources: Any, *, threads: int | None = None) -> Floats:
-        """The cost to every vertex: a row per source, or one row alone for one vertex."""
+        """The least cost to every vertex, in the graph's order, or inf if there is no path.
+
+        Several sources give a row each, and one vertex gives a flat array.
+        """
         costs = self.matrix(sources, threads=threads)
         return costs[0] if self.graph.is_one_vertex(sources) else costs
 
@@ -82,5 +104,6 @@ class Index:
         """A new index that shares this one's order and contraction. inf closes an arc.
 
         `weights` has a value for each arc as it was given, that is, in the order of `graph.weight`.
+        This is far quicker than building again, and leaves this index as it is.
         """
         return Index(self.graph.reweighted(weights), _hierarchy=self._hierarchy)

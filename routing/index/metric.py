@@ -1,7 +1,7 @@
 """A hierarchy under one set of weights, and the queries that it answers."""
 
-from collections.abc import Callable
-from functools import cached_property, partial
+from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
@@ -24,42 +24,42 @@ _LINKS_PER_BLOCK = 500_000  # Swept; a few milliseconds of work.
 _QUERIES_BEFORE_FINISHING = 2000
 
 
-def _as_it_is(customized: Customized, **_: bool) -> Customized:
-    return customized
+class _ArcWeights(NamedTuple):
+    hierarchy: Hierarchy
+    weight: Floats
 
 
 class Metric:
-    """`customizing` takes the options of `customize`. The first answers do with less than all."""
+    """It is customized only as far as its queries repay, until it is *finished*.
 
-    def __init__(self, tree: EliminationTree, customizing: Callable[..., Customized]) -> None:
-        self.tree, self._customizing = tree, customizing
+    Make one with `of`, or from a finished customization.
+    """
+
+    def __init__(self, tree: EliminationTree, weights: Customized | _ArcWeights) -> None:
+        self.tree, self._weights = tree, weights
         self._queries = 0
-        self._unfinished: dict[bool, Customized] = {}  # By whether it gives paths.
+        self._drafts: dict[bool, Customized] = {}  # Unpruned, by whether they give paths.
 
     @classmethod
     def of(cls, hierarchy: Hierarchy, arc_weight: Floats) -> "Metric":
-        return cls(hierarchy.tree, partial(customization.customize, hierarchy, arc_weight))
-
-    @classmethod
-    def finished(cls, tree: EliminationTree, customized: Customized) -> "Metric":
-        metric = cls(tree, partial(_as_it_is, customized))
-        metric.finish()
-        return metric
+        return cls(hierarchy.tree, _ArcWeights(hierarchy, arc_weight))
 
     @property
     def is_finished(self) -> bool:
-        return self._queries >= _QUERIES_BEFORE_FINISHING
+        """Whether queries use the full customization, which the next of them may yet make."""
+        return isinstance(self._weights, Customized) or self._queries >= _QUERIES_BEFORE_FINISHING
 
     def finish(self) -> None:
         """Build now what the first query would, so that several threads do not each build it."""
         _ = self.unpacker
 
-    @cached_property
+    @property
     def customized(self) -> Customized:
-        self._queries, self._unfinished = _QUERIES_BEFORE_FINISHING, {}
-        customized = self._customizing(paths=True, perfect=True)
-        self._customizing = partial(_as_it_is, customized)  # Lets go of the arcs' weights.
-        return customized
+        weights = self._weights
+        if isinstance(weights, _ArcWeights):
+            self._drafts = {}
+            self._weights = weights = customization.customize(*weights, paths=True, perfect=True)
+        return weights
 
     @cached_property
     def graphs(self) -> SearchGraphs:
@@ -69,17 +69,21 @@ class Metric:
     def unpacker(self) -> Unpacker:
         return unpacking.as_unpacker(self.graphs, self.customized.shortcuts)
 
-    def _soon_ready(self, paths: bool) -> tuple[SearchGraphs, Ints]:
-        ready = self._unfinished
-        if True not in ready and paths not in ready:
-            ready[paths] = self._customizing(paths=paths, perfect=False)
-        up, down, shortcuts = ready[True in ready]
+    def _ready_for(self, queries: int, paths: bool) -> tuple[SearchGraphs, Ints]:
+        """The graphs and the shortcuts: the finished ones, or else a draft's."""
+        self._queries += queries
+        weights, drafts = self._weights, self._drafts
+        if self.is_finished or isinstance(weights, Customized):
+            return self.graphs, self.customized.shortcuts
+        paths = paths or True in drafts  # One with paths serves every query.
+        if paths not in drafts:
+            drafts[paths] = customization.customize(*weights, paths=paths, perfect=False)
+        up, down, shortcuts = drafts[paths]
         return SearchGraphs(self.tree, up, down), shortcuts
 
     def costs(self, sources: Terminals, targets: Terminals, threads: int | None) -> Floats:
         """From each source to the target in the same position."""
-        self._queries += sources.size
-        graphs = self.graphs if self.is_finished else self._soon_ready(paths=False)[0]
+        graphs = self._ready_for(sources.size, paths=False)[0]
         if sources.size <= _PAIRS_PER_BLOCK:
             return queries.pair_costs(graphs, (sources, targets))
 
@@ -100,12 +104,9 @@ class Metric:
         return self.tree.order
 
     def unpacker_for(self, queries: int) -> Unpacker:
-        self._queries += queries
-        return (
-            self.unpacker
-            if self.is_finished
-            else unpacking.as_unpacker(*self._soon_ready(paths=True))
-        )
+        if self.is_finished:
+            return self.unpacker
+        return unpacking.as_unpacker(*self._ready_for(queries, paths=True))
 
     def visits(self, sources: Terminals, targets: Terminals) -> tuple[Ints, Bools, Floats]:
         """Each vertex that one query comes to, whether from the target, and its cost."""
@@ -125,11 +126,7 @@ class Metric:
     def block_solver(
         self, sources: Terminals, targets: Terminals, load: Carried | None, reverse: bool
     ) -> tuple[BlockSolver, int]:
-        self._queries += sources.size + targets.size
-        if self.is_finished:
-            (tree, up, down), shortcuts = self.graphs, self.customized.shortcuts
-        else:
-            (tree, up, down), shortcuts = self._soon_ready(paths=load is not None)
+        (tree, up, down), shortcuts = self._ready_for(sources.size + targets.size, load is not None)
         up, down = (down, up) if reverse else (up, down)
         to_all = (
             self.is_finished

@@ -6,7 +6,8 @@ from typing import Any
 import numpy as np
 
 from routing.index.customization import LINK_TYPES, Customized, Side, arcs_in
-from routing.index.hierarchy import MAX_HEIGHT, EliminationTree
+from routing.index.cuts import MAX_HEIGHT
+from routing.index.hierarchy import EliminationTree
 from routing.index.metric import Metric
 from routing.support.arrays import Array, Ints
 from routing.support.compiled import kernel, u64
@@ -41,7 +42,7 @@ def from_arrays(array: Callable[[str, int | None, Any], Array], vertices: int, a
     ]
     if not all(in_blocks(lambda one: tests[one.start](), len(tests), 1, "Checking", None)):
         raise ValueError("the index is not sound")
-    return Metric.finished(tree, Customized(up, down, shortcuts))
+    return Metric(tree, Customized(up, down, shortcuts))
 
 
 @kernel

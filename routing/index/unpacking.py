@@ -75,15 +75,16 @@ def _pair_pieces(
         cost[pair], meeting, _ = meet(graphs, ends, pair, scratch)
         if size + 2 * tree.height > len(pieces):
             pieces = np.concatenate((pieces, pieces))
-        for direction in range(2 * (meeting != NOWHERE)):
+        for direction in range(0 if meeting == NOWHERE else 2):
             side = graphs.down if direction else graphs.up
             costs = scratch.visit_cost[direction]
             rows[pair, direction], size = _retrace(
                 tree, side, ends[direction], pair, scratch.visited, costs, meeting, pieces, size
             )
-            for step in range((size - first[pair]) // 2 * (direction == UP)):
-                early, late = first[pair] + step, size - 1 - step
-                pieces[early], pieces[late] = pieces[late], pieces[early]
+            if direction == UP:  # That half was retraced against the way of travel.
+                for step in range((size - first[pair]) // 2):
+                    early, late = first[pair] + step, size - 1 - step
+                    pieces[early], pieces[late] = pieces[late], pieces[early]
         first[pair + 1] = size
     return cost, rows, first, pieces[:size]
 
@@ -127,13 +128,30 @@ def _unpack(shortcuts: Ints, first: Ints, pieces: Ints) -> tuple[Ints, Ints]:
 
 
 @kernel
+def graphs_of(unpacker: Unpacker) -> SearchGraphs:
+    tree, up, down, _ = unpacker
+    return SearchGraphs(EliminationTree(*tree), Side(*up), Side(*down))
+
+
+@kernel
+def _one_pair(source: int, target: int) -> tuple[Terminals, Terminals]:
+    numbers, free = np.array((0, 1, source, target)), np.zeros(1)
+    return Terminals(numbers[:2], numbers[2:3], free), Terminals(numbers[:2], numbers[3:], free)
+
+
+@kernel
 def pair_paths(unpacker: Unpacker, sources: Any, targets: Any) -> tuple[Floats, Ints, Ints, Ints]:
     """The columns of `Paths`, from those of two `Terminals`."""
-    tree, up, down, shortcuts = unpacker
-    graphs = SearchGraphs(EliminationTree(*tree), Side(*up), Side(*down))
-    cost, rows, first, pieces = _pair_pieces(graphs, (Terminals(*sources), Terminals(*targets)))
-    first, arcs = _unpack(shortcuts, first, pieces)
+    ends = Terminals(*sources), Terminals(*targets)
+    cost, rows, first, pieces = _pair_pieces(graphs_of(unpacker), ends)
+    first, arcs = _unpack(unpacker[3], first, pieces)
     return cost, rows, first, arcs
+
+
+@kernel
+def cost_between(unpacker: Unpacker, source: int, target: int) -> float:
+    graphs, ends = graphs_of(unpacker), _one_pair(source, target)
+    return meet(graphs, ends, 0, new_scratch(graphs.tree, ends))[0]
 
 
 @kernel
@@ -141,10 +159,8 @@ def path_between(
     unpacker: Unpacker, head: Ints, weight: Floats, source: int, target: int
 ) -> tuple[float, Ints, Ints]:
     """The cost, arcs and vertices of one path, in one call: a call costs as much as a query."""
-    numbers, free = np.empty(4, np.int64), np.zeros(1)
-    numbers[0], numbers[1], numbers[2], numbers[3] = 0, 1, source, target
-    ends = (numbers[:2], numbers[2:3], free), (numbers[:2], numbers[3:], free)
-    cost, _, _, arcs = pair_paths(unpacker, *ends)
+    cost, _, first, pieces = _pair_pieces(graphs_of(unpacker), _one_pair(source, target))
+    arcs = _unpack(unpacker[3], first, pieces)[1]
     vertices = np.full(len(arcs) + 1, source)
     size = last_paid = 0
     for step in range(len(arcs)):

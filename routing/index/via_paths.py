@@ -9,10 +9,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from routing.index.customization import DOWN, UP, Side
-from routing.index.hierarchy import EliminationTree
+from routing.index.customization import DOWN, UP
 from routing.index.queries import SearchGraphs, meet, new_scratch, pair_costs
-from routing.index.unpacking import Unpacker, pair_paths
+from routing.index.unpacking import Unpacker, graphs_of, pair_paths
 from routing.search.terminals import Terminals
 from routing.support.arrays import Floats, Ints
 from routing.support.compiled import kernel
@@ -56,7 +55,7 @@ def alternative_paths(
     count: int,
 ) -> tuple[Floats, Ints, Ints, Ints]:
     """The columns of `Paths` for up to `count`, the best first. `end_length` is shared by all."""
-    graphs = SearchGraphs(EliminationTree(*unpacker[0]), Side(*unpacker[1]), Side(*unpacker[2]))
+    graphs = graphs_of(unpacker)
     tables, ends = ArcTables(*arc_tables), (Terminals(*given[0]), Terminals(*given[1]))
     cost, rows, _, arcs = pair_paths(unpacker, given[0], given[1])
     best = _Path(rows[0, 0], rows[0, 1], arcs, 0, cost[0])

@@ -27,6 +27,7 @@ def test_every_query_agrees_with_scipy(graph):
     for source, target in some_pairs(graph):
         found = index.path(source, target)
         assert_same(found.cost, costs[source, target], graph)
+        assert_same(index.distance(source, target), costs[source, target], graph)
         assert_is_a_path(graph, found, source, target)
         assert len(set(found.path)) == len(found.path)
 
