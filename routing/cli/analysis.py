@@ -7,17 +7,13 @@ import typer
 import routing
 from routing.cli import options
 from routing.cli.job import Job
-from routing.cli.options import Outputs, Scheduler, Threads, numbers
-from routing.cli.printing import print_frame, write_file, write_page
-from routing.cli.reports import report_on
+from routing.cli.network_options import add_network
+from routing.cli.options import Origins, Outputs, Scheduler, Targets, Threads, numbers, one_or_all
+from routing.cli.printing import print_frame, write_page
+from routing.cli.reports import give, report_on
 from routing.cli.wiring import on_a_network, refuse_without_a_page
 from routing.support.notices import warn
 from routing.tables.coordinates import typed_point
-
-Origins = Annotated[str, typer.Argument(help="A file of points, or 'junctions' for all of them.")]
-Targets = Annotated[
-    str, typer.Argument(help="A file of points, or an OSM tag such as amenity=clinic.")
-]
 
 
 def _limits(minutes: str | None, metres: str | None) -> dict[str, Any]:
@@ -25,7 +21,7 @@ def _limits(minutes: str | None, metres: str | None) -> dict[str, Any]:
     return {unit: numbers(text, f"--{unit}") for unit, text in given.items() if text is not None}
 
 
-@on_a_network("weight", "scenario", "snapping", "approach", "points", "page")
+@on_a_network("weight", "scenario", "before", "snapping", "approach", "points", "page")
 def isochrones(
     job: Job,
     *,
@@ -45,7 +41,7 @@ def isochrones(
     """What lies within so many minutes or metres."""
     if bool(origins) == bool(goals):
         raise typer.BadParameter("give one of --from and --to")
-    places = job.places(origins or goals or [])
+    points = job.joined_points(origins or goals or [])
     direction = "from" if origins else "to"
     choices: dict[str, Any] = {
         **_limits(minutes, metres),
@@ -54,10 +50,10 @@ def isochrones(
         **job.weight,
         **job.snapping,
     }
-    report_on(job, lambda net: routing.isochrones(net, places, **choices), output)
+    report_on(job, lambda net: routing.isochrones(net, points, **choices), output)
 
 
-@on_a_network("weight", "scenario", "snapping", "approach", "points", "page", "colours")
+@on_a_network("weight", "scenario", "before", "snapping", "approach", "points", "page", "colours")
 def nearest(
     job: Job,
     origins: Origins,
@@ -78,7 +74,7 @@ def nearest(
     )
 
 
-@on_a_network("weight", "scenario", "snapping", "approach", "points", "page", "colours")
+@on_a_network("weight", "scenario", "before", "snapping", "approach", "points", "page", "colours")
 def accessibility(
     job: Job,
     origins: Origins,
@@ -106,21 +102,18 @@ def accessibility(
         raise typer.BadParameter("give one of --minutes and --metres")
     ends = job.points(origins, opportunities)
     choices: dict[str, Any] = {
-        **{
-            unit: limits[0] if len(limits) == 1 else limits
-            for unit, limits in _limits(minutes, metres).items()
-        },
+        **{unit: one_or_all(limits) for unit, limits in _limits(minutes, metres).items()},
         "demand": demand,
         "direction": direction,
         "decay": decay,
         "half_life": half_life,
-        "value": value[0] if value and len(value) == 1 else value or None,
+        "value": one_or_all(value) if value else None,
     }
     choices |= {**job.weight, "threads": threads, "client": scheduler, **job.snapping}
     report_on(job, lambda net: routing.accessibility(net, *ends, **choices), output)
 
 
-@on_a_network("weight", "scenario", "snapping", "approach", "points", "page", "colours")
+@on_a_network("weight", "scenario", "before", "snapping", "approach", "points", "page", "colours")
 def flows(
     job: Job,
     origins: Annotated[str | None, typer.Argument(help="A file of points, a row a trip.")] = None,
@@ -168,11 +161,10 @@ def places(
     found = routing.places(None if point else source, tags=tags, point=point, radius=radius)
     if len(found) == 0:
         warn(f"Nothing in {source} has the tag {' or '.join(tags)}.")
-    for path in output or []:
-        if options.is_page(path):
-            (job := Job()).add_network(source, mode="walk", radius=radius)
-            write_page(found, path, network=job.net, **page)
-        else:
-            write_file(found, path)
     if not output:
         print_frame(found[["name", "geometry"]])
+        return
+    job = Job()
+    if any(map(options.is_page, output)):
+        add_network(job, source, mode="walk", radius=radius)
+    give(output, lambda: found, lambda path: write_page(found, path, network=job.net, **page))

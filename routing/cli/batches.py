@@ -44,7 +44,7 @@ def matrix(
         notify(f"Trips: {timing}.")
 
 
-@on_a_network("weight", "scenario", "snapping", "approach", "points", "page", "colours")
+@on_a_network("weight", "scenario", "before", "snapping", "approach", "points", "page", "colours")
 def routes(
     job: Job,
     origins: Annotated[str, typer.Argument(help="A file of points, a row a trip.")],

@@ -1,5 +1,7 @@
 """Commands that choose: the order of stops, who serves whom, and where to build."""
 
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
@@ -7,11 +9,10 @@ import typer
 
 import routing
 from routing.cli import options
-from routing.cli.analysis import Origins, Targets
 from routing.cli.job import Job
-from routing.cli.options import Outputs, Threads, is_page, numbers
-from routing.cli.printing import print_frame, write_file, write_page
-from routing.cli.reports import report_on
+from routing.cli.options import Origins, Outputs, Targets, Threads, numbers, one_or_all
+from routing.cli.printing import write_page
+from routing.cli.reports import give, report_on, result_before
 from routing.cli.wiring import on_a_network
 from routing.support.notices import notify
 
@@ -23,7 +24,7 @@ def _text(help: str) -> Any:
     return typer.Option(help=help)
 
 
-@on_a_network("weight", "scenario", "snapping", "approach", "points", "page")
+@on_a_network("weight", "scenario", "before", "snapping", "approach", "points", "page")
 def tour(
     job: Job,
     stops: Annotated[str, typer.Argument(help="A file of points.")],
@@ -52,14 +53,13 @@ def tour(
     """Order stops for one vehicle or a fleet."""
     from routing.support.labels import as_number
 
-    each = None if capacity is None else numbers(capacity, "--capacity")
-    plan = routing.tour(
-        job.net,
-        job.points(stops)[0],
+    plan_on: Callable[..., Any] = partial(
+        routing.tour,
+        stops=job.points(stops)[0],
         start=start,
         end=end,
         vehicles=vehicles,
-        capacity=each[0] if each and len(each) == 1 else each,
+        capacity=None if capacity is None else one_or_all(numbers(capacity, "--capacity")),
         demand=as_number(demand),
         service_minutes=as_number(service_minutes),
         window=window,
@@ -73,27 +73,31 @@ def tour(
         **job.weight,
         **job.snapping,
     )
+    plan = plan_on(job.net)
     notify(f"{plan.headline}; {job.net.timing()}.")
-    table = plan.stops.sort_values(["vehicle", "order"])
-    _give(table, plan, output, job, is_wanted=drivers is None)
+    if before := result_before(job, plan_on):
+        notify(f"Before: {before.headline}.")
+    if output or drivers is None:
+        give(
+            output,
+            lambda: _stops_in_order(plan, before),
+            lambda path: write_page(plan, path, before=before, **job.page),
+        )
     if drivers is not None:
         plan.save(drivers)
         notify(f"Wrote {drivers}")
 
 
-def _give(
-    table: Any, shown: Any, output: list[Path] | None, job: Job, is_wanted: bool = True
-) -> None:
-    for path in output or []:
-        if is_page(path):
-            write_page(shown, path, **job.page)
-        else:
-            write_file(table, path)
-    if is_wanted and not output:
-        print_frame(table)
+def _stops_in_order(plan: Any, before: Any) -> Any:
+    table = plan.stops.copy()
+    if before is not None:
+        for column in ("vehicle", "order", "arrival"):
+            after = table.columns.get_loc(column) + 1
+            table.insert(after, f"{column}_before", before.stops[column].array)
+    return table.sort_values(["vehicle", "order"])
 
 
-@on_a_network("weight", "scenario", "snapping", "approach", "points", "page")
+@on_a_network("weight", "scenario", "before", "snapping", "approach", "points", "page")
 def catchments(
     job: Job,
     facilities: Targets,
@@ -105,7 +109,7 @@ def catchments(
     output: Outputs = None,
 ) -> None:
     """Which facility serves which streets."""
-    (places,) = job.points(facilities)
+    (points,) = job.points(facilities)
     choices: dict[str, Any] = {
         "direction": direction,
         "minutes": minutes,
@@ -113,7 +117,7 @@ def catchments(
         "shape": shape,
     }
     choices |= {**job.weight, **job.snapping}
-    report_on(job, lambda net: routing.catchments(net, places, **choices), output)
+    report_on(job, lambda net: routing.catchments(net, points, **choices), output)
 
 
 @on_a_network("weight", "scenario", "snapping", "approach", "points", "page")
@@ -132,10 +136,10 @@ def site(
     output: Outputs = None,
 ) -> None:
     """Choose where to build, for the least mean time or the most people in reach."""
-    places, sites, *built = job.points(homes, candidates, *filter(None, [existing]))
+    origins, sites, *built = job.points(homes, candidates, *filter(None, [existing]))
     chosen = routing.site(
         job.net,
-        places,
+        origins,
         sites,
         count=count,
         existing=built[0] if built else None,
@@ -147,4 +151,4 @@ def site(
         **job.weight,
         **job.snapping,
     )
-    _give(chosen, chosen, output, job)
+    give(output, lambda: chosen, lambda path: write_page(chosen, path, **job.page))

@@ -1,5 +1,6 @@
 """Arguments that several commands share."""
 
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
@@ -14,20 +15,26 @@ OtherEnds = Annotated[
     str | None,
     typer.Argument(help="The same rows' other ends, or one for all. Default: to_lat, to_lon."),
 ]
+Origins = Annotated[str, typer.Argument(help="A file of points, or 'junctions' for all of them.")]
+Targets = Annotated[
+    str, typer.Argument(help="A file of points, or an OSM tag such as amenity=clinic.")
+]
 PAGES = (".html", ".png", ".pdf")
 
 
-def _page_option(help: str) -> Any:
-    return typer.Option(help=help, rich_help_panel="Page")
+def panel_option(panel: str, help: str, *names: str, **more: Any) -> Any:
+    return typer.Option(*names, help=help, rich_help_panel=panel, **more)
 
 
-Title = Annotated[str | None, _page_option("In place of the page's own heading.")]
+Title = Annotated[str | None, panel_option("Page", "In place of the page's own heading.")]
 Theme = Annotated[
-    Literal["dark", "light"] | None, _page_option("Default: dark, but light on paper.")
+    Literal["dark", "light"] | None, panel_option("Page", "Default: dark, but light on paper.")
 ]
-Tiles = Annotated[str | None, _page_option("Use online tiles, such as OpenStreetMap.")]
-Column = Annotated[str | None, _page_option("What to colour by, such as facility.")]
-Breaks = Annotated[str | None, _page_option("The limits between colours, with commas between.")]
+Tiles = Annotated[str | None, panel_option("Page", "Use online tiles, such as OpenStreetMap.")]
+Column = Annotated[str | None, panel_option("Page", "What to colour by, such as facility.")]
+Breaks = Annotated[
+    str | None, panel_option("Page", "The limits between colours, with commas between.")
+]
 Direction = Annotated[
     Literal["to", "from"], typer.Option(help="Whether trips lead to the facilities.")
 ]
@@ -65,7 +72,7 @@ def output_option(*suffixes: str) -> Any:
     """A file to write. It is checked before the work starts, so that none is wasted."""
 
     def check(given: Any) -> Any:
-        for path in given if isinstance(given, list) else [given] if given else []:
+        for path in filter(None, listed(given)):
             if path.suffix.lower() not in suffixes:
                 raise typer.BadParameter(f"{path} must end in {' or '.join(suffixes)}")
             if not path.expanduser().parent.is_dir():
@@ -91,3 +98,19 @@ def numbers(text: str, option: str) -> list[float]:
         raise typer.BadParameter(
             f"{text!r} is not numbers with commas between", param_hint=option
         ) from None
+
+
+def once_each(pairs: Iterable[tuple[str, Any]], option: str) -> dict[str, Any]:
+    given: dict[str, Any] = {}
+    for key, value in pairs:
+        if given.setdefault(key, value) != value:
+            raise typer.BadParameter(f"{key} is given twice", param_hint=option)
+    return given
+
+
+def listed(value: Any) -> list[Any]:
+    return value if isinstance(value, list) else [value]
+
+
+def one_or_all(values: list[Any]) -> Any:
+    return values[0] if len(values) == 1 else values

@@ -7,8 +7,9 @@ import typer
 
 from routing.cli import options
 from routing.cli.job import Job
-from routing.cli.options import Outputs, Scheduler, Threads, is_page, output_option
-from routing.cli.printing import print_frame, write_file, write_page
+from routing.cli.options import Outputs, Scheduler, Threads, is_page, one_or_all, output_option
+from routing.cli.printing import print_frame, write_page
+from routing.cli.reports import give
 from routing.cli.wiring import on_a_network
 
 Traces = Annotated[
@@ -28,9 +29,7 @@ TimeFormat = Annotated[str | None, typer.Option(help="Such as '%d/%m/%Y %H:%M:%S
 def _matched(job: Job, files: list[str], reading: tuple[Any, ...], *matching: Any) -> Any:
     from routing.traces.matching import matched_traces
 
-    return matched_traces(
-        job.net, job.traces(files[0] if len(files) == 1 else files, *reading), *matching
-    )
+    return matched_traces(job.net, job.traces(one_or_all(files), *reading), *matching)
 
 
 @on_a_network("scenario", "points", "page")
@@ -55,13 +54,14 @@ def match(
 
     matched = _matched(job, traces, (by, time, time_format), noise, max_gap, threads, scheduler)
     table = table_of(matched, rows)
-    for path in output or []:
-        if is_page(path):
-            write_page(table if rows == "traces" else table_of(matched, "traces"), path, **job.page)
-        else:
-            write_file(table, path)
     if not output:
         print_frame(table if rows == "fixes" else table.drop(columns="geometry"))
+        return
+
+    def page(path: Path) -> None:
+        write_page(table if rows == "traces" else table_of(matched, "traces"), path, **job.page)
+
+    give(output, lambda: table, page)
 
 
 @on_a_network("points", "page")
@@ -89,8 +89,8 @@ def speeds(
         raise typer.BadParameter("it is for a page; add -o NAME.html", param_hint="--at")
     matched = _matched(job, traces, (by, time, time_format), noise, max_gap, threads, scheduler)
     table = speeds_of(matched, seed)
-    for path in output:
-        if is_page(path):
-            write_page(table, path, at=at, **job.page)
-        else:
-            write_file(table.set_index("edge"), path)
+    give(
+        output,
+        lambda: table.set_index("edge"),
+        lambda path: write_page(table, path, at=at, **job.page),
+    )

@@ -1,5 +1,6 @@
 """Commands about trips."""
 
+from contextlib import suppress
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -9,7 +10,8 @@ import routing
 from routing.cli import options
 from routing.cli.job import Job
 from routing.cli.options import algorithms_option, output_option
-from routing.cli.printing import print_json, print_table, write_file, write_page
+from routing.cli.printing import print_json, print_table, write_page
+from routing.cli.reports import give, result_before
 from routing.cli.serving import run_server
 from routing.cli.wiring import on_a_network
 from routing.support import wording
@@ -86,7 +88,7 @@ def _print_comparison(comparison: Any) -> None:
     print(comparison.verdict)
 
 
-@on_a_network("weight", "scenario", "snapping", "approach", "page")
+@on_a_network("weight", "scenario", "before", "snapping", "approach", "page")
 def route(
     job: Job,
     origin: options.Origin,
@@ -120,9 +122,9 @@ def route(
         )
         _give_alternatives(job, routes, output or [], as_json)
         return
-    if algorithm is None and job.net is not job.loaded:
+    if algorithm is None and job.has_scenario:
         algorithm = "astar"  # One search is over long before the index has its new weights.
-    choices = {
+    choices: dict[str, Any] = {
         "via": [stop for text in via or [] for stop in as_points(text, "via").each()],
         **job.weight,
         "turn_at_stops": turn_at_stops,
@@ -130,11 +132,18 @@ def route(
         "inflation": inflation,
         **job.snapping,
     }
-    found: Any = routing.route(job.net, origin, destination, **choices)
-    before = None
-    if job.has_scenario:
-        before = routing.route(job.unchanged, origin, destination, **choices)
-    for path in output or []:
+
+    def find(net: Any) -> Any:
+        return routing.route(net, origin, destination, **choices)
+
+    found, before = find(job.net), None
+    with suppress(routing.NoRoute, routing.OffNetwork):  # A new street may be the only way.
+        before = result_before(job, find)
+    _give_route(job, found, before, output or [], as_json)
+
+
+def _give_route(job: Job, found: Any, before: Any, output: list[Path], as_json: bool) -> None:
+    for path in output:
         if options.is_page(path):
             write_page(found, path, before=before, **job.page)
         else:
@@ -142,9 +151,11 @@ def route(
             notify(f"Wrote {path}")
     if as_json:
         earlier = before and {"cost": before.cost, "time": before.time, "length": before.length}
-        print_json(found.summary() | ({"before": earlier} if earlier else {}))
+        print_json(found.summary() | ({} if job.before is None else {"before": earlier}))
         return
-    was = f" (before: {_time_and_length(before)})" if before else ""
+    was = ""
+    if job.before is not None:
+        was = f" (before: {_time_and_length(before) if before else 'no route'})"
     hills = "" if found.ascent is None else f", {wording.climbs(found.ascent, found.descent)}"
     print(f"{_time_and_length(found)}{was}{hills}; {found.timing}")
     steps = [(wording.distance(s.length) if s.length else "", s.instruction) for s in found.steps]
@@ -188,11 +199,12 @@ def study(
     result = routing.study(
         job.net, trips=trips, algorithms=algorithms, **job.weight, inflation=inflation, seed=seed
     )
-    for path in output or []:
-        if options.is_page(path):
-            write_page(result, path, **job.page)
-        else:
-            write_file(result.table.set_index("trip"), path)
+    if output:
+        give(
+            output,
+            lambda: result.table.set_index("trip"),
+            lambda path: write_page(result, path, **job.page),
+        )
     if as_json:
         print_json(result.summary.to_dict("index"))
         return
