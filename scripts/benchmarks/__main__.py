@@ -3,6 +3,8 @@ import importlib
 import logging
 import os
 import platform
+import sys
+import time
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -44,4 +46,6 @@ print(f"{platform.machine()}, {os.cpu_count()} cores, Python {platform.python_ve
 with TemporaryDirectory() as scratch:
     inputs = Inputs(arguments.data.resolve(), Path(scratch))
     for section in arguments.sections or SECTIONS:
+        start = time.perf_counter()
         importlib.import_module(f".{section}", __package__).run(inputs)
+        print(f"{section} took {time.perf_counter() - start:.0f} s", file=sys.stderr, flush=True)

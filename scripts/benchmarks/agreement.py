@@ -6,7 +6,7 @@ import numpy as np
 
 import routing
 
-from .engines import osrm_engine, osrm_trip, valhalla_engine, valhalla_trip
+from .engines import osrm_trip, untimed_osrm_engine, valhalla_engine, valhalla_trip
 from .harness import heading, row
 from .inputs import Inputs
 
@@ -22,19 +22,17 @@ def our_trip(net: routing.Network, origin: Any, destination: Any) -> tuple[float
     return found.time, found.length
 
 
-def measure(inputs: Inputs, city: str, mode: str, seed: int = 0) -> tuple[np.ndarray, np.ndarray]:
-    """The first trips that OSRM can route, and [trip, (OSRM, ours, Valhalla), (time, length)]."""
+def measure(inputs: Inputs, city: str, mode: str) -> np.ndarray:
+    """For the first trips that OSRM can route: [trip, (OSRM, ours, Valhalla), (time, length)]."""
     net = inputs.network(city, mode)
-    osrm = osrm_engine(inputs, city, mode)[1]
+    osrm = untimed_osrm_engine(inputs, city, mode)
     valhalla = valhalla_engine(inputs, city)
-    trips = []
     results = []
-    for trip in inputs.residential_points(city, 4 * TRIPS, seed).reshape(-1, 2, 2).tolist():
-        if len(trips) < TRIPS and (reference := osrm_trip(osrm, *trip)) and reference[0] > 0:
+    for trip in inputs.residential_points(city, 4 * TRIPS).reshape(-1, 2, 2).tolist():
+        if len(results) < TRIPS and (reference := osrm_trip(osrm, *trip)) and reference[0] > 0:
             others = (our_trip(net, *trip), valhalla_trip(valhalla, mode, *trip))
             results.append([reference, *(other or (np.inf, np.inf) for other in others)])
-            trips.append(trip)
-    return np.array(trips), np.array(results)
+    return np.array(results)
 
 
 def run(inputs: Inputs) -> None:
@@ -45,7 +43,7 @@ def run(inputs: Inputs) -> None:
     )
     for mode in ("drive", "bike", "walk"):
         for city in CITIES:
-            results = measure(inputs, city, mode)[1]
+            results = measure(inputs, city, mode)
             ours, valhalla = (results[:, engine] / results[:, 0] for engine in (1, 2))
             row(
                 city.title(),

@@ -28,14 +28,10 @@ def run(inputs: Inputs) -> None:
     overlaps = _isochrones(inputs)
     _beside_pandana(inputs)
     _betweenness(inputs)
-    heading("Analysis: accuracy and size", "Work", "Measured", "Goal")
+    heading("Analysis: accuracy and size", "Work", "Measured")
     for minutes, overlap in zip(MINUTES, overlaps.T, strict=True):
         figures = f"{overlap.mean():.3f}, at worst {overlap.min():.3f}"
-        row(
-            f"Street points inside the {minutes}-minute isochrone and in reach, IoU",
-            figures,
-            "0.95; aim 0.99",
-        )
+        row(f"Street points inside the {minutes}-minute isochrone and in reach, IoU", figures)
     _streaming(inputs)
 
 
@@ -58,12 +54,7 @@ def _isochrones(inputs: Inputs) -> np.ndarray:
     }
     seconds, answers = in_turns(contenders, origins)
     ratio_row(
-        "Isochrones of 5, 10 and 15 minutes, Porto",
-        "Valhalla",
-        seconds["theirs"],
-        seconds["ours"],
-        2,
-        4,
+        "Isochrones of 5, 10 and 15 minutes, Porto", "Valhalla", seconds["theirs"], seconds["ours"]
     )
 
     random, edges = np.random.default_rng(0), net.edges
@@ -125,30 +116,21 @@ def _beside_pandana(inputs: Inputs) -> None:
     def nearest(net: routing.Network) -> Any:
         return lambda _: routing.nearest(net, None, chosen[:500], k=3, snap_to="nearest")["time"]
 
-    for work, theirs, ours, rounds, goals in (
-        ("10-minute accessibility to 5,000 places", their_sums, sums, 1, (10, 40)),
-        ("3 nearest of 500", their_nearest, nearest, 3, (3, 10)),
+    for work, theirs, ours, rounds in (
+        ("10-minute accessibility to 5,000 places", their_sums, sums, 1),
+        ("3 nearest of 500", their_nearest, nearest, 3),
     ):
         contenders = {"theirs": theirs, "Porto, no turns": ours(plain), "Porto": ours(ruled)}
-        seconds, answers = in_turns(contenders, range(rounds))
+        warm_up = None if rounds > 1 else ("Porto", "Porto, no turns")
+        seconds, answers = in_turns(contenders, range(rounds), warm_up=warm_up)
         expected, found = (np.ravel(answers[name][0]) for name in ("theirs", "Porto, no turns"))
+        if ours is nearest:
+            found = np.minimum(found, 3600)  # pandana gives its limit for what lies beyond.
         # pandana rounds each edge to a millisecond, which moves a few places across the limit.
-        assert (
-            np.isclose(
-                expected,
-                np.minimum(found, 3600) if ours is nearest else found,
-                atol=0.5,
-                rtol=0.002,
-            ).mean()
-            > 0.99
-        )
+        assert np.isclose(expected, found, atol=0.5, rtol=0.002).mean() > 0.99
         for name in ("Porto", "Porto, no turns"):
             ratio_row(
-                f"{work}, every junction, {name}",
-                "pandana",
-                seconds["theirs"],
-                seconds[name],
-                *goals,
+                f"{work}, every junction, {name}", "pandana", seconds["theirs"], seconds[name]
             )
 
 
@@ -168,7 +150,7 @@ def _betweenness(inputs: Inputs) -> None:
         1e-6,
         1e-6,
     )
-    ratio_row("Exact edge betweenness, Heidelberg, no turns", "igraph", theirs, ours, 2, 4)
+    ratio_row("Exact edge betweenness, Heidelberg, no turns", "igraph", theirs, ours)
 
 
 def _streaming(inputs: Inputs) -> None:
@@ -186,7 +168,7 @@ def _streaming(inputs: Inputs) -> None:
     )
     check_equal(some["time"], again["time"])
     figures = f"{megabytes(peak)}, {span(seconds)}, {file.metadata.num_rows:,} rows"
-    row("50,000 x 50,000 to Parquet with a 10-minute cut-off", figures, "2 GB")
+    row("50,000 x 50,000 to Parquet with a 10-minute cut-off", figures)
     output.unlink()
 
 

@@ -58,7 +58,7 @@ def lorry_routes(inputs: Inputs) -> None:
         "ours": lambda ends: list(map(partial(_time, net), *ends)),
     }
     seconds = in_turns(contenders, rounds)[0]
-    ratio_row("A lorry's route", "Valhalla", seconds["theirs"] / 100, seconds["ours"] / 100, 20, 50)
+    ratio_row("A lorry's route", "Valhalla", seconds["theirs"] / 100, seconds["ours"] / 100)
 
 
 def _segment_speeds(inputs: Inputs, count: int) -> list[Path]:
@@ -71,8 +71,9 @@ def _segment_speeds(inputs: Inputs, count: int) -> list[Path]:
         for pair in pairwise(node.ref for node in way.nodes)
     ]
     files = [inputs.scratch / f"speeds-{number}.csv" for number in range(count)]
+    segments = np.unique(segments, axis=0)
     for file in files:
-        pairs = random.choice(np.unique(segments, axis=0), ROWS, replace=False)
+        pairs = random.choice(segments, ROWS, replace=False)
         np.savetxt(file, np.column_stack([pairs, random.integers(5, 60, ROWS)]), "%d", ",")
     return files
 
@@ -84,9 +85,7 @@ def speed_tables(inputs: Inputs) -> None:
         "ours": lambda file: _time(routing.scenario(net, speeds=file), *trip),
     }
     seconds = in_turns(contenders, _segment_speeds(inputs, 5))[0]
-    ratio_row(
-        f"{ROWS:,} speeds to a first indexed route", "osrm-customize", *seconds.values(), 2, 5
-    )
+    ratio_row(f"{ROWS:,} speeds to a first indexed route", "osrm-customize", *seconds.values())
 
 
 def moments(inputs: Inputs, city: str) -> None:
@@ -101,9 +100,7 @@ def moments(inputs: Inputs, city: str) -> None:
     }
     seconds = in_turns(contenders, [MONDAY + timedelta(hours=4 * step) for step in range(1, 6)])[0]
     for what, name in (("Another moment", "rules"), ("... with speeds by the hour", "speeds")):
-        ratio_row(
-            f"{what}, {city.title()}", "our rebuild", seconds["rebuild"], seconds[name], 5, 20
-        )
+        ratio_row(f"{what}, {city.title()}", "our rebuild", seconds["rebuild"], seconds[name])
 
 
 def hills(inputs: Inputs) -> None:

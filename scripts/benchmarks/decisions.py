@@ -49,7 +49,7 @@ def alternatives(inputs: Inputs, net: routing.Network) -> None:
             number_of_alternatives=2,
             overview="full",
         )
-        return len(osrm_engine(inputs, "porto")[1].Route(request)["routes"])
+        return len(osrm_engine(inputs, "porto").Route(request)["routes"])
 
     def by_valhalla(*ends: Any) -> int:
         request = {"locations": [{"lat": lat, "lon": lon} for lat, lon in ends], "costing": "auto"}
@@ -93,9 +93,13 @@ def _round(
     return pd.DataFrame(points, columns=["lat", "lon"]).assign(opens=opens, closes=closes)
 
 
-def _by_vroom(engine: Any, vans: int, stops: pd.DataFrame) -> list[list[int]]:
+def _osrm_table(engine: Any, stops: pd.DataFrame) -> np.ndarray:
     request = osrm.TableParameters(coordinates=list(zip(stops["lon"], stops["lat"], strict=True)))
-    durations = np.array([list(row) for row in engine.Table(request)["durations"]], float)
+    return np.array([list(row) for row in engine.Table(request)["durations"]], float)
+
+
+def _by_vroom(engine: Any, vans: int, stops: pd.DataFrame) -> list[list[int]]:
+    durations = _osrm_table(engine, stops)
     problem = vroom.Input()
     problem.set_durations_matrix("car", np.nan_to_num(durations, nan=1e6).round().astype(np.uint32))
     fleet = (
@@ -132,14 +136,9 @@ def _by_us(net: routing.Network, vans: int, stops: pd.DataFrame) -> list[list[in
 def tours(inputs: Inputs, net: routing.Network, count: int, vans: int, rounds: int) -> None:
     """Both plans are judged on our matrix, and again on OSRM's."""
     days = [_round(inputs, net, count, seed, vans > 1) for seed in range(rounds)]
-    engine = osrm_engine(inputs, "porto")[1]
-    seconds, plans = in_turns(
-        {"theirs": partial(_by_vroom, engine, vans), "ours": partial(_by_us, net, vans)}, days
-    )
-
-    def theirs(day: pd.DataFrame) -> Any:
-        request = osrm.TableParameters(coordinates=list(zip(day["lon"], day["lat"], strict=True)))
-        return np.array([list(row) for row in engine.Table(request)["durations"]], float)
+    engine = osrm_engine(inputs, "porto")
+    contenders = {"theirs": partial(_by_vroom, engine, vans), "ours": partial(_by_us, net, vans)}
+    seconds, plans = in_turns(contenders, days, warm_up=["ours"] if vans > 1 else None)
 
     def driving(name: str, tables: list[Any]) -> float:
         legs = (
@@ -152,7 +151,7 @@ def tours(inputs: Inputs, net: routing.Network, count: int, vans: int, rounds: i
 
     judges = {
         "ours": [routing.matrix(net, day).to_numpy() for day in days],
-        "OSRM's": list(map(theirs, days)),
+        "OSRM's": [_osrm_table(engine, day) for day in days],
     }
     ratios = (
         f"{driving('ours', tables) / driving('theirs', tables):.3f} on {name}"
@@ -181,10 +180,8 @@ def siting(inputs: Inputs, net: routing.Network) -> None:
             for seed, count in enumerate((size, 200))
         )
         cost = routing.matrix(net, homes, candidates).to_numpy()
-        homes, cost = (
-            homes[np.isfinite(cost).any(axis=1)],
-            cost[np.isfinite(cost).any(axis=1)].clip(max=1e6),
-        )
+        is_served = np.isfinite(cost).any(axis=1)
+        homes, cost = homes[is_served], cost[is_served].clip(max=1e6)
         routing.site(net, homes[:50], candidates, count=2)
         ours, chosen = timed(partial(routing.site, net, homes, candidates, count=10))
 
@@ -194,8 +191,8 @@ def siting(inputs: Inputs, net: routing.Network) -> None:
 
         proof = "proven best" if chosen.attrs["proven"] else f"within {chosen.attrs['gap']:.2%}"
         if size > 1000:  # spopt would take a long time, and no less than for fewer homes.
-            row(f"For {size:,} homes, {proof}", "spopt", "not run", span(ours), "", "", "")
+            row(f"For {size:,} homes, {proof}", "spopt", "not run", span(ours), "")
             continue
         theirs, model = timed(solve)
         assert chosen.attrs["after"] * len(cost) <= model.problem.objective.value() * (1 + 1e-9)
-        ratio_row(f"For {size:,} homes, {proof}", "spopt", theirs, ours, 2, 10)
+        ratio_row(f"For {size:,} homes, {proof}", "spopt", theirs, ours)

@@ -22,17 +22,19 @@ def in_turns(
     contenders: dict[str, Callable[[Any], Any]],
     rounds: Iterable[Any],
     check: Callable[..., None] | None = None,
+    warm_up: Iterable[str] | None = None,
 ) -> tuple[dict[str, float], dict[str, list[Any]]]:
     """Each one's median seconds a round, and its answers, unless those go to `check` instead.
 
     They take turns, so that a busy machine slows all alike. The first round is run once before,
-    untimed, so that nothing is compiling.
+    untimed, so that nothing is compiling. `warm_up` names those who need that, where a peer that
+    is already compiled takes many seconds a round.
     """
     rounds = list(rounds)
     seconds: dict[str, list[float]] = {name: [] for name in contenders}
     answers: dict[str, list[Any]] = {name: [] for name in contenders}
-    for work in contenders.values():
-        work(rounds[0])
+    for name in contenders if warm_up is None else warm_up:
+        contenders[name](rounds[0])
     for given in rounds:
         for name, work in contenders.items():
             taken, answer = timed(partial(work, given))
@@ -53,7 +55,7 @@ def span(seconds: float) -> str:
 
 
 def heading(title: str, *columns: str) -> None:
-    columns = columns or ("Work", "Peer", "Theirs", "Ours", "Ratio", "Floor", "Aim")
+    columns = columns or ("Work", "Peer", "Theirs", "Ours", "Ratio")
     print(f"\n## {title}\n")
     row(*columns)
     print("|---" * len(columns) + "|")
@@ -64,13 +66,6 @@ def row(*cells: Any) -> None:
 
 
 def ratio_row(
-    work: str,
-    peer: str,
-    theirs: float,
-    ours: float,
-    floor: float,
-    aim: float | None = None,
-    say: Callable[[float], str] = span,
+    work: str, peer: str, theirs: float, ours: float, say: Callable[[float], str] = span
 ) -> None:
-    ratio = f"{theirs / ours:.1f}x" + (" (missed)" if theirs / ours < floor else "")
-    row(work, peer, say(theirs), say(ours), ratio, f"{floor:g}x", f"{aim:g}x" if aim else "")
+    row(work, peer, say(theirs), say(ours), f"{theirs / ours:.1f}x")

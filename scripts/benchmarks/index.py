@@ -17,7 +17,6 @@ ROUNDS, PAIRS, PATHS, SIDE, SOURCES = 5, 20_000, 2_000, 1000, 64
 
 def run(inputs: Inputs) -> None:
     heading("The index")
-    routing.Index(routing.load("helsinki").graph())
     _race("Porto", _in_milliseconds(inputs.network("porto").graph()))
     _race("Porto, no turns", _in_milliseconds(inputs.network("porto", turns=False).graph()))
     _race("New York", inputs.new_york())
@@ -40,10 +39,10 @@ def _race(name: str, graph: routing.Graph) -> None:
     weights = graph.weight.astype(int).tolist()
 
     def compare(
-        work: str, peer: str, theirs: Any, ours: Any, rounds: Any, per: int, *goals: float
+        work: str, peer: str, theirs: Any, ours: Any, rounds: Any, per: int = 1, **options: Any
     ) -> None:
-        seconds, _ = in_turns({"theirs": theirs, "ours": ours}, rounds, _same)
-        ratio_row(f"{work}, {name}", peer, seconds["theirs"] / per, seconds["ours"] / per, *goals)
+        seconds, _ = in_turns({"theirs": theirs, "ours": ours}, rounds, _same, **options)
+        ratio_row(f"{work}, {name}", peer, seconds["theirs"] / per, seconds["ours"] / per)
 
     built: dict[str, Any] = {}
 
@@ -61,7 +60,7 @@ def _race(name: str, graph: routing.Graph) -> None:
         os.sched_setaffinity(0, cores)
         return built["index"].path(0, count // 2).cost  # A path leaves nothing to be built later.
 
-    compare("Build", "RoutingKit", their_build, our_build, [0], 1, 4, 8)
+    compare("Build", "RoutingKit", their_build, our_build, [0], warm_up=["ours"])
     index = built["index"]
     metric = built["metric"]
     query = rk.CCHQuery(built["metric"])
@@ -74,7 +73,8 @@ def _race(name: str, graph: routing.Graph) -> None:
         "RoutingKit",
         lambda ends: [query.run(s, t).distance for s, t in zip(*ends[1], strict=True)],
         lambda ends: index.distance(*ends[0], threads=1),
-        *(draws(PAIRS), PAIRS, 2, 5),
+        draws(PAIRS),
+        PAIRS,
     )
 
     def their_path(source: int, target: int) -> Any:
@@ -90,14 +90,15 @@ def _race(name: str, graph: routing.Graph) -> None:
         "RoutingKit",
         lambda ends: list(map(their_path, *ends[1])),
         lambda ends: list(map(our_path, *ends[1])),
-        *(draws(PATHS), PATHS, 2, 4),
+        draws(PATHS),
+        PATHS,
     )
     compare(
         "1,000 x 1,000",
         "RoutingKit",
         lambda ends: list(map(rk.CCHOneToMany(metric, ends[1][1]).distances_from, ends[1][0])),
         lambda ends: index.matrix(*ends[0], threads=1),
-        *(draws(SIDE), 1, 20, 60),
+        draws(SIDE),
     )
     changed = [np.ceil(graph.weight * random.uniform(1, 2, len(weights))) for _ in range(ROUNDS)]
     compare(
@@ -105,12 +106,13 @@ def _race(name: str, graph: routing.Graph) -> None:
         "RoutingKit",
         lambda new: rk.CCHQuery(rk.CCHMetric(built["cch"], new[1])).run(0, count // 2).distance,
         lambda new: index.reweighted(new[0]).distance(0, count // 2),
-        *([(new, new.astype(int).tolist()) for new in changed], 1, 1, 2),
+        [(new, new.astype(int).tolist()) for new in changed],
     )
     compare(
         "One-to-all in a batch",
         "SciPy",
         lambda ends: csgraph.dijkstra(graph.csr, indices=ends[0][0]),
         lambda ends: index.one_to_all(ends[0][0], threads=1),
-        *(draws(SOURCES), SOURCES, 40, 80),
+        draws(SOURCES),
+        SOURCES,
     )

@@ -13,13 +13,13 @@ import routing
 class Inputs:
     def __init__(self, data: Path, scratch: Path) -> None:
         self.data, self.scratch = data, scratch
-        self.network, self.new_york = cache(self.network), cache(self.new_york)
+        self.new_york = cache(self.new_york)
 
     def osm(self, city: str) -> Path:
         return self.data / "osm" / f"{city}.osm.pbf"
 
     def network(self, city: str, mode: str = "drive", turns: bool = True) -> routing.Network:
-        return routing.load(self.osm(city), mode=mode, turns=turns)
+        return _loaded(self.osm(city), mode, turns)
 
     def new_york(self) -> routing.Graph:
         def table(name: str, mark: str) -> np.ndarray:
@@ -32,16 +32,26 @@ class Inputs:
 
     def residential_points(self, city: str, count: int, seed: int = 0) -> np.ndarray:
         """(lat, lon) half-way along random residential streets, from the raw file."""
-        ways = osmium.FileProcessor(self.osm(city)).with_locations()
-        middles = []
-        for way in ways.with_filter(osmium.filter.TagFilter(("highway", "residential"))):
-            if way.is_way() and len(way.nodes) > 1:
-                a, b = (way.nodes[len(way.nodes) // 2 + step].location for step in (-1, 0))
-                if a.valid() and b.valid():
-                    middles.append(((a.lat + b.lat) / 2, (a.lon + b.lon) / 2))
-        return np.random.default_rng(seed).choice(middles, count)
+        return np.random.default_rng(seed).choice(_residential_middles(self.osm(city)), count)
 
     def points_near_streets(self, city: str, count: int, seed: int = 0) -> np.ndarray:
         """Residential points, each moved by some 30 m, as addresses are."""
         moved = np.random.default_rng(seed).normal(0, 0.0003, (count, 2))
         return self.residential_points(city, count, seed) + moved
+
+
+@cache
+def _loaded(path: Path, mode: str, turns: bool) -> routing.Network:
+    return routing.load(path, mode=mode, turns=turns)
+
+
+@cache
+def _residential_middles(path: Path) -> np.ndarray:
+    ways = osmium.FileProcessor(path).with_locations()
+    middles = []
+    for way in ways.with_filter(osmium.filter.TagFilter(("highway", "residential"))):
+        if way.is_way() and len(way.nodes) > 1:
+            a, b = (way.nodes[len(way.nodes) // 2 + step].location for step in (-1, 0))
+            if a.valid() and b.valid():
+                middles.append(((a.lat + b.lat) / 2, (a.lon + b.lon) / 2))
+    return np.array(middles)

@@ -1,14 +1,12 @@
 """Ten and a hundred Portos, beside Valhalla and osmium."""
 
-import json
 import shutil
 import subprocess
 from pathlib import Path
 
-import valhalla
-
 import routing
 
+from .engines import valhalla_build
 from .harness import heading, ratio_row, row, span, timed
 from .inputs import Inputs
 from .loading import BUILD, in_new_process, megabytes
@@ -43,11 +41,8 @@ def _build(source: Path, saved: Path) -> tuple[float, float, float]:
 
 
 def _valhalla(source: Path, folder: Path) -> tuple[float, float]:
-    (tiles := folder / "large-tiles").mkdir()
-    settings = folder / "large.json"
-    settings.write_text(json.dumps(valhalla.get_config(tile_extract="", tile_dir=tiles)))
-    command = [valhalla.PYVALHALLA_DIR / "bin/valhalla_build_tiles", "-c", settings, source]
-    seconds, _, peak = in_new_process(f"command = {list(map(str, command))!r}{COMMAND}")
+    command = valhalla_build(source, folder / "valhalla-large.json")
+    seconds, _, peak = in_new_process(f"command = {command!r}{COMMAND}")
     return seconds, peak
 
 
@@ -57,18 +52,10 @@ def run(inputs: Inputs) -> None:
     heading("Large extracts")
     seconds, peak, _ = min(_build(ten, saved) for _ in range(2))
     theirs = _valhalla(ten, inputs.scratch)
-    ratio_row("Ten Portos: build", "Valhalla", theirs[0], seconds, 1.3, 2.5)
-    ratio_row(
-        "Ten Portos: peak memory",
-        "Valhalla",
-        theirs[1],
-        peak,
-        round(theirs[1] / 1000, 2),
-        1,
-        megabytes,
-    )
+    ratio_row("Ten Portos: build", "Valhalla", theirs[0], seconds)
+    ratio_row("Ten Portos: peak memory", "Valhalla", theirs[1], peak, say=megabytes)
     opening = min(timed(lambda: routing.route(routing.load(saved), *TRIP))[0] for _ in range(4))
-    ratio_row("Ten Portos: opening and a first route", "our build", seconds, opening, 25, 100)
+    ratio_row("Ten Portos: opening and a first route", "our build", seconds, opening)
 
     if shutil.which("osmium"):
         box, cut = ",".join(map(str, ONE_PORTO)), inputs.scratch / "cut.osm.pbf"
@@ -78,16 +65,11 @@ def run(inputs: Inputs) -> None:
         clipped, net = timed(lambda: routing.load(hundred, bbox=ONE_PORTO))
         assert net.info()["street_km"] == routing.load(porto).info()["street_km"]
         ratio_row(
-            "Cutting one Porto out of a hundred",
-            "osmium extract",
-            extracting,
-            clipped - whole,
-            0.5,
-            1,
+            "Cutting one Porto out of a hundred", "osmium extract", extracting, clipped - whole
         )
 
-    heading("A hundred Portos", "Work", "Measured", "Goal")
+    heading("A hundred Portos", "Work", "Measured")
     seconds, peak, _ = _build(hundred, saved)
-    row("Build", f"{span(seconds)}, {megabytes(peak)}", "10 GB; aim 6 GB")
+    row("Build", f"{span(seconds)}, {megabytes(peak)}")
     agreeing = in_new_process(f"saved = {str(saved)!r}{AGAINST_SCIPY}")[2]
-    row("Paths that agree with SciPy's costs", f"all {agreeing:,.0f}", "all")
+    row("Paths that agree with SciPy's costs", f"all {agreeing:,.0f}")

@@ -5,6 +5,7 @@ A route is judged by the coordinates that its line passes, which are those of th
 
 from collections import Counter
 from collections.abc import Iterator
+from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -25,7 +26,12 @@ class Restriction(NamedTuple):
     spots: list[Spot]  # The last segment of `from`, the via, and the first segment of `to`.
 
 
-def read_restrictions(path: Path) -> Iterator[Restriction]:
+@cache
+def read_restrictions(path: Path) -> list[Restriction]:
+    return list(_restrictions(path))
+
+
+def _restrictions(path: Path) -> Iterator[Restriction]:
     """Those that bind cars, whose ways meet end to end and are not signed as closed to cars."""
     spots, ways, relations = {}, {}, []
     for item in osmium.FileProcessor(path):
@@ -98,7 +104,7 @@ def breaks_any(found: routing.Route, restrictions: list[Restriction]) -> bool:
 
 def check(path: Path, net: routing.Network) -> Counter[str]:
     """Drive from each restriction's `from` way to its `to` way, and judge that by all of them."""
-    restrictions = list(read_restrictions(path))
+    restrictions = read_restrictions(path)
     counts = Counter[str]()
     for restriction in restrictions:
         spots = restriction.spots

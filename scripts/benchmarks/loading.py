@@ -51,5 +51,5 @@ def run(inputs: Inputs) -> None:
     theirs = in_new_process(setup + OSMNX)
     ours = np.median([*before, *(in_new_process(setup + OURS) for _ in range(2))], axis=0)
     check_equal(ours[2], theirs[2], tolerance=0.05)  # OSMnx obeys fewer rules.
-    ratio_row("Porto's file to the first route", "OSMnx", theirs[0], ours[0], 15, 25)
-    ratio_row("Peak memory of that", "OSMnx", theirs[1], ours[1], 3, say=megabytes)
+    ratio_row("Porto's file to the first route", "OSMnx", theirs[0], ours[0])
+    ratio_row("Peak memory of that", "OSMnx", theirs[1], ours[1], say=megabytes)

@@ -1,7 +1,9 @@
 """Checks lorries' routes against the raw limits, with none of the toolkit's reading of them."""
 
 import re
+from functools import cache
 from itertools import pairwise
+from pathlib import Path
 from typing import Any
 
 import osmium
@@ -25,13 +27,12 @@ def _is_exceeded(tags: Any) -> bool:
     return False
 
 
-def count_breaches(inputs: Inputs, city: str, mode: str) -> tuple[int, int, int]:
-    """The limits that a lorry exceeds; the trips aimed across them; and those that pass one.
-
-    A limit that spares deliveries is left out.
-    """
+@cache
+def _exceeded_limits(path: Path) -> tuple[set[Any], list[tuple[float, float]]]:
+    """Their nodes and segments, and the middle of each. One that spares deliveries is left out."""
     barred, middles = set(), []
-    for item in osmium.FileProcessor(inputs.osm(city)).with_locations():
+    file = osmium.FileProcessor(path).with_locations()
+    for item in file.with_filter(osmium.filter.EmptyTagFilter()):
         is_spared = any(key.startswith("max") and "destination" in text for key, text in item.tags)
         if item.is_relation() or is_spared or not _is_exceeded(item.tags):
             continue
@@ -40,6 +41,12 @@ def count_breaches(inputs: Inputs, city: str, mode: str) -> tuple[int, int, int]
             spots = [(place.x, place.y) for place in places]
             barred.update(spots if item.is_node() else map(frozenset, pairwise(spots)))
             middles.append((places[len(places) // 2].lat, places[len(places) // 2].lon))
+    return barred, middles
+
+
+def count_breaches(inputs: Inputs, city: str, mode: str) -> tuple[int, int, int]:
+    """The limits that a lorry exceeds; the trips aimed across them; and those that pass one."""
+    barred, middles = _exceeded_limits(inputs.osm(city))
     ends = [
         [(lat + side * north, lon + side * east) for lat, lon in middles for north, east in _AXES]
         for side in (1, -1)

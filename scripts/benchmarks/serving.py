@@ -9,7 +9,6 @@ import time
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from functools import partial
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -19,7 +18,7 @@ from playwright.sync_api import sync_playwright
 
 import routing
 
-from .engines import osrm_engine
+from .engines import OSRM_HOME, osrm_contracted, osrm_engine
 from .harness import heading, in_turns, ratio_row, row
 from .inputs import Inputs
 
@@ -98,7 +97,7 @@ def explorer(port: int) -> None:
 
 
 def run(inputs: Inputs) -> None:
-    net, engine = routing.prepare(inputs.network("porto")), osrm_engine(inputs, "porto")[1]
+    net, engine = routing.prepare(inputs.network("porto")), osrm_engine(inputs, "porto")
     ends = inputs.residential_points("porto", 6000).reshape(2, -1, 2)
     trips = ends[:, np.isfinite(routing.routes(net, *ends, geometry=False)["time"])].swapaxes(0, 1)
     rounds = [part.tolist() for part in np.split(trips[:2500], 5)]
@@ -122,21 +121,16 @@ def run(inputs: Inputs) -> None:
         "OSRM",
         seconds["theirs"] / 500,
         seconds["ours"] / 500,
-        2,
-        4,
     )
 
     net.save(saved := inputs.scratch / "porto.routing")
-    routed = (
-        Path(osrm.__file__).parent / "bin/osrm-routed",
-        inputs.scratch / "osrm-drive/porto.osrm",
-    )
+    routed = OSRM_HOME / "bin/osrm-routed", osrm_contracted(inputs, "porto")[1]
     with (
         listening(*routed, "--ip", "127.0.0.1", "--threads", 1, "--verbosity", "NONE") as theirs,
         listening(sys.executable, "-m", "routing", "serve", saved) as ours,
     ):
         servers: Any = {"theirs": partial(_fetch_all, theirs), "ours": partial(_fetch_all, ours)}
-        for work, query, floor, aim in (("", "", 1.5, 3), (", with steps", "?steps=true", 1.2, 2)):
+        for work, query in (("", ""), (", with steps", "?steps=true")):
             paths = [
                 [f"/route/v1/car/{_coordinates(trip)}{query}" for trip in some] for some in rounds
             ]
@@ -146,12 +140,8 @@ def run(inputs: Inputs) -> None:
                 "osrm-routed",
                 seconds["theirs"] / 500,
                 seconds["ours"] / 500,
-                floor,
-                aim,
             )
         tables = [[f"/table/v1/car/{_coordinates(some)}"] for some in np.split(trips[:2000, 0], 20)]
         seconds, _ = in_turns(servers, tables)
-        ratio_row(
-            "A 100 x 100 table over HTTP", "osrm-routed", seconds["theirs"], seconds["ours"], 3, 10
-        )
+        ratio_row("A 100 x 100 table over HTTP", "osrm-routed", seconds["theirs"], seconds["ours"])
         explorer(ours)

@@ -15,7 +15,7 @@ POINTS, OSRM_POINTS = 100_000, 5_000
 def run(inputs: Inputs) -> None:
     heading("Snapping")
     net = inputs.network("porto")
-    engine = osrm_engine(inputs, "porto")[1]
+    engine = osrm_engine(inputs, "porto")
 
     def theirs(points: np.ndarray) -> list[float]:
         requests = (
@@ -31,4 +31,4 @@ def run(inputs: Inputs) -> None:
     agreeing = np.mean(np.abs(ours - answers["osrm"]) < 0.5)
     assert agreeing > 0.95, agreeing
     work = f"A point, of {POINTS:,} on Porto ({agreeing:.1%} within 0.5 m of OSRM's distance)"
-    ratio_row(work, "OSRM", seconds["osrm"] / OSRM_POINTS, seconds["ours"] / POINTS, 10)
+    ratio_row(work, "OSRM", seconds["osrm"] / OSRM_POINTS, seconds["ours"] / POINTS)

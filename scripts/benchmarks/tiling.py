@@ -1,6 +1,7 @@
 """A large extract, made of copies of a city side by side."""
 
 import re
+from functools import cache
 from pathlib import Path
 
 import osmium
@@ -12,6 +13,7 @@ _TILE = "\0"  # Stands for a copy's number, in front of each id.
 _ID_DIGITS = 10
 
 
+@cache
 def tiled(source: Path, copies: int, folder: Path) -> Path:
     """Each lies a degree west of the last, and is joined to it by a few main roads.
 

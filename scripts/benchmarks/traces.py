@@ -56,7 +56,7 @@ def _contenders(inputs: Inputs, city: str, noise: float) -> dict[str, Any]:
 
     net = inputs.network(city)
     return {
-        "OSRM": partial(each, partial(by_osrm, osrm_engine(inputs, city)[1], noise)),
+        "OSRM": partial(each, partial(by_osrm, osrm_engine(inputs, city), noise)),
         "Valhalla": partial(each, partial(by_valhalla, valhalla_engine(inputs, city))),
         "Ours": lambda table: routing.matches(net, table, by="trip", threads=1).geometry,
     }
