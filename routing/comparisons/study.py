@@ -54,7 +54,10 @@ def study(
     inflation: float | None = None,
     seed: int = 0,
 ) -> Study:
-    """Run the algorithms (by default all) on the same trips between random streets."""
+    """Run the algorithms (by default all) on the same trips between random streets.
+
+    The same `seed` gives the same trips. `inflation` is as for `find_path`.
+    """
     checks.whole_number(trips, "trips", 1, MAX_TRIPS)
     checks.whole_number(seed, "seed", 0)
     costing = checked_network(net).costing(weight)

@@ -12,14 +12,20 @@ _TOLERANCE = 1e-9
 
 
 class HeuristicCheck(NamedTuple):
-    admissible: bool  # It never exceeds the true cost to the target.
-    consistent: bool  # It is at most 0 at the target, and along no arc falls by more than the cost.
-    overestimated: list[Any]  # The vertices at which it is too high.
+    """`admissible` is whether it never exceeds the true cost; `overestimated` has where it does.
+
+    It is `consistent` if it is at most 0 at the target, and there are no `inconsistent_arcs`, along
+    which it falls by more than they cost.
+    """
+
+    admissible: bool
+    consistent: bool
+    overestimated: list[Any]
     inconsistent_arcs: list[tuple[Any, Any]]
 
 
 def check_heuristic(graph: Graph, target: Any, heuristic: Heuristic) -> HeuristicCheck:
-    """Test a heuristic against the true costs, allowing for rounding."""
+    """Test a heuristic against the true costs, allowing for rounding. Gives a `HeuristicCheck`."""
     goal = checked_graph(graph).number(target, "target")
     estimate = per_vertex(graph, heuristic)
     too_high = estimate > dijkstra(graph, [target], reverse=True).cost * (1 + _TOLERANCE)

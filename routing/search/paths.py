@@ -13,14 +13,17 @@ from routing.support.arrays import Ints
 
 
 class Path:
-    """A path and the work of finding it. Where there is none, `cost` is inf and `path` is empty."""
+    """The vertices of a `path`, and its `cost`, which is at most `bound` times the least.
+
+    Where there is no path, `cost` is inf and `path` is empty.
+    """
 
     def __init__(
         self, graph: Graph, cost: float, arcs: Ints, vertices: Ints, expanded: Ints, bound: float
     ) -> None:
         self.cost = cost
         self.path: list[Any] = graph.named(vertices)  # From source to target.
-        self.bound = bound  # The cost is at most this many times the least.
+        self.bound = bound
         self._graph, self._arcs, self._expanded = graph, arcs, expanded
 
     @classmethod

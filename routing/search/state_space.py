@@ -18,7 +18,7 @@ _NUMBERS: Any = (int, float, Real)
 
 
 class Solution(NamedTuple):
-    """Where the frontier ran empty, `cost` is inf and `path` is empty."""
+    """A `path` of states, its `cost`, and the states `expanded`. Without a path, `cost` is inf."""
 
     cost: float
     path: list[Any]

@@ -25,14 +25,18 @@ _wrapped = inlined(wrap_one)
 
 
 class Step(NamedTuple):
-    """What to do at a point, and the metres and seconds from there to the next step."""
+    """An `instruction` at `lat` and `lon`, with the `length` and `time` to the next step.
+
+    `maneuver` is depart, continue, turn, keep, exit, merge, u-turn, roundabout, ferry, via or
+    arrive. `direction` is a side or a point of the compass, `name` the street, and `exit` the
+    number of a roundabout's.
+    """
 
     instruction: str
-    # depart, continue, turn, keep, exit, merge, u-turn, roundabout, ferry, via or arrive
     maneuver: str
     direction: str
     name: str
-    exit: int | None  # Of a roundabout.
+    exit: int | None
     length: float
     time: float
     lat: float

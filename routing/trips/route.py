@@ -40,7 +40,10 @@ if TYPE_CHECKING:
 
 
 class Route:
-    """Times are seconds and lengths metres, from point to point."""
+    """One trip from point to point, on `network`.
+
+    `algorithm` found it under `weight`, and its cost is at most `bound` times the least.
+    """
 
     rivals: Sequence[Ints] = ()  # The edges of its alternatives,
     earlier: Sequence[Route] = ()  # and those of them that come before it.
@@ -56,15 +59,17 @@ class Route:
         bound: float,
     ) -> None:
         self.network, self.weight, self.algorithm = net, costing.name, algorithm
-        self.bound = bound  # The cost is at most this many times the least.
+        self.bound = bound
         self.snaps, self._costing, self._legs = stops, costing, legs
 
     @cached_property
     def length(self) -> float:
+        """Metres."""
         return self._total(self._costing.length)
 
     @cached_property
     def time(self) -> float:
+        """Seconds, with the delays at junctions."""
         return self._total(self._costing.time)
 
     @cached_property
@@ -123,7 +128,7 @@ class Route:
 
     @cached_property
     def geometry(self) -> shapely.LineString:
-        """Longitude and latitude. Across the antimeridian, longitudes run on past 180."""
+        """A LineString in longitude and latitude. Across the antimeridian it runs on past 180."""
         return shapely.linestrings(self.line.points)
 
     @cached_property
@@ -159,11 +164,12 @@ class Route:
 
     @property
     def ascent(self) -> float | None:
-        """Metres. None on a network without heights, and NaN if they miss part of the route."""
+        """Metres climbed. None without heights, and NaN if they miss part of the route."""
         return self._climbs[0]  # type: ignore[no-any-return]
 
     @property
     def descent(self) -> float | None:
+        """As `ascent`, and no less than 0."""
         return self._climbs[1]  # type: ignore[no-any-return]
 
     @property
@@ -188,7 +194,7 @@ class Route:
 
     @cached_property
     def steps(self) -> list[Step]:
-        """Turn-by-turn directions."""
+        """Turn-by-turn directions: a list of `Step`."""
         return directions(
             self.network, self._costing, self.snaps, self._legs, self.line, self.stop_names
         )
