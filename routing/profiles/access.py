@@ -18,6 +18,8 @@ class Access(IntEnum):
     OPEN = 4
 
 
+RESTRICTED = (Access.PRIVATE, Access.DESTINATION)  # To the trips that start or end there.
+
 _ACCESS_WORDS = {
     Access.OPEN: (
         "yes true 1 allowed permissive tolerated designated official public toll discouraged avoid "
@@ -37,7 +39,7 @@ _SAYS_NOTHING = ("", "unknown", "unspecified", "undefined", "fixme", "?")
 def names_visitors(text: str) -> bool:
     """Whether a condition is about those who have business there, such as `delivery`."""
     kinds = (_ACCESS.get(word.strip()) for word in re.split("[;,]", text))
-    return any(kind in (Access.PRIVATE, Access.DESTINATION) for kind in kinds)
+    return any(kind in RESTRICTED for kind in kinds)
 
 
 def access_of(profile: Profile, tags: Tags, direction: str = "") -> tuple[Access | None, str]:

@@ -9,9 +9,9 @@ from typing import Any, NamedTuple, TypeVar
 import numpy as np
 
 from routing.profiles.access import names_visitors
-from routing.profiles.hours import Clock, readable_hours
+from routing.profiles.hours import Clock, names_a_season, readable_hours
 from routing.profiles.profile import Profile
-from routing.profiles.sizes import amount, size_of
+from routing.profiles.sizes import size_limit, size_of
 from routing.profiles.tag_values import THINGS
 from routing.streets.tags import Tags
 
@@ -72,7 +72,10 @@ class Conditional:
         self._hours = sorted({hours for clause in self._clauses for hours in clause.hours})
         is_its_own = tags.keys().isdisjoint(THINGS) and tags.get("barrier") != "toll_booth"
         stated = tags.get("opening_hours") if is_its_own else None
-        self._opening_hours = stated and readable_hours(stated)
+        # Hours for summer and winter would leave it shut in spring.
+        self._opening_hours = (
+            readable_hours(stated) if stated and not names_a_season(stated) else None
+        )
         self.unreadable += bool(stated and not self._opening_hours)
 
     @property
@@ -96,7 +99,7 @@ class Conditional:
 
     def _of_the_traveller(self, term: str) -> bool | None:
         if (parts := _COMPARISON.fullmatch(term)) and (size := _SIZES.get(parts[1])):
-            limit = amount(parts[3], size)
+            limit = size_limit(parts[3], size)
             if limit is None:
                 return None
             return bool(_COMPARE[parts[2]](size_of(self._profile, size), limit))

@@ -26,6 +26,10 @@ def country_at(lat: float, lon: float) -> str:
     return _countries_of_zones().get(zone, "")
 
 
+def country_codes() -> set[str]:
+    return set(_countries_of_zones().values())
+
+
 @cache
 def _countries_of_zones() -> dict[str, str]:
     lines = (files("tzdata") / "zoneinfo" / "zone.tab").read_text(encoding="utf-8").splitlines()

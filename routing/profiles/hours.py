@@ -17,6 +17,12 @@ _LONG_NAME = (
     r"\b(jan|feb|mar|apr|jun|jul|aug|sep|oct|nov|dec)(?:r?uary|ch|il|e|y|ust|t|[to]?e?m?ber)\b"
     r"|\b(mo|tu|we|th|fr|sa|su)(?:n|e|d|u|i|t|(?:n|es|dnes|urs|i|tur)day)\b"
 )
+# The library takes a day that no year has for every day. It does well with a range from or to one.
+_NO_SUCH_DAY = re.compile(r"\b(?:feb ?3[01]|(?:apr|jun|sep|nov) ?31)\b")
+_DATES = re.compile(r"([a-z]{3}) ?\d\d? ?- ?(?:\d{4} )?([a-z]{3}) ?\d\d?")
+_SEASON = re.compile(r"\b(?:winter|spring|summer|autumn)\b")
+_SEASONS = {"winter": "dec-feb", "spring": "mar-may", "summer": "jun-aug", "autumn": "sep-nov"}
+_OPPOSITE = {"winter": "summer", "spring": "autumn", "summer": "winter", "autumn": "spring"}
 # A year is sampled at this step, which comes round to every weekday and minute of the day.
 _SAMPLED_EVERY = np.timedelta64(53, "m")
 
@@ -32,7 +38,7 @@ class Clock(Protocol):
 
 @lru_cache(maxsize=4096)
 def readable_hours(text: str) -> str | None:
-    """In the library's syntax, with mappers' usual slips mended. None if it is no such thing."""
+    """As a `Clock` takes them, with mappers' usual slips mended. None if they are no hours."""
     from opening_hours import validate
 
     text = re.sub(_LONG_NAME, r"\1\2", text.lower().replace("\u2013", "-"))
@@ -42,10 +48,27 @@ def readable_hours(text: str) -> str | None:
     # After ";" a rule would replace an earlier one for the same days, which nobody means.
     rules = [rule.strip() for rule in text.split(";") if rule.strip()]
     days = [re.split(r"\d+:", rule)[0] for rule in rules]
-    text = "".join(
-        (", " if days[at] in days[:at] else "; ") * (at > 0) + rule for at, rule in enumerate(rules)
-    )
-    return text if text[:1] not in ("", '"') and validate(text) else None
+    text = "".join(rules[:1])
+    for at in range(1, len(rules)):
+        text += (", " if days[at] in days[:at] else "; ") + rules[at]
+    if text[:1] in ("", '"') or _has_no_such_day(text):
+        return None
+    return text if validate(_in_months(text)) else None
+
+
+def names_a_season(text: str) -> bool:
+    return bool(_SEASON.search(text))
+
+
+def _in_months(hours: str, is_south: bool = False) -> str:
+    return _SEASON.sub(lambda name: _SEASONS[_OPPOSITE[name[0]] if is_south else name[0]], hours)
+
+
+def _has_no_such_day(text: str) -> bool:
+    def less_its_end(dates: re.Match[str]) -> str:
+        return dates[0].partition("-")[0] if dates[1] == dates[2] else ""
+
+    return bool(_NO_SUCH_DAY.search(_DATES.sub(less_its_end, text)))
 
 
 def _spelt_date(parts: re.Match[str]) -> str:
@@ -53,7 +76,10 @@ def _spelt_date(parts: re.Match[str]) -> str:
 
 
 class ComingYear:
-    """Daytime counts a little more, to settle what holds for exactly half the time."""
+    """Daytime counts a little more, to settle what holds for exactly half the time.
+
+    It needs no place, since a season is as long in either half of the world.
+    """
 
     is_one_moment = False
 
@@ -71,7 +97,7 @@ class ComingYear:
         from opening_hours import OpeningHours, State
 
         if hours not in self._known:
-            spans = list(OpeningHours(hours).intervals(self._start, self._end))
+            spans = list(OpeningHours(_in_months(hours)).intervals(self._start, self._end))
             starts = np.array([span[0] for span in spans], self._instants.dtype)
             is_on = np.array([span[2] != State.CLOSED for span in spans])
             self._known[hours] = is_on[np.searchsorted(starts, self._instants, side="right") - 1]
@@ -93,7 +119,9 @@ class Moment:
 
         country = self._country if "PH" in hours and _has_holidays(self._country) else None
         place: dict[str, Any] = {"timezone": self._zone, "country": country, "coords": self._place}
-        times = OpeningHours(hours, **place, auto_country=False)
+        times = OpeningHours(
+            _in_months(hours, is_south=self._place[0] < 0), **place, auto_country=False
+        )
         return np.array([not times.is_closed(self._at.astimezone(ZoneInfo("UTC")))])
 
 

@@ -4,16 +4,14 @@ from functools import partial
 from math import inf
 from typing import NamedTuple
 
-import numpy as np
-
-from routing.profiles.access import Access, access_of
+from routing.profiles.access import RESTRICTED, Access, access_of
 from routing.profiles.conditions import Conditional, has_conditions, with_conditions
 from routing.profiles.hours import Clock, ComingYear
 from routing.profiles.profile import Profile
+from routing.profiles.rule_arrays import as_arrays
 from routing.profiles.sizes import amount, has_unreadable_limit, is_too_large, size_keys
 from routing.profiles.tag_values import DIRECTIONS, THINGS, has_any, lowered
 from routing.streets.tags import Tags, TagTable
-from routing.support.arrays import Floats
 
 SIGNPOSTED = ("mini_roundabout", "motorway_junction")  # Only directions look at these.
 
@@ -73,9 +71,7 @@ def node_rules(profile: Profile, nodes: TagTable, clock: Clock | None = None) ->
     distinct, kind = nodes.kinds({*keys, *profile.passable})
     clock = clock or ComingYear()
     rules = [_node_rule(profile, lowered(tags.items()), clock) for tags in distinct]
-    table: Floats = np.array(rules, float).reshape(-1, len(NodeRule._fields))
-    types = NodeRule.__annotations__.values()
-    return NodeRule(*(column.astype(of)[kind] for column, of in zip(table.T, types, strict=True)))
+    return as_arrays(NodeRule, rules, kind)
 
 
 def _node_rule(profile: Profile, tags: Tags, clock: Clock) -> NodeRule:
@@ -142,7 +138,6 @@ def _barrier(profile: Profile, tags: Tags, is_passable: bool) -> tuple[float, bo
         return inf, False
     if access == Access.OPEN and kind.endswith("gate"):
         wait = min(wait, _OPEN_GATE_SECONDS) if wait < inf else wait
-    local = access in (Access.PRIVATE, Access.DESTINATION) or (
-        tags.get("locked") == "yes" and kind != "no"
-    )
+    is_locked = tags.get("locked") == "yes" and kind != "no"
+    local = access in RESTRICTED or is_locked
     return (0.0 if wait == inf else wait), local

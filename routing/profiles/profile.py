@@ -2,13 +2,11 @@
 
 import copy
 import dataclasses
-import difflib
-import re
+import sys
 import tomllib
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import cache
-from itertools import chain
 from math import inf
 from numbers import Real
 from os import PathLike
@@ -16,12 +14,11 @@ from pathlib import Path
 from typing import Any, TypeAlias
 
 from routing.profiles import MODES
-from routing.support import checks
+from routing.profiles.built_in import built_in_keys, built_in_text
+from routing.profiles.slips import refuse_misplaced, refuse_slips, refuse_unknown
 from routing.support.errors import BadFile, BadInput
 
-AVOIDABLE = ("tolls", "ferries", "motorways", "steps")
-_LARGEST = {"height": 10, "width": 10, "length": 100}  # More would be in another unit.
-SIZES = ("height", "width", "length", "tonnes", "axle_tonnes")
+# What a new entry of each table is like, where that is not a number.
 _KINDS_OF_ENTRY: dict[str, Any] = {
     "top_speeds": {},
     "dislikes": {},
@@ -35,7 +32,11 @@ _KINDS_OF_ENTRY: dict[str, Any] = {
 
 @dataclass(frozen=True)
 class Profile:
-    """Where one may go and how fast. `routing profile drive` explains every key."""
+    """Where one may go and how fast. Make one with `routing.profile`, and give it to a loader.
+
+    Its attributes are the keys of a profile's TOML file, which the command `routing profile drive`
+    prints and explains. Speeds are km/h, delays seconds, and a vehicle's sizes metres and tonnes.
+    """
 
     mode: str
     access: list[str]
@@ -65,39 +66,26 @@ class Profile:
 
     @property
     def is_motorised(self) -> bool:
+        """Whether the rules for motor vehicles bind it."""
         return "motor_vehicle" in self.access
 
     @property
     def classes(self) -> set[str]:
-        """All that may ever be open."""
+        """The classes of way, such as "residential", that may ever be open to it."""
         return {*self.speeds, *self.speeds_if_permitted, *self.push_on}
 
-    def changed(self, **changes: Any) -> "Profile":
-        """A copy with these keys changed. Tables are merged, so give only what differs."""
-        current = copy.deepcopy(vars(self))
-        _refuse_unknown(changes, current, "profile key")
-        merged = Profile(**_merged(current, changes, ""))
-        for kind in merged.speeds.keys() - self.classes:
-            if meant := difflib.get_close_matches(kind, self.speeds, 1, cutoff=0.85):
-                raise BadInput(f"speeds has {kind!r}; did you mean {meant[0]!r}?")
-        _refuse_unknown(merged.delays, self.delays, "delay")
-        _refuse_unknown(merged.avoid, AVOIDABLE, "thing to avoid")
+    def changed(self, /, **changes: Any) -> "Profile":
+        """A copy with these keys changed. Tables are merged, so give only what differs.
+
+        An unknown key, a number out of range and a misspelt tag are errors.
+        """
+        refuse_misplaced(changes, vars(self))
+        merged = _with(self, changes)
+        refuse_slips({key: _given_part(vars(merged)[key], new) for key, new in changes.items()})
+        if not merged.mode.strip():
+            raise BadInput(f"mode must be a name, such as {self.mode!r}")
         if merged.mode != self.mode and merged.mode in MODES:
             raise BadInput(f"this profile is for {self.mode!r}; start from {merged.mode!r} instead")
-        if not merged.access:
-            raise BadInput("access must name at least one key")
-        for code in chain(*merged.open_in.values(), *merged.closed_in.values()):
-            if not re.fullmatch("[A-Z]{2}", code):
-                raise BadInput(f"a country must be a code such as 'FR', not {code!r}")
-        _refuse_unknown(merged.vehicle, SIZES, "size of a vehicle")
-        for size, value in merged.vehicle.items():
-            unit, most = ("tonnes", 1000) if "tonnes" in size else ("metres", _LARGEST[size])
-            checks.number(value, f"the vehicle's {size}", unit, 0, most)
-        for percent, factor in merged.gradient_factors.items():
-            if not re.fullmatch(r"-?\d+(\.\d+)?", percent) or not factor:
-                raise BadInput("gradient_factors must map percentages to factors above 0")
-        checks.above_zero(merged.approach_speed, "approach_speed", "km/h")
-        checks.number(merged.isochrone_margin, "isochrone_margin", "metres", 1, 10_000)
         return merged
 
 
@@ -107,15 +95,19 @@ ProfileLike: TypeAlias = Profile | str | PathLike[str]
 def profile(source: str | PathLike[str] = "drive", **changes: Any) -> Profile:
     """A built-in profile or one from a TOML file, with any `changes`.
 
-    A file names its `mode`, and takes whatever it leaves out from that built-in profile. A new mode
-    takes it from the one that it is `based_on`, or gives every key.
+    `source` is "drive", "truck", "bike", "walk", "wheelchair" or a file. A file names its `mode`,
+    and takes whatever it leaves out from that built-in profile. A new mode takes it from the one
+    that it is `based_on`, or gives every key. `changes` are keys as in a file, such as
+    `speeds={"residential": 20}`; tables are merged, and lists replaced.
     """
     if isinstance(source, str) and source in MODES:
         return _built_in(source).changed(**changes)
     if not isinstance(source, str | PathLike):
         raise BadInput(f"profile must be a file or come from routing.profile, not {source!r:.80}")
     try:
-        from_file = from_keys(tomllib.loads(Path(source).expanduser().read_text("utf-8-sig")))
+        keys = tomllib.loads(Path(source).expanduser().read_text("utf-8-sig"))
+        base, keys = _base_and_changes(keys)
+        from_file = base.changed(**keys)
     except OSError as error:
         raise BadFile(f"cannot read the profile {source}: {error.strerror}") from None
     except ValueError as error:
@@ -125,60 +117,75 @@ def profile(source: str | PathLike[str] = "drive", **changes: Any) -> Profile:
 
 @cache
 def _built_in(mode: str) -> Profile:
-    keys = tomllib.loads(profile_text(mode))
-    if "based_on" not in keys:
-        return Profile(**keys)
-    return dataclasses.replace(_built_in(keys.pop("based_on")), mode=mode).changed(**keys)
+    keys = dict(built_in_keys(mode))
+    return _with(_built_in(keys.pop("based_on")), keys) if "based_on" in keys else Profile(**keys)
 
 
-def from_keys(keys: dict[str, Any]) -> Profile:
-    """From what a TOML file or a saved network has."""
-    keys = dict(keys)
-    mode = keys["mode"] = str(keys.get("mode", "drive")).strip().lower()
+def saved_profile(keys: dict[str, Any]) -> Profile:
+    """That of a saved network, which was built with it whatever slips it has."""
+    return _with(*_base_and_changes(keys))
+
+
+def _base_and_changes(keys: dict[str, Any]) -> tuple[Profile, dict[str, Any]]:
+    if not keys:
+        raise BadInput('it is empty; begin it with a line such as mode = "drive"')
+    mode = keys.get("mode", keys.get("based_on", "drive"))
+    if not isinstance(mode, str) or not (mode := mode.strip().lower()):
+        raise BadInput(f"mode must be a name, such as 'drive', not {mode!r}")
+    keys = keys | {"mode": mode}
     base = keys.pop("based_on", mode)
-    if mode in MODES and base == tomllib.loads(profile_text(mode)).get("based_on"):
+    if mode in MODES and base == built_in_keys(mode).get("based_on"):
         base = mode
     if base in MODES:
-        return profile(base).changed(**keys)
-    usual = profile()
+        return _built_in(base), keys
+    refuse_unknown([base], [*MODES, mode], "mode to be based on")
     needed = {
         key.name
         for key in dataclasses.fields(Profile)
         if key.default is key.default_factory is dataclasses.MISSING
     }
-    if base != mode or (missing := needed - keys.keys()):
-        _refuse_unknown([base], [*MODES, mode], "mode to be based on")
+    if missing := needed - keys.keys():
         raise BadInput(
             f"{mode!r} is not one of {', '.join(MODES)}. As a new mode it needs "
             f"based_on, or else the keys {', '.join(sorted(missing))}"
         )
-    blank: dict[str, Any] = {
+    return _blank(), keys
+
+
+def _blank() -> Profile:
+    usual = _built_in("drive")
+    tables: dict[str, Any] = {
         name: {} for name, table in vars(usual).items() if isinstance(table, dict)
     }
-    blank |= {"delays": dict.fromkeys(usual.delays, 0), "barriers": {"other": 0}}
-    return dataclasses.replace(usual, **blank).changed(**keys)
+    tables |= {"delays": dict.fromkeys(usual.delays, 0), "barriers": {"other": 0}}
+    return dataclasses.replace(usual, **tables)
 
 
 def profile_text(mode: str) -> str:
-    _refuse_unknown([mode], MODES, "mode")
-    return Path(__file__).with_name(f"{mode}.toml").read_text(encoding="utf-8")
+    refuse_unknown([mode], MODES, "mode")
+    return built_in_text(mode)
 
 
 def chosen_profile(mode: str | None, given: ProfileLike | None, avoid: Iterable[str]) -> Profile:
     """The profile that the `mode`, `profile` and `avoid` options of a loader ask for."""
     if mode is not None and given is None:
-        _refuse_unknown([mode], MODES, "mode")
+        refuse_unknown([mode], MODES, "mode")
     chosen = given if isinstance(given, Profile) else profile(given or mode or "drive")
     if mode not in (None, chosen.mode):
         raise BadInput(f"mode is {mode!r}, but the profile is for {chosen.mode!r}")
     return chosen.changed(avoid=[*chosen.avoid, *([avoid] if isinstance(avoid, str) else avoid)])
 
 
-def _refuse_unknown(given: Iterable[Any], known: Iterable[str], what: str) -> None:
-    known = list(known)
-    for name in given:
-        if name not in known:
-            raise BadInput(f"{name!r} is not a known {what}; choose from {', '.join(known)}")
+def _with(base: Profile, changes: dict[str, Any]) -> Profile:
+    refuse_unknown(changes, vars(base), "profile key")
+    return Profile(**_merged(copy.deepcopy(vars(base)), changes, ""))
+
+
+def _given_part(merged: Any, given: Any) -> Any:
+    """What was given, in the types that merging made of it."""
+    if not isinstance(given, Mapping):
+        return merged
+    return {str(name): _given_part(merged[str(name)], value) for name, value in given.items()}
 
 
 def _merged(old: Any, new: Any, key: str) -> Any:
@@ -202,6 +209,6 @@ def _merged(old: Any, new: Any, key: str) -> Any:
         return new
     may_block = key.startswith("barriers.") and new == inf
     is_number = isinstance(new, Real) and not isinstance(new, bool)
-    if not is_number or not (0 <= new < inf or may_block):
-        raise BadInput(f"{key} must be a number, 0 or more, not {new!r}")
+    if not is_number or not (0 <= new <= sys.float_info.max or may_block):
+        raise BadInput(f"{key} must be a number, 0 or more, not {new!r:.40}")
     return float(new)

@@ -31,9 +31,14 @@ _TONNES = {
     **{"kg": 0.001, "lt": 2240 * _POUND, "cwt": 112 * _POUND},
 }
 _MARKS = str.maketrans("\u2032\u2019\u00b4\u2033\u201d", "'''\"\"")
-_QUANTITY = re.compile(r"""(\d+(?:\.\d+)?|\.\d+) ?([a-z]*|['"])\.?""")
-_FEET_AND_INCHES = re.compile(r"""(\d+) ?(?:ft|feet|['"]) ?-?(\d+(?:\.\d+)?) ?(?:in\w*|['"])?""")
+_QUANTITY = re.compile(r"""(\d{1,9}(?:\.\d+)?|\.\d+) ?([a-z]*|['"])\.?""")
+_FEET_AND_INCHES = re.compile(
+    r"""(\d\d?) ?(?:ft|feet|['"]) ?-?(\d\d?(?:\.\d+)?) ?(?:in\w*|['"])?"""
+)
 _NO_LIMIT = ("none", "no", "default", "unsigned", "no_sign", "no_indications", "unlimited")
+
+# No sign says more. A height of 350 is in some other unit, or a slip.
+_HIGHEST_LIMIT = {"height": 100, "width": 100, "length": 1000, "tonnes": 1000, "axle_tonnes": 1000}
 
 # Metres, for what is known to be low but has no figure.
 _BELOW_DEFAULT, _HEIGHT_RESTRICTOR = 3.0, 2.2
@@ -56,6 +61,12 @@ def amount(text: str, size: str) -> float | None:
     if text == "below_default" and size == "height":
         return _BELOW_DEFAULT
     return inf if text in _NO_LIMIT else None
+
+
+def size_limit(text: str, size: str) -> float | None:
+    """As `amount`, if a sign could say so much."""
+    limit = amount(text, size)
+    return None if limit and _HIGHEST_LIMIT[size] < limit < inf else limit
 
 
 def size_of(profile: Profile, size: str) -> float:
@@ -114,6 +125,6 @@ def _signs(profile: Profile, tags: Tags, direction: str) -> Iterator[tuple[str, 
         ):
             names = (key + group + end for group in groups for end in (f":{direction}", ""))
             if text := next(filter(None, map(tags.get, names)), None):
-                limits = [amount(part or "none", size) for part in re.split("[;|]", text)]
+                limits = [size_limit(part or "none", size) for part in re.split("[;|]", text)]
                 best_lane = max(limit or inf for limit in limits)
                 yield from ((size, limit) for limit in ([best_lane] if "|" in text else limits))

@@ -59,9 +59,9 @@ def has_any(tags: Tags, values: Mapping[str, Collection[str]]) -> bool:
 
 def incline(text: str) -> float:
     """Percent, up or down. 0 where the text gives no figure."""
-    if ratio := re.fullmatch(r"1 ?(?::|in) ?([1-9]\d*)", text):
+    if ratio := re.fullmatch(r"1 ?(?::|in) ?([1-9]\d{0,8})", text):
         return 100 / int(ratio[1])
-    if not (parts := re.fullmatch(r"[-+]?(\d+(?:[.,]\d+)?) ?(%|°|)", text)):
+    if not (parts := re.fullmatch(r"[-+]?(\d{1,9}(?:[.,]\d+)?) ?(%|°|)", text)):
         return _STEEP if "steep" in text else 0.0
     figure = float(parts[1].replace(",", "."))
     return abs(100 * tan(radians(figure))) if parts[2] == "°" else figure
@@ -87,22 +87,21 @@ def _one_limit(text: str) -> float | None:
     return limit if 0 < limit <= _HIGHEST_LIMIT else None
 
 
-_CLOCK = re.compile(r"(\d+):(\d\d?)(?::(\d\d?))?")
-_ISO = re.compile(r"P(?:(\d+)D)?(?:T(?:([\d.]+)H)?(?:([\d.]+)M)?(?:([\d.]+)S)?)?")
+_DECIMAL = r"\d+(?:\.\d+)?"
+_DURATIONS = (
+    r"(?P<hours>\d+):(?P<minutes>[0-5]?\d)(?::(?P<seconds>[0-5]?\d))?",
+    rf"(?P<minutes>{_DECIMAL}) ?(?:MIN)?",
+    rf"P(?:(?P<days>\d+)D)?(?:T(?:(?P<hours>{_DECIMAL})H)?"
+    rf"(?:(?P<minutes>{_DECIMAL})M)?(?:(?P<seconds>{_DECIMAL})S)?)?",
+)
+_SECONDS = {"days": 86_400, "hours": 3600, "minutes": 60, "seconds": 1}
+_LONGEST_CROSSING = 30 * _SECONDS["days"]
 
 
 def duration(text: str) -> float | None:
     """Seconds, from minutes, H:MM, H:MM:SS or ISO 8601."""
-    text = text.strip().upper()
-    try:
-        if clock := _CLOCK.fullmatch(text):
-            parts = (None, *clock.groups())
-        elif iso := _ISO.fullmatch(text):
-            parts = iso.groups()
-        else:
-            parts = (None, None, text.removesuffix("MIN"), None)
-        units = zip(parts, (86400, 3600, 60, 1), strict=True)
-        seconds = sum(float(part or 0) * unit for part, unit in units)
-    except ValueError:
-        return None
-    return seconds if 0 < seconds < inf else None
+    for form in _DURATIONS:
+        if parts := re.fullmatch(form, text.strip().upper()):
+            seconds = sum(float(n) * _SECONDS[unit] for unit, n in parts.groupdict("0").items())
+            return seconds if 0 < seconds <= _LONGEST_CROSSING else None
+    return None

@@ -4,7 +4,7 @@ from math import inf
 from typing import NamedTuple
 
 from routing.profiles import tag_values
-from routing.profiles.access import ON_FOOT, Access, access_for, access_of
+from routing.profiles.access import ON_FOOT, RESTRICTED, Access, access_for, access_of
 from routing.profiles.one_ways import SIDES, open_directions
 from routing.profiles.profile import Profile
 from routing.profiles.sizes import is_too_large
@@ -15,7 +15,6 @@ from routing.streets.tags import Tags
 
 MOTORWAYS = ("motorway", "motorway_link")
 IMPLIED_LIMITS = ("maxspeed:type", "zone:maxspeed", "source:maxspeed")
-_RESTRICTED = (Access.PRIVATE, Access.DESTINATION)
 
 
 class Travel(NamedTuple):
@@ -57,11 +56,12 @@ def _riding(profile: Profile, tags: Tags, country: str, direction: str) -> Trave
     access, key = access_of(profile, tags, direction)
     if access in (Access.CLOSED, Access.PUSH):
         return Travel()
-    kind, local = way_class(tags), access in _RESTRICTED
+    kind, local = way_class(tags), access in RESTRICTED
     permitted = key not in ("", "access") and access is not None and access >= Access.DESTINATION
     if kind in CARRIERS:
         carries = key not in ("", "access") or _carries_by_default(profile, tags)
-        return Travel(profile.ferry_speed * carries, local, "duration" not in tags)
+        is_guessed = tag_values.duration(tags.get("duration", "")) is None
+        return Travel(profile.ferry_speed * carries, local, is_guessed)
     if not profile.is_vehicle and key in ("", "access"):
         permitted = _has_footway(tags)
     speed = _class_speed(profile, tags, country, permitted)
@@ -92,10 +92,9 @@ def _pushing(profile: Profile, tags: Tags, country: str, side: int) -> Travel:
     if not open_directions(ON_FOOT, False, tags)[side] or (is_named and access == Access.CLOSED):
         return Travel()
     access = access if is_named else on_foot
-    speed = (
-        profile.ferry_speed if kind in CARRIERS and profile.pushing_speed else profile.pushing_speed
-    )
-    return Travel(speed * (access != Access.CLOSED), access in _RESTRICTED)
+    is_carried = kind in CARRIERS and profile.pushing_speed
+    speed = profile.ferry_speed if is_carried else profile.pushing_speed
+    return Travel(speed * (access != Access.CLOSED), access in RESTRICTED)
 
 
 def _carries_by_default(profile: Profile, tags: Tags) -> bool:

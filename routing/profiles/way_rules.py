@@ -14,6 +14,7 @@ from routing.profiles.countries import country_at
 from routing.profiles.hours import Clock, ComingYear
 from routing.profiles.one_ways import ROUNDABOUTS, SIDES
 from routing.profiles.profile import Profile
+from routing.profiles.rule_arrays import as_arrays
 from routing.profiles.sizes import has_unreadable_limit, size_keys
 from routing.profiles.tag_values import DIRECTIONS, THINGS, lowered
 from routing.profiles.travel import IMPLIED_LIMITS, MOTORWAYS, Travel, travel
@@ -60,11 +61,7 @@ def way_rules(
         _way_rule(profile, lowered(distinct[kind].items()), country, clock)
         for kind, country in cases
     ]
-    table: Floats = np.array(rules, float).reshape(-1, len(WayRule._fields))
-    types = WayRule.__annotations__.values()
-    return WayRule(
-        *(column.astype(kind)[kinds] for column, kind in zip(table.T, types, strict=True))
-    )
+    return as_arrays(WayRule, rules, kinds)
 
 
 def way_keys(profile: Profile) -> frozenset[str]:
@@ -101,18 +98,25 @@ def _way_rule(profile: Profile, tags: Tags, country: str, clock: Clock) -> WayRu
         given = Conditional(tags, profile)
         forward, backward = (given.mostly(clock, judge, _leniency) for judge in judges)
         ever = [any(each.speed for each in given.possible(judge)) for judge in judges]
-        over_time = (*ever, given.follows_the_clock, given.unreadable)
+        follows_the_clock, unreadable = given.follows_the_clock, given.unreadable
     else:
         forward, backward = (judge(tags, tags) for judge in judges)
-        over_time = (forward.speed > 0, backward.speed > 0, False, 0)
+        ever, follows_the_clock, unreadable = [forward.speed > 0, backward.speed > 0], False, 0
     dislike = prod(table.get(tags.get(key, ""), 1.0) for key, table in profile.dislikes.items())
     limit = tags.get("maxspeed")
     readable = limit in (None, *tag_values.VARIABLE_LIMITS) or tag_values.speed_limit(limit)
     is_fast = kind in MOTORWAYS or tags.get("motorroad") == "yes"
-    return WayRule(  # type: ignore[misc]
-        *(forward.speed, backward.speed, forward.local, backward.local),
-        *(forward.guessed, backward.guessed),
-        *over_time,  # type: ignore[arg-type]
+    return WayRule(
+        forward_speed=forward.speed,
+        backward_speed=backward.speed,
+        forward_local=forward.local,
+        backward_local=backward.local,
+        forward_guessed=forward.guessed,
+        backward_guessed=backward.guessed,
+        forward_ever=ever[0],
+        backward_ever=ever[1],
+        follows_the_clock=follows_the_clock,
+        unreadable_conditions=unreadable,
         dislike=max(dislike, 1e-12),  # Or it would make nothing of a barred edge's inf.
         duration=(kind in CARRIERS and tag_values.duration(tags.get("duration", ""))) or 0.0,
         delay=profile.delays["alternating"] if tags.get("oneway") == "alternating" else 0.0,

@@ -5,7 +5,7 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
-from routing.profiles.profile import ProfileLike, chosen_profile, from_keys
+from routing.profiles.profile import ProfileLike, chosen_profile, saved_profile
 from routing.sources import area as areas
 from routing.sources.assembly import BuildOptions
 from routing.sources.osm.building import osm_network
@@ -39,10 +39,16 @@ def load(
 ) -> Network:
     """Read a network from a file, or a sample: "la-serena" or "helsinki".
 
-    `mode` is "drive" (the default), "truck", "bike", "walk" or "wheelchair". `turns=False` gives
-    the plain junction graph. `elevation` is a GeoTIFF, .hgt or .hgt.zip file, a list or a folder.
-    `bbox` (west, south, east, north) or `polygon` clips the file as it is read.
-    A layer of centrelines also takes `layer`, `crs` and the options of `from_lines`.
+    The file is OpenStreetMap's (.osm.pbf, .osm, Overpass's .json), OSMnx's .graphml, a saved
+    .routing network or a GIS layer of centrelines.
+
+    `mode` is "drive" (the default), "truck", "bike", "walk" or "wheelchair". `profile` has other
+    rules and speeds: a TOML file, or what `routing.profile` gives. `avoid` removes any of "tolls",
+    "ferries", "motorways" and "steps". `turns=False` gives the plain junction graph, with no turn
+    restrictions or delays. `traffic_side` is "left" or "right"; by default the map tells.
+    `elevation` is a GeoTIFF, .hgt or .hgt.zip file, a list or a folder. `bbox` (west, south, east,
+    north) or `polygon` clips the file as it is read. A layer of centrelines also takes `layer`,
+    `crs` and the options of `from_lines`. A saved network keeps the options that it was built with.
     """
     path = file_or_sample(source)
     is_layer = kind_of(path) in GIS_FILES and not is_osm_file(path)
@@ -66,17 +72,15 @@ def load(
         extract.scenery = read_scenery(data, area, extract.nodes.osmid)
         del data
         return osm_network(extract, building, name)
+    is_default = mode is None and profile is None
     if kind_of(path) == ".graphml":
         from routing.sources.graphs.building import exported_network, read_graphml
 
-        return exported_network(
-            read_graphml(path), building, mode is None and profile is None, name, area
-        )
+        return exported_network(read_graphml(path), building, is_default, name, area)
     if is_layer:
         from routing.sources.lines.layers import layer_network, read_lines
 
         lines = read_lines(path, line_options.pop("layer", None), line_options.pop("crs", None))
-        is_default = mode is None and profile is None
         return layer_network(lines, building, is_default, name, area, line_options)
     raise BadFile(f"cannot tell what {path} holds from its name; expected {_KINDS}")
 
@@ -84,7 +88,7 @@ def load(
 def _saved_network(
     path: Path, mode: str | None, turns: bool | None, others: dict[str, Any]
 ) -> Network:
-    about, topology, values, metrics = open_saved(path, from_keys)
+    about, topology, values, metrics = open_saved(path, saved_profile)
     net = Network(about, topology, values)
     for weight, metric in metrics.items():
         net.costing(weight).ready_metric = metric
@@ -139,7 +143,11 @@ def from_networkx(
     traffic_side: str | None = None,
     elevation: Any = None,
 ) -> Network:
-    """Make a network of an OSMnx graph, projected or not. The options are those of `load`."""
+    """Make a network of an OSMnx graph, projected or not. The options are those of `load`.
+
+    Its edges, their directions and `length` stand, and for cars `travel_time` or `speed_kph`. Other
+    numeric attributes become edge columns. One from `to_networkx` keeps its mode and times.
+    """
     from routing.sources.graphs.building import exported_network
 
     building = BuildOptions(chosen_profile(mode, profile, avoid), turns, traffic_side, elevation)
@@ -169,17 +177,20 @@ def from_lines(
 
     `direction`, `speed`, `name`, `highway` and `level` name columns. By default the usual names are
     looked for; False means none. Lines on one level join where they share a point, or end within
-    `tolerance` metres (0.5).
+    `tolerance` metres (0.5). `speed_unit` is "km/h" or "mph", and `level` may be two columns, for a
+    line's start and end. The other options are those of `load`.
     """
     from routing.sources.lines.layers import layer_network
 
     building = BuildOptions(chosen_profile(mode, profile, avoid), turns, traffic_side, elevation)
-    options: dict[str, Any] = {
+    options = {
         "direction": direction,
         "speed": speed,
+        "speed_unit": speed_unit,
         "name": name,
         "highway": highway,
+        "level": level,
+        "tolerance": tolerance,
     }
-    options |= {"level": level, "speed_unit": speed_unit, "tolerance": tolerance}
     is_default = mode is None and profile is None
     return layer_network(lines, building, is_default, "the lines", None, options)

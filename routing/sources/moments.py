@@ -6,7 +6,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
 from datetime import UTC, date, datetime
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 from zoneinfo import ZoneInfo
 
 import numpy as np
@@ -14,6 +14,7 @@ import numpy as np
 from routing.profiles.countries import zone_at
 from routing.profiles.hours import Clock, ComingYear, Moment
 from routing.profiles.node_rules import node_rules
+from routing.profiles.rule_arrays import Rule
 from routing.profiles.turn_rules import TurnRule
 from routing.profiles.way_rules import way_keys, way_rules
 from routing.sources.assembly import both_ways, street_times
@@ -24,8 +25,6 @@ from routing.streets.tags import TagTable
 from routing.support import wording
 from routing.support.arrays import Bools, Floats, Ints, positions_in
 from routing.support.errors import BadInput
-
-Rule = TypeVar("Rule", bound=tuple[Any, ...])
 
 
 class _Ruled(NamedTuple):

@@ -164,3 +164,23 @@ def test_a_limit_for_the_night_binds_both_directions(town):
     }
     edges = routing.scenario(town("A B", {"AB": tags}).load(), at=NIGHT).edges
     assert edges.eval("3.6 * length / time").tolist() == pytest.approx([24, 24])
+
+
+@pytest.mark.parametrize(
+    ("days", "unreadable", "open_on_the_30th"),
+    [
+        *((days, 1, True) for days in ("Apr 31", "Feb 30", "Feb 30-31", "Apr 31-Apr 31")),
+        *((days, 0, False) for days in ("Apr 01-Apr 31", "Apr 15-31", "Feb 30-May 01")),
+    ],
+)
+def test_a_day_that_no_year_has(town, days, unreadable, open_on_the_30th):
+    drawn = loop(town, {"access:conditional": f"no @ ({days})"})
+    assert drawn.load().info()["unreadable_conditions"] == unreadable
+    assert straight_at(drawn, None, "2027-04-30 12:00") == [True, open_on_the_30th]
+
+
+@pytest.mark.parametrize(("corner", "closed"), [((50, 7), [1, 0]), ((-33, -70), [0, 1])])
+def test_winter_is_that_of_the_place(town, corner, closed):
+    net = town("A B", {"AB": {"access:conditional": "no @ winter"}}, corner=corner).load()
+    nets = net, *(routing.scenario(net, at=f"2027-{month}-15 12:00") for month in ("01", "07"))
+    assert [each.edges["closed"].all() for each in nets] == [0, *closed]

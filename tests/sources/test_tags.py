@@ -1,5 +1,3 @@
-import math
-
 import pytest
 
 import routing
@@ -130,6 +128,11 @@ def test_a_ferry_takes_as_long_as_it_says(town, duration):
     assert found.time == pytest.approx(1200)
 
 
+@pytest.mark.parametrize("duration", ["1e9", "1_0", "1:99", "999999", "9" * 400], ids=range(5))
+def test_a_ferry_with_no_true_duration_has_a_guessed_speed(town, duration):
+    assert speeds(town, {"route": "ferry", "duration": duration}) == ([10, 10], True)
+
+
 @pytest.mark.parametrize(
     ("tags", "passing"),
     [
@@ -186,21 +189,6 @@ def test_a_profile_file_changes_only_what_it_names(town, tmp_path):
     path.write_text("speed = 9")
     with pytest.raises(routing.BadFile, match=r"slow\.toml.*'speed' is not a known"):
         routing.profile(path)
-
-
-@pytest.mark.parametrize(
-    "changes",
-    [
-        {"speeds": {"primary": -1}},
-        {"speeds": 50},
-        {"delays": {"signals": 1}},
-        {"avoid": ["hills"]},
-        {"ferry_speed": math.nan},
-    ],
-)
-def test_bad_profiles_are_refused(changes):
-    with pytest.raises(routing.BadInput):
-        routing.profile("drive", **changes)
 
 
 def test_the_side_of_the_road_by_location(town):

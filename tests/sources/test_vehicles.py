@@ -95,8 +95,9 @@ def test_a_limit_that_spares_deliveries(town, exemption):
     assert drawn.way("S", "B", drawn.load(mode="truck")) == "SAB"
 
 
-def test_a_limit_that_cannot_be_read_is_counted(town):
-    drawn = town("A B", {"AB": {"maxheight": "low"}})
+@pytest.mark.parametrize("height", ["low", "350", "9" * 400, "9" * 400 + "'6"], ids=range(4))
+def test_a_limit_that_cannot_be_read_is_counted(town, height):
+    drawn = town("A B", {"AB": {"maxheight": height}})
     assert drawn.load(mode="truck").info()["invalid_size_limits"] == 1
 
 
@@ -128,6 +129,7 @@ def test_restrictions_for_lorries(town, tags, bound):
         ({"width": "0.5"}, {}, False),
         ({}, {"barrier": "cycle_barrier", "opening": "0.5"}, False),
         ({"incline": "3°"}, {}, True),
+        ({"incline": "9" * 400 + "°"}, {}, True),
         ({"incline": "12%", "wheelchair": "yes"}, {}, True),
         ({}, {"barrier": "kerb"}, False),
         ({}, {"kerb": "raised"}, False),
