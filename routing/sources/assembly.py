@@ -25,7 +25,7 @@ from routing.streets.layout import (
     TurnRules,
 )
 from routing.streets.network import Network
-from routing.streets.tags import TagTable
+from routing.streets.tags import Tags, TagTable
 from routing.streets.topology import Topology
 from routing.support import checks
 from routing.support.arrays import Array, Bools, Floats, Ints
@@ -98,6 +98,10 @@ class BuildOptions:
         return Network(about, topology, values)
 
 
+def _joined_names(names: Tags) -> str:
+    return ";".join(names[key] for key in sorted(names))
+
+
 def streets_of(
     ends: Ints,
     headings: tuple[Floats, Floats],
@@ -113,9 +117,7 @@ def streets_of(
         osmid=osmid[way],
         name=tags.column("name")[way],
         ref=tags.column("ref")[way],
-        aliases=tags.mapped(lambda names: ";".join(names[key] for key in sorted(names)), _ALIASES)[
-            way
-        ],
+        aliases=tags.mapped(_joined_names, _ALIASES)[way],
         highway=tags.mapped(way_class, CLASS_KEYS)[way],
         start_heading=headings[0],
         end_heading=headings[1],

@@ -14,6 +14,7 @@ import shapely
 
 from routing.sources import area as areas
 from routing.sources.loading import load
+from routing.sources.osm.elements import CENTRE_OF
 from routing.sources.osm.files import is_osm_file, open_osm
 from routing.sources.osm.objects import OsmData
 from routing.sources.osm.reading import read_nodes, read_relations, read_ways, sorted_ids
@@ -57,10 +58,12 @@ def places(
     bbox: Sequence[float] | None = None,
     polygon: Any = None,
 ) -> gpd.GeoDataFrame:
-    """What has any of these tags, in an OSM file, a sample, or an area as `download` takes it.
+    """A GeoDataFrame of what has any of these tags, with a column for each tag that it has.
 
-    `tags` maps a key to a value, a list of values or True; or is text such as "amenity=clinic".
-    The index is like "node/123". Buildings and grounds are polygons.
+    `source` is an OSM file or a sample, which `bbox` or `polygon` may clip. Otherwise the area is
+    given as for `download`, and is fetched. `tags` maps a key to a value, a list of values or True;
+    or is text such as "amenity=clinic". The index is like "node/123". Buildings and grounds are
+    polygons, or points where the file has only their centres.
     """
     wanted = _wanted(tags)
     if source is not None and is_local(source):
@@ -114,10 +117,10 @@ def _wanted(tags: Any) -> Wanted:
     elif np.iterable(tags):
         for text in [tags] if isinstance(tags, str) else tags:
             key, _, value = (part.strip() for part in str(text).partition("="))
-            known = wanted.get(key, [])
-            wanted[key] = (
-                known is True or value in ("", "*") or [*known, *map(str.strip, value.split(","))]
-            )
+            if wanted.get(key) is True or value in ("", "*"):
+                wanted[key] = True
+            else:
+                wanted[key] = [*wanted.get(key, []), *map(str.strip, value.split(","))]
     if not wanted or not all(_is_tag(key, values) for key, values in wanted.items()):
         raise BadInput(
             f"tags must be like {{'amenity': 'clinic'}} or 'amenity=clinic', not {tags!r}"
@@ -144,17 +147,25 @@ def _tagged_in(data: OsmData, wanted: Wanted) -> gpd.GeoDataFrame:
     xy = np.column_stack([nodes.lon, nodes.lat])
     each_way = np.split(positions_in(nodes.osmid, ways.nodes), ways.first[1:-1])
     chains = dict(zip(ways.osmid.tolist(), each_way, strict=False))
+    whole = {way for way, points in chains.items() if len(points) and points.min() >= 0}
 
     found: dict[str, tuple[Tags, Any]] = {}
     spots = shapely.points(xy[positions_in(nodes.osmid, marked.osmid)])
     for osmid, tags, spot in zip(marked.osmid.tolist(), marked.tags.dicts(), spots, strict=True):
-        found[f"node/{osmid}"] = tags, spot
+        own_tags = {key: value for key, value in tags.items() if key != CENTRE_OF}
+        found[tags.get(CENTRE_OF, f"node/{osmid}")] = own_tags, spot
+
+    def add(name: str, tags: Tags, outline: list[int], encloses: bool) -> None:
+        """Its centre, if that is known, is better than part of its outline."""
+        if name not in found or (outline and whole.issuperset(outline)):
+            present = [chains[way] for way in outline if way in chains]
+            found[name] = tags, _shape(present, xy, encloses)
+
     own = np.flatnonzero(ways.tags.marked(marks))
     for osmid, tags in zip(ways.osmid[own].tolist(), ways.tags.take(own).dicts(), strict=True):
-        found[f"way/{osmid}"] = tags, _shape([chains[osmid]], xy, _encloses(tags))
+        add(f"way/{osmid}", tags, [osmid], _encloses(tags))
     for osmid, outline in outlines.items():
-        present = [chains[way] for way in outline if way in chains]
-        found[f"relation/{osmid}"] = relations[osmid].tags, _shape(present, xy, encloses=True)
+        add(f"relation/{osmid}", relations[osmid].tags, outline, encloses=True)
     table = pd.DataFrame([tags for tags, _ in found.values()], pd.Index(list(found), dtype="str"))
     shapes = [shape for _, shape in found.values()]
     return gpd.GeoDataFrame(

@@ -72,8 +72,18 @@ def one_end(trips: Any, end: str, where: str) -> Any:
     return trips.drop(columns=others)
 
 
+def with_index_as_columns(table: Any) -> Any:
+    """Those of its levels that have a name of their own."""
+    levels = [name for name in table.index.names if name and name not in table.columns]
+    return table.reset_index(levels) if levels else table
+
+
 def columns_like(columns: Iterable[Any], name: str) -> list[Any]:
     return [c for c in columns if str(c).strip().casefold() == str(name).strip().casefold()]
+
+
+def columns_matching(columns: Iterable[Any], pattern: str) -> list[Any]:
+    return [c for c in columns if re.fullmatch(pattern, str(c).strip(), re.IGNORECASE)]
 
 
 def column_named(table: Any, name: str, where: str) -> Any:

@@ -8,6 +8,9 @@ from routing.support.errors import BadFile
 from routing.support.files import content_of
 from routing.support.notices import warn
 
+# What comes of reading elements of the wrong shape.
+MALFORMED = (KeyError, IndexError, TypeError, ValueError, AttributeError, OverflowError)
+
 
 def read_json(path: Path) -> Any:
     try:
@@ -31,7 +34,7 @@ def records_in(content: Any, path: Path) -> list[dict[str, Any]] | None:
     """The rows of a plain table, by itself or as the only list in an object. None for GeoJSON."""
     if is_overpass(content):
         check_complete(content.get("remark"), path)
-        return [_overpass_row(element) for element in _places(content["elements"], path)]
+        return _overpass_rows(content["elements"], path)
     if isinstance(content, dict) and "features" not in content and "type" not in content:
         lists = [value for value in content.values() if value and _are_objects(value)]
         content = lists[0] if len(lists) == 1 else None
@@ -48,20 +51,20 @@ def _are_objects(content: Any) -> bool:
     return isinstance(content, list) and all(isinstance(item, dict) for item in content)
 
 
-def _places(elements: list[Any], path: Path) -> list[dict[str, Any]]:
-    """Not the nodes that are only there to give a way its shape."""
-    if not _are_objects(elements):
-        raise BadFile(f"{path} is not a sound reply from Overpass")
-    nodes = {e.get("id"): e for e in elements if e.get("type") == "node" and "lat" in e}
-    wanted = [element for element in elements if element.get("tags")] or elements
-    for element in wanted:
-        shape = element.get("geometry") or [nodes.get(node) for node in element.get("nodes", [])]
-        element.setdefault("shape", [(point["lon"], point["lat"]) for point in shape if point])
-    return wanted
+def _overpass_rows(elements: list[Any], path: Path) -> list[dict[str, Any]]:
+    """Not for the nodes that are only there to give a way its shape."""
+    try:
+        nodes = {e.get("id"): e for e in elements if e.get("type") == "node" and "lat" in e}
+        wanted = [element for element in elements if element.get("tags")] or elements
+        return [_overpass_row(element, nodes) for element in wanted]
+    except MALFORMED:
+        raise BadFile(f"{path} is not a sound reply from Overpass") from None
 
 
-def _overpass_row(element: dict[str, Any]) -> dict[str, Any]:
-    at, box, shape = element.get("center", element), element.get("bounds"), element["shape"]
+def _overpass_row(element: dict[str, Any], nodes: dict[int, Any]) -> dict[str, Any]:
+    points = element.get("geometry") or map(nodes.get, element.get("nodes", []))
+    shape = [(point["lon"], point["lat"]) for point in points if point]
+    at, box = element.get("center", element), element.get("bounds")
     if "lat" not in at and shape:
         lons, lats = zip(*shape, strict=True)
         box = {"minlat": min(lats), "maxlat": max(lats), "minlon": min(lons), "maxlon": max(lons)}

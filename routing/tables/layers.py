@@ -1,7 +1,8 @@
 """Reads GIS files, through GeoPandas."""
 
-import zipfile
-from collections.abc import Callable
+import warnings
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from io import BytesIO
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -13,8 +14,10 @@ import pyproj
 import shapely
 
 from routing.support.errors import BadFile, BadInput
-from routing.support.files import content_of, unpacking
+from routing.support.files import content_of
+from routing.support.notices import warn
 from routing.tables import json_files
+from routing.tables.archives import zipped
 from routing.tables.file_names import GIS_FILES, JSON, PARQUET, kind_of
 
 CHOOSE_LAYER = "choose one with layer=, or in a command as FILE:LAYER"
@@ -26,18 +29,11 @@ def read_layer(path: Path, layer: str | None, prefer: str = "") -> Any:
     Of several layers that are not empty, the only one of the geometry type `prefer` will do.
     """
     import pyarrow
-    import pyarrow.parquet
     import pyogrio.errors
 
     try:
-        if kind_of(path) in PARQUET:
-            has_geometry = b"geo" in (pyarrow.parquet.read_schema(path).metadata or {})
-            return (gpd if has_geometry else pd).read_parquet(path)
-        if kind_of(path) in JSON:
-            return _read_json(path)
-        source, name = _chosen(_layers(path), path, layer, prefer)
-        _check_shapefile_is_whole(path)
-        return gpd.read_file(source, layer=name)
+        with _warnings_as_notices(path):
+            return _read(path, layer, prefer)
     except BadInput:
         raise
     except (
@@ -51,6 +47,28 @@ def read_layer(path: Path, layer: str | None, prefer: str = "") -> Any:
         is_damaged = any(words in str(error) for words in ("malformed", "not recognized as"))
         cause = f"it is damaged or cut off, or is no {kind_of(path)} file" if is_damaged else error
         raise BadFile(f"cannot read {path}: {cause}") from None
+
+
+@contextmanager
+def _warnings_as_notices(path: Path) -> Iterator[None]:
+    """GDAL tells of the flaws in a file by Python's warnings, once for each look at it."""
+    with warnings.catch_warnings(record=True, action="always", category=RuntimeWarning) as caught:
+        yield
+    for message in dict.fromkeys(str(warning.message) for warning in caught):
+        warn(f"{path}: {message}")
+
+
+def _read(path: Path, layer: str | None, prefer: str) -> Any:
+    if kind_of(path) in PARQUET:
+        import pyarrow.parquet
+
+        has_geometry = b"geo" in (pyarrow.parquet.read_schema(path).metadata or {})
+        return (gpd if has_geometry else pd).read_parquet(path)
+    if kind_of(path) in JSON:
+        return _read_json(path)
+    source, name = _chosen(_layers(path), path, layer, prefer)
+    _check_shapefile_is_whole(path)
+    return gpd.read_file(source, layer=name)
 
 
 def _read_json(path: Path) -> Any:
@@ -73,20 +91,6 @@ def _read_json(path: Path) -> Any:
     mended = json_files.whole_geojson(content, path)
     is_plain = mended is None and path.suffix.lower() in JSON
     return gpd.read_file(path.absolute() if is_plain else BytesIO(mended or content_of(path)))
-
-
-def zipped(path: Path, kinds: tuple[str, ...]) -> list[str]:
-    """The files of these kinds in a zip file, less the shadows that a Mac adds."""
-    with unpacking(path), zipfile.ZipFile(path) as archive:
-        names = archive.namelist()
-    names = [name for name in names if not Path(name).name.startswith("._")]
-    shapefiles = (name.lower() for name in names if kind_of(name) == ".shp")
-    if {f"{name[:-4]}.dbf" for name in shapefiles} - set(map(str.lower, names)):
-        raise BadFile(f"cannot read {path}: a Shapefile's .dbf file is missing")
-    databases = {name.partition(".gdb/")[0] + ".gdb" for name in names if ".gdb/" in name}
-    return [name for name in names if kind_of(name) in kinds] + sorted(databases) * (
-        ".shp" in kinds
-    )
 
 
 class _Layer(NamedTuple):

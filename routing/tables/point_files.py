@@ -1,7 +1,5 @@
 """Points and polygons from the files that analysts have."""
 
-import re
-import zipfile
 from collections.abc import Sequence
 from os import PathLike
 from pathlib import Path
@@ -17,14 +15,29 @@ from routing.support.errors import BadFile, BadInput
 from routing.support.files import content_of, existing_file, unpacking
 from routing.support.notices import warn
 from routing.tables import cells, layers
-from routing.tables.columns import column_named, columns_like, is_latitude, one_end, point_columns
+from routing.tables.archives import open_only, zipped
+from routing.tables.columns import (
+    column_named,
+    columns_like,
+    columns_matching,
+    is_latitude,
+    one_end,
+    point_columns,
+)
 from routing.tables.coordinates import typed_point
 from routing.tables.file_names import GIS_FILES, TEXT_TABLES, WITH_LAYERS, WORKBOOKS, kind_of
 from routing.tables.point_tables import point_header, point_table
 from routing.tables.text_tables import read_text_table, read_workbook
 
 # From the surest name for a column of ids to the least sure.
-_ID_NAMES = ("id", r"geoid\d*|.*[ _]id", "name|label|code", r"[fu]id|objectid")
+_ID_NAMES = (
+    "id",
+    r"geoid\d*|.*[ _]id",
+    "name|label|code",
+    "[fu]id|objectid",
+    r"(lfd\.? ?)?nr\.?|no\.?|n[°º]|#|stop([ _]?(no\.?|nr\.?|number|#))?",
+)
+_NUMBER_OR_AMOUNT = "num(ber|mer)?|n[uú]m[eé]ro"
 
 
 def read_points(
@@ -36,12 +49,13 @@ def read_points(
     encoding: str | None = None,
     end: str | None = None,
 ) -> gpd.GeoDataFrame:
-    """Read a table, a workbook or a GIS file. A bad point keeps its row.
+    """A GeoDataFrame of the rows of a table, a workbook or a GIS file. A bad point keeps its row.
 
-    The index is `id_column` (of several, the first that the file has), else a column such as `id`
-    or `name`, else the row's number from 0. `crs` is for coordinates that name none. `layer` picks
-    a layer or sheet. `encoding`, such as "cp1251", is for text that is not in Unicode or
-    Windows-1252. In a table of trips, `end` ("from" or "to") picks the pair of coordinates.
+    The index is `id_column` (of several, the first that the file has); else `id`; else a column
+    such as `stop_id`, `name` or `nr` in which nothing repeats; else the row's number from 0. `crs`
+    is for coordinates that name none. `layer` picks a layer or sheet. `encoding`, such as "cp1251",
+    is for text that is not in Unicode or Windows-1252. In a table of trips, `end` ("from" or "to")
+    picks the pair of coordinates.
     """
     reader = PointReader(id_column, crs, layer, encoding)
     points = reader.points(source, end=end)
@@ -103,7 +117,7 @@ class PointReader:
         kind, content = kind_of(path), None
         if kind in TEXT_TABLES:
             content = content_of(path)
-        elif kind == ".zip" and not layers.zipped(path, GIS_FILES):
+        elif kind == ".zip" and not zipped(path, GIS_FILES):
             content = _only_table_in(path)
         if content is not None:
             self._used.add("encoding")
@@ -140,11 +154,9 @@ class PointReader:
 
 
 def _only_table_in(path: Path) -> bytes:
-    names = layers.zipped(path, (".csv", ".tsv")) or layers.zipped(path, TEXT_TABLES)
-    if len(names) != 1:
-        raise BadFile(f"{path} must hold a GIS file or one table, but holds {names or 'neither'}")
-    with unpacking(path), zipfile.ZipFile(path) as archive:
-        return archive.read(names[0])
+    names = zipped(path, (".csv", ".tsv")) or zipped(path, TEXT_TABLES)
+    with unpacking(path), open_only(path, names, "a GIS file or one table") as file:
+        return file.read()
 
 
 def _id_column(table: pd.DataFrame, wanted: str | Sequence[str] | None, path: Path) -> Any:
@@ -153,24 +165,22 @@ def _id_column(table: pd.DataFrame, wanted: str | Sequence[str] | None, path: Pa
         present = (name for name in names if columns_like(table.columns, name))
         return column_named(table, next(present, names[0]), str(path))
     for pattern in _ID_NAMES:
-        for column in table.columns:
-            if (
-                re.fullmatch(pattern, str(column), re.IGNORECASE)
-                and table[column].notna().any()
-                and (pattern == "id" or table[column].is_unique)
-            ):
+        for column in columns_matching(table.columns, pattern):
+            if table[column].notna().any() and (pattern == "id" or table[column].is_unique):
                 return column
+    for column in columns_matching(table.columns, _NUMBER_OR_AMOUNT):
+        if set(table[column].astype("str")) == set(map(str, range(1, len(table) + 1))):
+            return column
     if isinstance(table, gpd.GeoDataFrame) or not isinstance(table.index, pd.RangeIndex):
         return None
-    table = table.loc[:, [not isinstance(cell, list | dict) for cell in table.iloc[0]]]
     others = table.columns.drop(point_columns(table.columns, str(path)))
-    words = (
-        c
-        for c in others
-        if table[c].is_unique
-        and not pd.api.types.is_numeric_dtype(cells.as_numbers(table[c].astype("str"), "."))
-    )
-    return next(words, None)
+    return next((column for column in others if _holds_distinct_words(table[column])), None)
+
+
+def _holds_distinct_words(column: pd.Series) -> bool:
+    if isinstance(column.iloc[0], list | dict) or not column.is_unique:
+        return False
+    return not pd.api.types.is_numeric_dtype(cells.as_numbers(column.astype("str"), "."))
 
 
 def with_geometry(

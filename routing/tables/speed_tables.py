@@ -16,7 +16,7 @@ from routing.support.files import content_of, existing_file
 from routing.support.notices import warn
 from routing.tables import layers, weeks
 from routing.tables.cells import MISSING, TOTAL
-from routing.tables.columns import called
+from routing.tables.columns import called, with_index_as_columns
 from routing.tables.file_names import GIS_FILES, TEXT_TABLES, WORKBOOKS, file_and_layer, kind_of
 from routing.tables.text_tables import Rows, read_text_table, read_workbook, text_of
 
@@ -87,8 +87,7 @@ def is_speed_table(given: Any) -> bool:
 
 def read_speeds(given: Any) -> SpeedTable:
     if isinstance(given, pd.DataFrame):
-        labels = [name for name in given.index.names if name and name not in given.columns]
-        table, name = given.reset_index(labels) if labels else given, "speeds"
+        table, name = with_index_as_columns(given), "speeds"
         if list(table.columns[:3]) == [0, 1, 2]:
             table = table.iloc[:, :3].set_axis(["from", "to", "km/h"], axis=1)
     else:
@@ -111,9 +110,8 @@ def read_speeds(given: Any) -> SpeedTable:
         raise BadInput(f"{name} has no rows")
     cells = {kind: table[headings[0]] for kind, headings in found.items()}
     rest = table.drop(columns=[heading for (heading,) in found.values()])
-    rest = pd.DataFrame(rest).assign(
-        **{key: cells[key] for key in ("hour", "weekday") if key in cells}
-    )
+    when = {kind: cells[kind] for kind in ("hour", "weekday") if kind in cells}
+    rest = pd.DataFrame(rest).assign(**when)
     ways = _whole_numbers(cells["way"], name) if "edge" in cells and "way" in cells else None
     return SpeedTable(name, *_ids(cells, name), *_values(cells, name), rest, ways)
 
@@ -151,11 +149,9 @@ def _from_file(path: Path, sheet: str | None) -> pd.DataFrame:
         content = content_of(path)
         text = text_of(content, path, None)
         first = _OSRM_ROW.match(text)
-        table = (
-            _without_header(text, first[1], path)
-            if first
-            else read_text_table(content, path, None, _header)
-        )
+        if first:
+            return _without_header(text, first[1], path)
+        table = read_text_table(content, path, None, _header)
     else:
         raise BadFile(f"cannot tell what {path} holds; expected .csv, .xlsx or .parquet")
     return pd.DataFrame() if table is None else table
@@ -233,8 +229,7 @@ def _values(cells: dict[str, pd.Series], name: str) -> tuple[Floats, Bools]:
         unit = np.where(np.isnan(said), unit, said)
     if "type" in cells:
         _refuse(cells["type"], np.isnan(unit) & ~np.isnan(value), name, "km/h, mph or scale")
-    is_odd = (value > np.where(unit == 0, _LARGEST_FACTOR, _FASTEST)) | (
-        (value < 1e-6) & (value != 0)
-    )
+    most = np.where(unit == 0, _LARGEST_FACTOR, _FASTEST)
+    is_odd = (value > most) | ((value < 1e-6) & (value != 0))
     _refuse(given, is_odd, name, f"0 to {_FASTEST} km/h, or a factor of 0 to {_LARGEST_FACTOR}")
     return value * np.where(unit > 0, unit, 1), unit == 0

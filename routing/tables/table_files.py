@@ -24,7 +24,11 @@ SUFFIXES = (".csv", ".parquet", *_DRIVERS)
 
 
 def write_table(table: Any, path: str | PathLike[str]) -> None:
-    """Write a result, with its index, as .csv, .parquet, .geojson or .gpkg."""
+    """Write a table or Series, with its index, as .csv, .parquet, .geojson or .gpkg.
+
+    The name's suffix decides. In CSV, points become `lat` and `lon` and other shapes `wkt`. A file
+    is replaced only once the new one is whole; a GeoPackage keeps its other layers.
+    """
     if not isinstance(table, pd.Series | pd.DataFrame):
         kind = type(table).__name__
         raise BadInput(f"table must be a DataFrame or Series, not {kind}; a route has its own save")

@@ -15,7 +15,7 @@ from routing.support.errors import BadFile, BadInput
 from routing.support.files import existing_file
 from routing.support.notices import warn
 from routing.tables import layers
-from routing.tables.columns import called, column_named, point_columns
+from routing.tables.columns import called, column_named, point_columns, with_index_as_columns
 from routing.tables.file_names import file_and_layer, kind_of
 from routing.tables.point_files import PointReader, with_geometry
 from routing.tables.points import as_points
@@ -45,15 +45,10 @@ def read_traces(
     reader: PointReader | None = None,
 ) -> Traces:
     """`by` is the column or columns that tell traces apart, or False if there is just one."""
-    where = (
-        str(given) if isinstance(given, str | PathLike) else "the trace" + "s" * (by is not False)
-    )
+    where = "the trace" if by is False else "the traces"
+    where = str(given) if isinstance(given, str | PathLike) else where
     table = _as_table(given, reader or PointReader(None, None, None, None), where)
-    if table.index.names != [None]:
-        levels = [name for name in table.index.names if name and name not in table.columns]
-        named = table.reset_index(levels) if levels else table
-    else:
-        named = table
+    named = with_index_as_columns(table)
     own = named.attrs.get("trace")
     if hasattr(table, "to_crs") and (shapely.get_dimensions(table.geometry.array) == 1).any():
         table = named = _points_of_lines(table)
@@ -75,15 +70,11 @@ def read_traces(
 def _as_table(given: Any, reader: PointReader, where: str) -> pd.DataFrame:
     if isinstance(given, str | PathLike):
         return _from_path(str(given), reader)
-    if (
-        isinstance(given, list | tuple)
-        and given
-        and all(isinstance(each, str | PathLike) for each in given)
-    ):
+    is_a_list = isinstance(given, list | tuple) and len(given) > 0
+    if is_a_list and all(isinstance(each, str | PathLike) for each in given):
         return _from_files({str(each): str(each) for each in given}, reader)
-    if isinstance(given, shapely.LineString | shapely.MultiLineString):
-        given = [given]
-    if isinstance(given, list | tuple) and given and isinstance(given[0], shapely.Geometry):
+    is_a_line = isinstance(given, shapely.LineString | shapely.MultiLineString)
+    if is_a_line or (is_a_list and isinstance(given[0], shapely.Geometry)):
         given = gpd.GeoSeries(given)
     if isinstance(given, gpd.GeoSeries):
         given = gpd.GeoDataFrame(geometry=given)
@@ -146,20 +137,11 @@ def _points_of_lines(lines: gpd.GeoDataFrame) -> gpd.GeoDataFrame:
     ids = [column for column in called(list(lines.columns), "id", False) if lines[column].is_unique]
     lines = lines.set_index(ids[0]) if ids and isinstance(lines.index, pd.RangeIndex) else lines
     name = lines.index.name or "line"
-    timeless = lines.drop(
-        columns=[
-            lines.geometry.name,
-            *called(list(lines.columns), "time timestamp datetime date", True),
-        ]
-    )
-    points = gpd.GeoDataFrame(
-        pd.DataFrame(timeless)
-        .iloc[row]
-        .reset_index(drop=True)
-        .assign(**{name: lines.index.to_flat_index()[row]}),
-        geometry=spots,
-        crs=lines.crs,
-    )
+    times = called(list(lines.columns), "time timestamp datetime date", in_part=True)
+    table = pd.DataFrame(lines.drop(columns=[lines.geometry.name, *times]))
+    table = table.iloc[row].reset_index(drop=True)
+    table[name] = lines.index.to_flat_index()[row]
+    points = gpd.GeoDataFrame(table, geometry=spots, crs=lines.crs)
     points.attrs = {"trace": name}
     return points
 

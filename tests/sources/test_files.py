@@ -3,6 +3,7 @@ import contextlib
 import functools
 import gzip
 import json
+import zipfile
 from types import SimpleNamespace
 
 import osmium
@@ -35,6 +36,8 @@ def test_every_format_and_order_gives_one_network(town, tmp_path):
     xml = t.path.read_bytes()
     (tmp_path / "a.osm.gz").write_bytes(gzip.compress(xml))
     (tmp_path / "B.OSM.BZ2").write_bytes(bz2.compress(xml))
+    with zipfile.ZipFile(tmp_path / "d.osm.zip", "w", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr("maps/d.osm", xml)
     (tmp_path / "unsorted.osm").write_bytes(as_xml(t.elements[::-1] * 2))
     with osmium.SimpleWriter(tmp_path / "c.osm.pbf") as writer:
         osmium.apply(t.path, writer)
@@ -67,7 +70,7 @@ def test_ways_that_carry_their_locations_need_no_nodes(tmp_path):
 
 
 def test_large_and_negative_ids_are_exact(tmp_path):
-    ids = [6568913078, 2**34 + 1, -5]
+    ids = [6568913078, 2**63 - 1, -5]
     net = written(tmp_path, {i: (50, 7 + n / 1000) for n, i in enumerate(ids)}, ids[:2], ids[1:])
     found = routing.route(net, (50, 7), (50, 7.002))
     assert (found.nodes["osmid"].tolist(), found.edges["osmid"].tolist()) == (ids, [-1, -2])
@@ -127,6 +130,8 @@ def test_a_file_is_clipped_as_it_loads(helsinki):
         ("text.osm.pbf", b"hello, world", "cannot read"),
         ("cut.osm.pbf", sample_path("helsinki").read_bytes()[:300_000], "cannot read"),
         ("cut.osm.gz", gzip.compress(b'<osm version="0.6">' + bytes(999))[:25], "cannot read"),
+        ("cut.osm.zip", b"PK", "cannot read"),
+        ("ids.json", b'{"elements": [{"type": "relation", "id": [1]}]}', "cannot read"),
         ("blank.osm", b'<osm version="0.6"/>', "no streets"),
         ("bad.graphml", b"<graphml", "cannot read"),
         ("notes.txt", b"hello", "expected .osm.pbf"),

@@ -1,3 +1,5 @@
+import json
+
 import pytest
 
 import routing
@@ -47,3 +49,23 @@ def test_a_map_of_places_has_their_streets_and_tags():
     assert f"{len(cafes)} cafes" in with_streets
     cafes.attrs = {}
     assert len(with_streets) > len(routing.draw(cafes).get_root().render()) + 20_000
+
+
+def test_a_reply_that_has_only_centres(tmp_path):
+    elements = [
+        {"type": "node", "id": 1, "lat": 50, "lon": 7},
+        {"type": "way", "id": 1, "center": {"lat": 51, "lon": 7}, "nodes": [1, 2, 3, 1]},
+        {"type": "relation", "id": 1, "center": {"lat": 52, "lon": 7}},
+    ]
+    reply = {"elements": [element | {"tags": CLINIC} for element in elements]}
+    (tmp_path / "a.json").write_text(json.dumps(reply))
+    tag = '<tag k="amenity" v="clinic"/>'
+    (tmp_path / "a.osm").write_text(
+        f'<osm><node id="1" lat="50" lon="7">{tag}</node>'
+        f'<way id="1"><center lat="51" lon="7"/><nd ref="1"/><nd ref="2"/>{tag}</way>'
+        f'<relation id="1"><center lat="52" lon="7"/>{tag}</relation></osm>'
+    )
+    for name in ("a.json", "a.osm"):
+        found = routing.places(tmp_path / name, tags=CLINIC)
+        assert found.geometry.y.to_dict() == {"node/1": 50, "way/1": 51, "relation/1": 52}
+        assert found.columns.tolist() == ["name", "amenity", "geometry"]

@@ -278,3 +278,19 @@ def test_writing_to_a_geopackage_keeps_its_other_layers(tmp_path):
 def test_text_like_a_formula_comes_back_as_it_was(tmp_path):
     routing.write_table(read(tmp_path, "id,lat,lon\n=A1,60.1,24.9\n"), tmp_path / "out.csv")
     assert routing.read_points(tmp_path / "out.csv").index.tolist() == ["=A1"]
+
+
+@pytest.mark.parametrize("heading", ["Nr", "Lfd. Nr.", "No.", "number", "#", "Stop"])
+def test_a_running_number_is_an_id(tmp_path, heading):
+    table = read(tmp_path, f"{heading};Kunde;lat;lon\n1;Aldi;60;24\n2;Aldi;61;24\n")
+    assert table.index.tolist() == ["1", "2"]
+
+
+@pytest.mark.parametrize("rows", ["nr,lat,lon\n1,60,24\n1,61,24", "number,lat,lon\n40,6,2\n7,6,2"])
+def test_an_amount_or_a_number_that_repeats_is_no_id(tmp_path, rows):
+    assert read(tmp_path, rows).index.tolist() == [0, 1]
+
+
+def test_an_unsound_reply_from_overpass_is_refused(tmp_path):
+    with pytest.raises(routing.BadFile, match="not a sound reply"):
+        read(tmp_path, '{"elements": [{"type": "node", "id": [1], "lat": 1}]}', "reply.json")

@@ -45,9 +45,8 @@ def possible_tags(data: Mapping[str, Any], telling: Collection[str]) -> list[Tag
         is_tag = isinstance(key, str) and key not in NOT_TAGS and not key.startswith("oneway:")
         if is_tag and (values := _values(raw)):
             is_joined = key == "maxspeed" or key not in telling
-            choices[key] = (
-                [(" / " if key in ("name", "ref") else ";").join(values)] if is_joined else values
-            )
+            between = " / " if key in ("name", "ref") else ";"
+            choices[key] = [between.join(values)] if is_joined else values
     return [dict(zip(choices, each, strict=True)) for each in product(*choices.values())]
 
 
@@ -56,7 +55,7 @@ def numeric_columns(data: list[Mapping[str, Any] | None]) -> dict[str, Floats]:
     columns = {}
     for key in dict.fromkeys(key for edge in data if edge for key in edge):
         values = [edge.get(key) if edge else None for edge in data]
-        with suppress(TypeError, ValueError):
+        with suppress(TypeError, ValueError, OverflowError):
             columns[str(key)] = np.array([np.nan if v is None else float(v) for v in values])
     return columns
 

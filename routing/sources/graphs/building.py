@@ -146,20 +146,12 @@ def graph_network(
     numbers = {column: per_street(values) for column, values in numeric_columns(data).items()}
     length = _filled(numbers.get("length"), shapes.metres[:, None], "length")
     time = seconds(length, per_street(rule.forward_speed))
-    guessed = per_street(rule.forward_guessed)
-    if profile.is_motorised:
-        # The speeds that OSMnx adds are a car's, whatever the network is for.
-        if "speed_kph" in numbers:
-            time = np.where(numbers["speed_kph"] > 0, seconds(length, numbers["speed_kph"]), time)
-        time = _filled(numbers.get("travel_time"), time, "travel_time")
+    if profile.is_motorised:  # The speeds that OSMnx adds are a car's, whatever the network is for.
+        time = _osmnx_times(numbers, length, time)
     dislike, local = per_street(rule.dislike), per_street(rule.forward_local)
+    guessed = per_street(rule.forward_guessed)
     if is_own:
-        time, preferred = (
-            np.nan_to_num(numbers[key], nan=np.inf, posinf=np.inf) for key in ("time", "preferred")
-        )
-        time = np.where(numbers.get("closed", 0) > 0, np.inf, time)
-        dislike = np.divide(preferred, time, out=dislike, where=(time > 0) & (time < np.inf))
-        time = _filled(numbers.get("travel_time"), time, "travel_time")
+        time, dislike = _own_times(numbers, dislike)
         local, guessed = numbers["destination_only"] > 0, numbers["speed_guessed"] > 0
     edges, values = edges_of(
         ends,
@@ -182,18 +174,7 @@ def graph_network(
     table = streets_of(ends, headings, osmid, TagTable.of(tags), 2 * kept, rule)
     table = replace(table, merged_street=merged_street.astype(np.int32), merged_osmid=merged_osmid)
     about = About(name, profile, bool(osmid.any()), area=area)
-    point_osmid = np.zeros(len(shapes.lat), np.int64)
-    if junctions.osmid.dtype == np.int64:
-        point_osmid[shapes.first[:-1]], point_osmid[shapes.first[1:] - 1] = junctions.osmid[ends.T]
-    way_tags = TagTable.of([all_tags(data[2 * street]) for street in kept])
-    no_nodes = (TagTable.of([]), np.zeros(0, np.int64))
-    source = Source(
-        way_tags,
-        np.arange(len(kept), dtype=np.int32),
-        point_osmid,
-        *no_nodes,
-        np.ones(len(kept), bool),
-    )
+    source = _source([all_tags(data[2 * street]) for street in kept], shapes, junctions.osmid[ends])
     heights = np.zeros(len(junctions.lat))
     heights[ends] = _node_heights(graph)[end_nodes]
     layout = Layout(junctions, shapes, table, edges, source)
@@ -202,6 +183,31 @@ def graph_network(
         layout = on_hills(layout, values, from_junctions(layout, heights), profile)[0]
         return building.network(layout, values, about)
     return building.network(layout, values, about, (), None if np.isnan(heights).all() else heights)
+
+
+def _osmnx_times(numbers: dict[str, Floats], length: Floats, otherwise: Floats) -> Floats:
+    speed = numbers.get("speed_kph", np.zeros_like(otherwise))
+    time = np.where(speed > 0, seconds(length, speed), otherwise)
+    return _filled(numbers.get("travel_time"), time, "travel_time")
+
+
+def _own_times(numbers: dict[str, Floats], dislike: Floats) -> tuple[Floats, Floats]:
+    """With the dislikes that they show."""
+    time, preferred = (
+        np.nan_to_num(numbers[key], nan=np.inf, posinf=np.inf) for key in ("time", "preferred")
+    )
+    time = np.where(numbers.get("closed", 0) > 0, np.inf, time)
+    dislike = np.divide(preferred, time, out=dislike, where=(time > 0) & (time < np.inf))
+    return _filled(numbers.get("travel_time"), time, "travel_time"), dislike
+
+
+def _source(tags: list[Tags], shapes: Shapes, end_ids: Array) -> Source:
+    """Each street is a way of its own, and only its ends have ids."""
+    point_osmid = np.zeros(len(shapes.lat), np.int64)
+    if end_ids.dtype == np.int64:
+        point_osmid[shapes.first[:-1]], point_osmid[shapes.first[1:] - 1] = end_ids.T
+    way, no_nodes = np.arange(len(tags), dtype=np.int32), (TagTable.of([]), np.zeros(0, np.int64))
+    return Source(TagTable.of(tags), way, point_osmid, *no_nodes, np.ones(len(tags), bool))
 
 
 def _rules(
@@ -213,9 +219,8 @@ def _rules(
     sizes = np.array(list(map(len, parts)), np.int64)
     tags, first = list(chain.from_iterable(parts)), offsets(sizes)[:-1]
     rule = way_rules(profile, TagTable.of(tags), lat.repeat(sizes), lon.repeat(sizes))
-    slowest = np.lexsort((np.asarray(rule.forward_speed), np.arange(len(sizes)).repeat(sizes)))[
-        first
-    ]
+    edge = np.arange(len(sizes)).repeat(sizes)
+    slowest = np.lexsort((np.asarray(rule.forward_speed), edge))[first]
     of_any = WayRule(*(np.maximum.reduceat(column, first) for column in rule))  # type: ignore[arg-type]
     speed = np.asarray(rule.forward_speed)[slowest]
     return [tags[part] for part in slowest], of_any._replace(forward_speed=speed)  # type: ignore[arg-type]

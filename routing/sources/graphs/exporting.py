@@ -31,7 +31,7 @@ _NOT_TAGS = {
 
 
 def to_networkx(net: Network) -> nx.MultiDiGraph:
-    """Its open edges, with their tags, `length`, `travel_time` and your own columns.
+    """A graph for OSMnx of the open edges, with tags, `length`, `travel_time` and your columns.
 
     Nodes are OSM's ids. A graph has no turn restrictions and no delays at junctions.
     """
@@ -53,17 +53,14 @@ def to_networkx(net: Network) -> nx.MultiDiGraph:
         }
     )
     used = np.union1d(layout.tail[edges], layout.head[edges])
-    on_nodes = (
-        dict(zip(layout.source.node_osmid.tolist(), layout.source.node_tags.dicts(), strict=True))
-        if layout.source
-        else {}
-    )
+    source, on_nodes = layout.source, {}
+    if source:
+        on_nodes = dict(zip(source.node_osmid.tolist(), source.node_tags.dicts(), strict=True))
     for junction, row in zip(used.tolist(), nodes.iloc[used].to_dict("records"), strict=True):
         graph.add_node(ids[junction], **_attributes(on_nodes.get(osmid[junction], {}), row))
 
-    table = pd.DataFrame(net.edges.drop(columns=["geometry", "u", "v", "closed", "mode"])).reindex(
-        edges
-    )
+    table = pd.DataFrame(net.edges.drop(columns=["geometry", "u", "v", "closed", "mode"]))
+    table = table.reindex(edges)
     street, time = layout.edges.street[edges], values.time[edges]
     table = table.astype({"destination_only": int, "speed_guessed": int}).assign(
         oneway=~np.append(is_open, False)[layout.street_edges[street]].all(axis=1),
@@ -71,18 +68,12 @@ def to_networkx(net: Network) -> nx.MultiDiGraph:
         speed_kph=3.6 * values.length[edges] / time.clip(1e-9),
         geometry=edge_lines(layout, edges),
     )
-    on_ways = layout.source.way_tags.dicts() if layout.source else [{}]
-    ways = layout.source.way[street] if layout.source else street * 0
-    ends = zip(
-        ids[layout.tail[edges]],
-        ids[layout.head[edges]],
-        ways.tolist(),
-        table.to_dict("records"),
-        strict=True,
-    )
-    graph.add_edges_from(
-        (tail, head, _attributes(on_ways[way], row)) for tail, head, way, row in ends
-    )
+    on_ways = source.way_tags.dicts() if source else [{}]
+    ways = (source.way[street] if source else street * 0).tolist()
+    rows = zip(ways, table.to_dict("records"), strict=True)
+    attributes = (_attributes(on_ways[way], row) for way, row in rows)
+    tails, heads = ids[layout.tail[edges]], ids[layout.head[edges]]
+    graph.add_edges_from(zip(tails, heads, attributes, strict=True))
     return graph
 
 

@@ -45,11 +45,8 @@ def with_gradients(layout: Layout, profile: Profile, edges: Ints, flat_time: Flo
 
     time = flat_time
     if profile.gradient_factors:
-        added = (
-            np.bincount(edge, (heights.slowness(percent) - 1) * run)
-            * 3.6
-            / max(profile.speeds.values())
-        )
+        extra_metres = np.bincount(edge, (heights.slowness(percent) - 1) * run)
+        added = extra_metres * 3.6 / max(profile.speeds.values())
         time = np.maximum(flat_time + added, flat_time / max(*heights.factors[1], 1))
     if profile.steepest:
         is_steep = np.bincount(edge, np.abs(percent) > profile.steepest) > 0

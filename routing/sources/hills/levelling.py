@@ -75,9 +75,8 @@ def _levelled(layout: Layout, ground: Heights) -> Heights:
     level = evened_out(below, is_aloft, ends[is_carried], layout.street_metres[is_carried])
 
     sizes = np.diff(ground.first)
-    lift = Heights.straight(
-        layout.street_metres, *np.where(is_carried[:, None], level[ends], (level - below)[ends]).T
-    ).metres
+    lift_at_ends = np.where(is_carried[:, None], level[ends], (level - below)[ends])
+    lift = Heights.straight(layout.street_metres, *lift_at_ends.T).metres
     rests = ~is_carried.repeat(sizes)
     return Heights(ground.first, np.where(rests, ground.metres + np.nan_to_num(lift), lift))
 
@@ -98,11 +97,8 @@ def evened_out(heights: Floats, is_free: Bools, ends: Ints, metres: Floats) -> F
     system = sparse.diags_array(pull.sum(axis=1) + own + 1e-14) - pull[:, free]
     # The second column is 1 wherever any known height has a say.
     given = np.column_stack([known, is_known])
-    sums, say = (
-        spsolve(system.tocsc(), pull @ (given * ~is_free[:, None]) + own[:, None] * given[free])
-        .reshape(-1, 2)
-        .T
-    )
+    pulled_to = pull @ (given * ~is_free[:, None]) + own[:, None] * given[free]
+    sums, say = spsolve(system.tocsc(), pulled_to).reshape(-1, 2).T
     evened = heights.copy()
     evened[free] = np.where(say > 0.5, sums / say.clip(0.5), np.nan)
     return evened

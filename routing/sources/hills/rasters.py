@@ -18,8 +18,8 @@ from routing.support.files import existing_file
 from routing.support.groups import Groups
 from routing.support.notices import warn
 from routing.support.parallel import run_blocks
-from routing.support.sphere import haversine, wrap
-from routing.tables.layers import zipped
+from routing.support.sphere import METRES_PER_DEGREE, haversine, wrap
+from routing.tables.archives import zipped
 
 try:
     import rasterio
@@ -33,7 +33,6 @@ except ImportError:
     ) from None
 
 _DRIVERS = {".tif": "GTiff", ".tiff": "GTiff", ".hgt": "SRTMHGT"}
-_METRES_PER_DEGREE = 111_195.0
 _METRES_PER_UNIT = {
     "cm": 0.01,
     "dm": 0.1,
@@ -157,7 +156,7 @@ def ground_heights(files: list[Path], lat: Floats, lon: Floats) -> Floats:
     rasters.sort(key=lambda raster: -raster.cell_metres)
     # With a blur that goes as the root of the cell, the same noise leaves the same false gradient.
     root = sqrt(max(rasters[-1].cell_metres, 3))
-    step = 4.5 * root / _METRES_PER_DEGREE
+    step = 4.5 * root / METRES_PER_DEGREE
     across = step / max(cos(radians((box[1] + box[3]) / 2)), 0.05)
     row, column = (box[3] - lat) / step, (lon - box[0]) / across
     block = (row // _BLOCK * (column.max() // _BLOCK + 1) + column // _BLOCK).astype(np.int32)
@@ -174,7 +173,7 @@ def ground_heights(files: list[Path], lat: Floats, lon: Floats) -> Floats:
             placing = Affine(across, 0, west - shift, 0, -step, north)
             for raster in rasters:
                 if raster.touches(*rasterio.transform.array_bounds(*grid.shape, placing)):
-                    raster.paint(grid, placing, step * _METRES_PER_DEGREE)
+                    raster.paint(grid, placing, step * METRES_PER_DEGREE)
         heights[some] = _sampled(grid, cells - corner[:, None] - 0.5, noise=root)
 
     run_blocks(fill, len(used), 1, "Heights", None)

@@ -17,7 +17,7 @@ from routing.support.arrays import Floats
 from routing.support.errors import BadInput
 from routing.support.notices import warn
 from routing.tables import cells
-from routing.tables.columns import column_named
+from routing.tables.columns import column_named, columns_matching
 
 # What a column is called when the user does not say.
 _USUAL_NAMES = {
@@ -53,31 +53,10 @@ _TIGER = {
     "s1830": "bridleway",
     **dict.fromkeys(("s1640", "s1730", "s1740", "s1750", "s1780"), "service"),
 }
-NO_ROADS = [
-    "abandoned",
-    "construction",
-    "disused",
-    "planned",
-    "proposed",
-    "raceway",
-    "via_ferrata",
-    "razed",
-    "rest_area",
-    "services",
-    "bus_guideway",
-    "canal",
-    "ditch",
-    "drain",
-    "river",
-    "stream",
-    "fence",
-    "wall",
-    "rail",
-    "railway",
-    "light_rail",
-    "subway",
-    "tram",
-]
+NO_ROADS = (  # noqa: SIM905
+    "abandoned construction disused planned proposed raceway via_ferrata razed rest_area services "
+    "bus_guideway canal ditch drain river stream fence wall rail railway light_rail subway tram"
+).split()
 _MPH_COUNTRIES = ["AS", "GB", "GG", "GU", "IM", "JE", "MP", "PR", "US", "VI"]
 
 
@@ -121,15 +100,17 @@ def cells_as_tags(layer: Any) -> list[dict[str, str]]:
 
 
 def has_directions(layer: Any) -> bool:
-    return bool(_named(layer, _USUAL_NAMES["direction"]))
+    return bool(columns_matching(layer.columns, _USUAL_NAMES["direction"]))
 
 
 def travel_columns(layer: Any) -> list[Any]:
-    return _named(layer, _USUAL_NAMES["direction"]) + _named(layer, _USUAL_NAMES["speed"])
+    return columns_matching(layer.columns, _USUAL_NAMES["direction"]) + columns_matching(
+        layer.columns, _USUAL_NAMES["speed"]
+    )
 
 
 def is_tiger(layer: Any) -> bool:
-    return bool(_named(layer, "mtfcc"))
+    return bool(columns_matching(layer.columns, "mtfcc"))
 
 
 def end_levels(layer: Any, given: Any, name: str) -> Floats:
@@ -146,23 +127,23 @@ def end_levels(layer: Any, given: Any, name: str) -> Floats:
         if any(level is None for level in levels):
             raise BadInput(f"level must hold numbers, and {given!r} does not")
         return np.column_stack([levels[0], levels[-1]])  # type: ignore[list-item]
-    ends = [_named(layer, _END_LEVEL.format(end, end)) for end in (_START, _END)]
+    ends = [columns_matching(layer.columns, _END_LEVEL.format(end, end)) for end in (_START, _END)]
     if all(ends) and all(_levels(layer[found[0]]) is not None for found in ends):
         return end_levels(layer, [found[0] for found in ends], name)
     level = np.zeros(len(layer))
-    for heading in _named(layer, "layer|level|z_?lev(el)?|niveau"):
+    for heading in columns_matching(layer.columns, "layer|level|z_?lev(el)?|niveau"):
         values = _levels(layer[heading])
         # A level may be a road's rank too, but ranks do not start from 0.
         if values is not None and (values == 0).any() and np.abs(values).max() < 10:
             level = np.where(level == 0, values, level)
-    for heading in _named(layer, "brunnel"):
+    for heading in columns_matching(layer.columns, "brunnel"):
         sides = _text(layer[heading]).map({"bridge": 1, "tunnel": -1}).fillna(0)
         level = np.where(level == 0, sides, level)
     for pattern, sign in (
         ("(is_?)?(bridge|overpass|viaduct|elevated)", 1),
         ("(is_?)?(tunnel|underpass)", -1),
     ):
-        for heading in _named(layer, pattern):
+        for heading in columns_matching(layer.columns, pattern):
             is_set = ~_text(layer[heading]).str.lower().str.removesuffix(".0").isin(_NOT_SET)
             level = np.where((level == 0) & is_set, sign, level)
     return np.column_stack([level, level])
@@ -174,10 +155,6 @@ def _levels(column: pd.Series) -> Floats | None:
     return levels if np.isfinite(levels).all() else None
 
 
-def _named(layer: Any, pattern: str) -> list[Any]:
-    return [c for c in layer.columns if re.fullmatch(pattern, str(c).strip(), re.IGNORECASE)]
-
-
 def _column(layer: Any, role: str, given: Any, name: str) -> Any:
     if given is False:
         return None
@@ -185,7 +162,7 @@ def _column(layer: Any, role: str, given: Any, name: str) -> Any:
         raise BadInput(f"{role} must be the name of a column, not a {type(given).__name__}")
     if given is not None:
         return layer[column_named(layer, given, name)]
-    usual = _named(layer, _USUAL_NAMES[role])
+    usual = columns_matching(layer.columns, _USUAL_NAMES[role])
     if usual and role in ("direction", "speed"):
         if len(usual) > 1:
             raise BadInput(f"{name} has the columns {usual}; say which is the {role}")

@@ -44,13 +44,10 @@ def is_osm_export(layer: Any) -> bool:
     packed = (layer[c].dropna().head(200) for c in layer if str(c).lower() in _PACKED_COLUMNS)
     if any("highway" in _unpacked(cell, "", False) for cells in packed for cell in cells):
         return True
-    if "other_tags" in columns or (
-        has_id and not columns.isdisjoint(("fclass", "type", *CLASS_KEYS))
-    ):
-        return True
-    return "highway" in columns and not columns.isdisjoint(
-        (*_TELLING_KEYS, "tags", "junction", "access")
-    )
+    has_classes = not columns.isdisjoint(("fclass", "type", *CLASS_KEYS))
+    has_osm_keys = not columns.isdisjoint((*_TELLING_KEYS, "tags", "junction", "access"))
+    is_told_by_keys = "highway" in columns and has_osm_keys
+    return "other_tags" in columns or (has_id and has_classes) or is_told_by_keys
 
 
 def _has_typed_ids(layer: Any) -> bool:
@@ -99,9 +96,7 @@ def marked_nodes(layer: Any, tags: list[dict[str, str]], lat: Floats, lon: Float
 def _unpacked(cell: Any, name: str, is_a_road: bool) -> dict[str, str]:
     """From hstore, JSON or a Parquet map."""
     if isinstance(cell, str):
-        is_cut = len(cell.encode()) in range(
-            _LONGEST_IN_A_SHAPEFILE - 3, _LONGEST_IN_A_SHAPEFILE + 1
-        )
+        is_cut = 0 <= _LONGEST_IN_A_SHAPEFILE - len(cell.encode()) <= 3
         if is_cut and is_a_road and not re.search(r'=>"[^"]*"$|}$', cell):
             raise BadInput(
                 f"the tags in {name} are cut off, as a Shapefile cuts long text, so one-way "

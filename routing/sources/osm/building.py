@@ -39,9 +39,7 @@ def osm_network(extract: Extract, building: BuildOptions, name: str) -> Network:
     chain, point = ranges(ways.first[used], np.diff(ways.first)[used])
     chain, node = chain.astype(np.int32), every_node[point]
     del point
-    if not (
-        (chain[1:] == chain[:-1]) & (node[1:] != node[:-1]) & (np.minimum(node[1:], node[:-1]) >= 0)
-    ).any():
+    if not _has_a_segment(chain, node):
         raise building.no_streets(name)
     incomplete = np.bincount(used[chain[node < 0]], minlength=len(ways.osmid)) > 0
     squares = [square for square in squares if is_open[square.way]]
@@ -109,6 +107,11 @@ def osm_network(extract: Extract, building: BuildOptions, name: str) -> Network:
         follows_the_clock=True,
     )
     return building.network(layout, values, about, restrictions)
+
+
+def _has_a_segment(chain: Ints, node: Ints) -> bool:
+    is_a_step = (chain[1:] == chain[:-1]) & (node[1:] != node[:-1])
+    return bool((is_a_step & (node[1:] >= 0) & (node[:-1] >= 0)).any())
 
 
 def _on_streets(extract: Extract, parts: Split) -> Ints:

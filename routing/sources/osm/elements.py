@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from itertools import chain, count, islice
 from pathlib import Path
-from typing import Any
+from typing import IO, Any
 from xml.parsers import expat
 
 import numpy as np
@@ -11,13 +11,12 @@ import numpy as np
 from routing.sources.osm.objects import NODE, WAY, Objects, OsmData
 from routing.streets.tags import TagTable
 from routing.support.arrays import offsets
-from routing.support.files import opened, unpacking
 from routing.tables.json_files import check_complete
 
 Element = dict[str, Any]
 
-# What comes of reading elements of the wrong shape.
-MALFORMED = (KeyError, IndexError, TypeError, ValueError, AttributeError, OverflowError)
+# The key that marks a node as the centre of what has its other tags. Its value is like "way/123".
+CENTRE_OF = "@centre_of"
 
 _UNNAMED_NODES = -(2**60)
 _KINDS = ("node", "way", "relation")
@@ -26,7 +25,7 @@ _NOWHERE = 999.0  # Degrees, for a node that has no location.
 _NO_TAGS: dict[str, str] = {}
 
 
-def xml_elements(path: Path) -> Iterator[Element]:
+def xml_elements(file: IO[bytes], path: Path) -> Iterator[Element]:
     """Not by osmium, which keeps what an editor has deleted and refuses what Overpass adds."""
     found: list[Element] = []
     remark: list[str] = []
@@ -53,7 +52,9 @@ def xml_elements(path: Path) -> Iterator[Element]:
             element["members"].append(shaped)
         elif name == "remark":
             parser.CharacterDataHandler = remark.append
-        elif name not in ("bounds", "center"):
+        elif name == "center":
+            element["center"] = attributes
+        elif name != "bounds":
             element = {}
 
     def root(name: str, _: Element) -> None:
@@ -63,11 +64,10 @@ def xml_elements(path: Path) -> Iterator[Element]:
 
     parser = expat.ParserCreate()
     parser.StartElementHandler = root
-    with unpacking(path), opened(path) as file:
-        while text := file.read(2**20):
-            parser.Parse(text)
-            yield from found[:-1]  # The last may go on.
-            del found[:-1]
+    while text := file.read(2**20):
+        parser.Parse(text)
+        yield from found[:-1]  # The last may go on.
+        del found[:-1]
     parser.Parse(b"", True)
     check_complete("".join(remark).strip(), path)
     yield from found
@@ -114,7 +114,10 @@ def as_data(elements: Iterable[Element], has_inner_shapes: bool = True) -> OsmDa
 
 
 def _with_inner_shapes(elements: Iterable[Element]) -> Iterator[Element]:
-    """`out geom` gives a way's nodes, and a relation's ways, inside it and often without ids."""
+    """`out geom` gives a way's nodes, and a relation's ways, inside it and often without ids.
+
+    `out center` gives only their centres.
+    """
     node_at: dict[tuple[float, float], int] = {}
     named, unnamed, new_id = [], [], count(_UNNAMED_NODES)
     for element in elements:
@@ -123,6 +126,9 @@ def _with_inner_shapes(elements: Iterable[Element]) -> Iterator[Element]:
                 named.append((element["lat"], element["lon"], element["id"]))
             yield element
             continue
+        if centre := element.get("center"):
+            tags = element.get("tags", _NO_TAGS) | {CENTRE_OF: f"{element['type']}/{element['id']}"}
+            yield {**centre, "type": "node", "id": next(new_id), "tags": tags}
         shape = element.get("geometry") or []
         if element["type"] == "way" and not element.get("nodes") and any(shape):
             unnamed.append(element)
@@ -152,8 +158,9 @@ def _spot(point: Element) -> tuple[float, float]:
 
 
 def _objects(kind: int, elements: list[Element]) -> Objects:
-    def column(key: str, default: Any, kind: Any) -> Any:
-        return np.array([element.get(key, default) for element in elements], kind)
+    def column(key: str, default: Any, dtype: Any) -> Any:
+        # Unlike np.array, this refuses a list where a number belongs.
+        return np.fromiter([element.get(key, default) for element in elements], dtype)
 
     members = [member for element in elements for member in element.get("members") or []]
     # Roles are among the texts of tags, so they follow as more rows.
@@ -175,7 +182,7 @@ def _objects(kind: int, elements: list[Element]) -> Objects:
     ]
     return objects._replace(
         first=offsets(np.array(list(map(len, lists)))),
-        refs=np.array(list(chain.from_iterable(lists)), np.int64),
+        refs=np.fromiter(chain.from_iterable(lists), np.int64),
         ref_kinds=np.array(["nwr".index(member["type"][0]) for member in members], np.int64),
         roles=tags.value[len(tags.value) - len(members) :],
     )

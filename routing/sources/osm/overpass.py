@@ -15,7 +15,7 @@ from routing.profiles.way_classes import OTHER_WAYS
 from routing.sources import area as areas
 from routing.sources.assembly import BuildOptions
 from routing.sources.osm import scenery
-from routing.sources.osm.elements import MALFORMED, as_data
+from routing.sources.osm.elements import as_data
 from routing.sources.osm.extract import Extract
 from routing.sources.osm.objects import NONE, OsmData
 from routing.sources.osm.osmnx_session import Session, osmnx_session
@@ -24,6 +24,7 @@ from routing.streets.scenery import Scenery
 from routing.streets.signs import CARRIERS
 from routing.support.errors import BadInput, DownloadError
 from routing.support.notices import warn
+from routing.tables.json_files import MALFORMED
 
 MAX_SQUARE_KM = 25_000
 _OUTLINE_DEGREES = 0.002  # A query's outline is this coarse, and larger by as much.

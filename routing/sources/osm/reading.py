@@ -16,7 +16,7 @@ from routing.sources.splitting import Nodes
 from routing.streets.tags import TagTable
 from routing.support.arrays import Bools, Ints, offsets, positions_in, run_starts
 
-Marks: TypeAlias = Mapping[str, Collection[str] | None]  # As `TagTable.marked` takes them.
+WantedTags: TypeAlias = Mapping[str, Collection[str] | None]  # As for `TagTable.marked`.
 
 _BLOCKS_IN_A_SAMPLE = 400
 _PER_POINT, _PER_OPEN_POINT = 70, 140  # Bytes for each node of a way, and more if it is open.
@@ -55,7 +55,7 @@ def sorted_ids(ids: Any) -> Ints:
     return np.asarray(ids[run_starts(ids)])
 
 
-def read_relations(data: OsmData, marks: Marks) -> dict[int, Relation]:
+def read_relations(data: OsmData, marks: WantedTags) -> dict[int, Relation]:
     found = data.each(
         RELATION, lambda some: some.take(np.flatnonzero(some.tags.marked(marks))).relations()
     )
@@ -63,7 +63,12 @@ def read_relations(data: OsmData, marks: Marks) -> dict[int, Relation]:
 
 
 def read_nodes(
-    data: OsmData, marks: Marks, *, area: Any = None, wanted: Ints = NONE, any_marked: bool = False
+    data: OsmData,
+    marks: WantedTags,
+    *,
+    area: Any = None,
+    wanted: Ints = NONE,
+    any_marked: bool = False,
 ) -> tuple[Nodes, MarkedNodes]:
     """Those in the area or else with the sorted ids `wanted`, and which of them have a mark."""
     west, south, east, north = (-180, -90, 180, 90) if area is None else area.bounds
@@ -98,7 +103,7 @@ def read_nodes(
     return nodes, MarkedNodes(np.concatenate(ids), table)
 
 
-def read_ways(data: OsmData, marks: Marks, also: Sequence[int], touching: Ints | None) -> Ways:
+def read_ways(data: OsmData, marks: WantedTags, also: Sequence[int], touching: Ints | None) -> Ways:
     """Those with a mark or an id in `also`. `touching` has sorted nodes, of which they need one."""
     wanted = sorted_ids(also)
 
@@ -122,5 +127,6 @@ def read_ways(data: OsmData, marks: Marks, also: Sequence[int], touching: Ints |
 
 def _among(ordered: Ints, ids: Ints) -> Bools:
     """Only the stretch that the ids span is searched, which mostly fits the processor's cache."""
-    start, end = np.searchsorted(ordered, (ids.min(initial=2**62), ids.max(initial=-(2**62)) + 1))
+    start = np.searchsorted(ordered, ids.min(initial=2**62))
+    end = np.searchsorted(ordered, ids.max(initial=-(2**62)), side="right")
     return np.asarray(positions_in(ordered[start:end], ids) >= 0)

@@ -38,12 +38,10 @@ def restricted_runs(
         is_timed = rule.conditional.follows_the_clock
         for value in rule.values:
             outcome, found = reader.read(relation, value)
-            timing = (
-                (json.dumps([value, rule.tags]), value == rule.value(clock))
-                if is_timed
-                else ("", True)
-            )
-            runs.update(Restriction(run, value.startswith("only"), *timing) for run in found)
+            timing = json.dumps([value, rule.tags]) if is_timed else ""
+            in_force = not is_timed or value == rule.value(clock)
+            is_only = value.startswith("only")
+            runs.update(Restriction(run, is_only, timing, in_force) for run in found)
         counts[outcome] += 1
         counts["unreadable_conditions"] += rule.conditional.unreadable
     return sorted(runs), dict(counts)
@@ -59,7 +57,7 @@ class _Reader:
         self._ways_in_order = self.way[self._by_way]
 
     def edges_of(self, way: int) -> Ints:
-        start, end = np.searchsorted(self._ways_in_order, (way, way + 1))
+        start, end = (self._ways_in_order.searchsorted(way, side) for side in ("left", "right"))
         return self._by_way[start:end]
 
     def read(self, relation: Relation, value: str) -> tuple[str, list[EdgeRun]]:

@@ -88,15 +88,11 @@ def ways_across(rings: Sequence[Ints], nodes: Nodes, is_entrance: Bools) -> Ints
         grazes = (ahead[here] * heading).imag * (behind[here] * heading).imag >= 0
         chords = chords[(is_entrance[node[here]] | grazes) & (node[here] != node[there])]
     shapely.prepare(area)
-    chords = (
-        chords[shapely.covers(area, shapely.linestrings(_xy(corner[chords])))]
-        if len(chords)
-        else chords
-    )
+    if len(chords):
+        chords = chords[shapely.covers(area, shapely.linestrings(_xy(corner[chords])))]
     chords = chords[np.argsort(np.abs(np.diff(corner[chords])).ravel(), kind="stable")]
-    return np.asarray(
-        node[chords[_needed(corner, after, chords, np.flatnonzero(is_entrance[node]))]]
-    )
+    is_needed = _needed(corner, after, chords, np.flatnonzero(is_entrance[node]))
+    return np.asarray(node[chords[is_needed]])
 
 
 def _xy(spots: Array) -> Floats:
