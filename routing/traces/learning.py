@@ -41,8 +41,11 @@ def learn_speeds(
     threads: int | None = None,
     client: Any = None,
 ) -> pd.DataFrame:
-    """A speed for every edge and hour, as `scenario(speeds=, at=)` takes it. Traces are as for
-    `matches`, and need times.
+    """A table of speeds for every edge and hour, as `scenario(speeds=, at=)` takes it.
+
+    The traces, which need times, and the options are as for `matches`. The columns are `edge`,
+    `osmid`, `hour`, `speed` in km/h, `congestion` (the time over that on empty roads), `traces`
+    (how many were there then), and `weekday` if there are traces of both working days and weekends.
 
     `attrs["error"]` is the median error of the time of the traces that `seed` chose to hold back,
     and `attrs["error_without"]` that of the network's own times. The table is learned from all.
@@ -60,7 +63,7 @@ def speeds_of(matched: Matched, seed: int) -> pd.DataFrame:
     if len(passages.seen) == 0:
         raise BadInput("no trace both moves along the streets and has times that fit")
     errors = _errors(net, passages, seed)
-    slots = np.arange(1 if times.kind == "elapsed" else 24)
+    slots = np.arange(24 if times.has_dates or times.kind == "of day" else 1)
     has_weekends = 0 < np.count_nonzero(passages.slot >= 24) < len(passages.slot)
     passages = passages if has_weekends else passages._replace(slot=passages.slot % 24)
     slowness, tables = Slowness(net, passages), []
@@ -80,7 +83,7 @@ def speeds_of(matched: Matched, seed: int) -> pd.DataFrame:
 
 
 def _slots(times: Times, seconds: Floats, zone: ZoneInfo) -> Ints:
-    if times.kind in ("elapsed", "of day"):
+    if not times.has_dates:
         return np.asarray(seconds // 3600 % 24 * (times.kind == "of day"), np.int64)
     dates = times.as_given(seconds)
     dates = dates.tz_convert(zone) if times.kind == "absolute" else dates
@@ -94,9 +97,8 @@ def _passages(matched: Matched, times: Times) -> Passages:
     start, delays = np.cumsum(length) - length, graph.delays(travelled.course) * ~travelled.opens
     # A wait that is seen on one side of a gate must be in one passage with the gate.
     gates = start[delays > _LONG_DELAY]
-    is_clear = np.searchsorted(gates, start - _QUEUE_METRES) == np.searchsorted(
-        gates, start + _QUEUE_METRES
-    )
+    behind, ahead = (np.searchsorted(gates, start + side * _QUEUE_METRES) for side in (-1, 1))
+    is_clear = behind == ahead
     opens = travelled.opens | (run_starts(start // _PASSAGE_METRES) & is_clear)
     passage, is_legal = np.cumsum(opens) - 1, graph.is_legal[travelled.course]
     whole = np.where(is_legal, net.column("time")[matched.edge], 0)
@@ -141,9 +143,8 @@ def _errors(net: Network, passages: Passages, seed: int) -> dict[str, Any]:
 
     def error(factors: Floats | float) -> float:
         time = np.bincount(held.passage, held.empty_time * factors) + held.delay
-        return float(
-            np.median(np.abs(np.bincount(trace, time) / np.bincount(trace, held.seen) - 1))
-        )
+        ratio = np.bincount(trace, time) / np.bincount(trace, held.seen)
+        return float(np.median(np.abs(ratio - 1)))
 
     learned = error(slowness(held.edge, held.slot[held.passage]))
     return {"error": learned, "error_without": error(1.0), "held_back": int(trace.max()) + 1}
@@ -169,15 +170,13 @@ def _table(net: Network, passages: Passages, slowness: Slowness, slots: Ints) ->
     row = np.searchsorted(edge * 24 + start, passages.edge[seen] * 24 + slot[seen], "right") - 1
     visits = np.unique(passages.trace[passages.passage[seen]] * len(edge) + row) % len(edge)
     spans = [f"{a:02}:00-{b:02}:00" for a in range(24) for b in range(25)]
+    hour = pd.Categorical.from_codes(25 * start + start + hours, spans)
+    speed = 3.6 * length[edge] / time[edge] / congestion
     columns = {
         "edge": edge,
         "osmid": net.layout.streets.osmid[net.layout.edges.street[edge]],
-        "hour": pd.Categorical.from_codes(
-            25 * start + start + hours, spans
-        ).remove_unused_categories(),
-        "speed": np.round(3.6 * length[edge] / time[edge] / congestion, 2).clip(
-            0.1, 3.6 * _FASTEST
-        ),
+        "hour": hour.remove_unused_categories(),
+        "speed": speed.round(2).clip(0.1, 3.6 * _FASTEST),
         "congestion": congestion.round(2),
         "traces": np.bincount(visits, minlength=len(edge)),
     }

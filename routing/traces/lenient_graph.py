@@ -12,6 +12,7 @@ import numpy as np
 from routing.search.frontier import RING_SLOTS
 from routing.streets.costing import Costing
 from routing.support.arrays import Bools, Floats, Ints, offsets
+from routing.support.compiled import kernel
 
 # What breaking a rule costs. The further apart the fixes, the less they prove, and the longer the
 # legal detours that it must not undercut.
@@ -20,6 +21,7 @@ TURNING_ROUND = 0.5  # Of a breach.
 _WRONG_WAY_RATE = 1.8
 _SHARE_OF_TIME = 0.6  # The rest of a cost is length.
 _CHEAPEST, _DEAREST = 0.3, 2.0  # Per metre.
+_LONGEST_DELAY = 20.0  # Seconds. A longer one counts as no more.
 
 
 class LenientGraph(NamedTuple):
@@ -64,28 +66,73 @@ def _built(costing: Costing) -> LenientGraph:
     rate = np.where(is_legal, 1 + _SHARE_OF_TIME * (slowness - 1), _WRONG_WAY_RATE)
 
     ends = np.column_stack([layout.streets.end, layout.streets.start]).ravel()
-    tail, head = layout.streets_at.join(ends)
-    first, turns_round = offsets(layout.degree[ends]), head == tail ^ 1
-    delay = np.zeros(len(tail))
-    is_a_move = is_legal[head] & (~turns_round | (layout.degree[ends[tail]] == 1))
+    first, leaving = offsets(layout.degree[ends]).astype(np.uint32), layout.streets_at
+    tail, head = _arcs(first, ends, leaving.first, leaving.members)
+    delay, is_a_move = np.zeros(len(tail)), np.zeros(len(tail), bool)
     if moves.remembers_direction:
-        course = 2 * layout.edges.street.astype(np.int64) + layout.edges.reversed
-        place = np.empty(len(metres), np.int64)  # Among the courses that leave its junction.
-        place[layout.streets_at.members] = np.arange(len(metres))
-        onto = course[moves.edge]
-        arc = (
-            first[course[moves.spot[moves.tail]]]
-            + place[onto]
-            - layout.streets_at.first[ends[onto ^ 1]]
-        )
-        is_a_move = ~is_legal[tail] & is_legal[head] & ~turns_round
-        is_a_move[arc], delay[arc] = is_legal[onto], moves.delay
-    goes_on_wrongly = ~is_legal[tail] & ~is_legal[head] & ~turns_round
-    breach = np.where(turns_round & is_legal[head], TURNING_ROUND, 1) * ~(
-        is_a_move | goes_on_wrongly
-    )
-    turning = _SHARE_OF_TIME * speed * delay.clip(0, 20)
-    weights = (metres * rate)[tail] + turning + BREACH_METRES[:, None] * breach
-    arcs = first.astype(np.uint32), head.astype(np.uint32), weights, RING_SLOTS / 8000
+        course = 2 * layout.edges.street + layout.edges.reversed
+        turns = course[moves.spot][moves.tail], course[moves.edge]
+        _mark_moves(first, head, *turns, moves.delay, is_a_move, delay)
+    weights = np.empty((len(BREACH_METRES), len(tail)))
+    has_rules = moves.remembers_direction
+    _weigh(first, head, is_legal, has_rules, is_a_move, delay, metres * rate, speed, weights)
     island = costing.topology.island[layout.streets.start]
-    return LenientGraph(*arcs, tail.astype(np.int32), delay, metres, rate, is_legal, island)
+    arcs = first, head, weights, RING_SLOTS / 8000
+    return LenientGraph(*arcs, tail, delay, metres, rate, is_legal, island)
+
+
+@kernel
+def _arcs(first: Ints, ends: Ints, first_leaving: Ints, leaving: Ints) -> tuple[Ints, Ints]:
+    """Tails and heads: from each course onto all that leave the junction at its end."""
+    tail, head = np.empty(first[-1], np.int32), np.empty(first[-1], np.uint32)
+    for course, junction in enumerate(ends):
+        for turn in range(first[course + 1] - first[course]):
+            tail[first[course] + turn] = course
+            head[first[course] + turn] = leaving[first_leaving[junction] + turn]
+    return tail, head
+
+
+@kernel
+def _mark_moves(
+    first: Ints,
+    head: Ints,
+    courses: Ints,
+    onto: Ints,
+    seconds: Floats,
+    is_a_move: Bools,
+    delay: Floats,
+) -> None:
+    """A move from a state that nothing leads to has no true course, and so finds no arc."""
+    for move, course in enumerate(courses):
+        for arc in range(first[course], first[course + 1]):
+            if head[arc] == onto[move]:
+                is_a_move[arc], delay[arc] = True, seconds[move]
+
+
+@kernel
+def _weigh(
+    first: Ints,
+    head: Ints,
+    is_legal: Bools,
+    has_rules: bool,
+    is_a_move: Bools,
+    delay: Floats,
+    cost: Floats,
+    speed: float,
+    weights: Floats,
+) -> None:
+    """Under turn rules, `is_a_move` has the arcs that they allow. `cost` is per course."""
+    for course in range(len(cost)):
+        is_a_dead_end = first[course + 1] - first[course] == 1
+        for arc in range(first[course], first[course + 1]):
+            onto, turns_round = head[arc], head[arc] == course ^ 1
+            if not is_legal[course] and not turns_round:  # Its breach is paid for already.
+                is_free = True
+            elif has_rules:
+                is_free = is_legal[onto] and is_a_move[arc]
+            else:
+                is_free = is_legal[onto] and (is_a_dead_end or not turns_round)
+            breach = 0 if is_free else TURNING_ROUND if turns_round and is_legal[onto] else 1
+            turning = _SHARE_OF_TIME * speed * min(max(delay[arc], 0), _LONGEST_DELAY)
+            for price in range(len(BREACH_METRES)):
+                weights[price, arc] = cost[course] + turning + BREACH_METRES[price] * breach

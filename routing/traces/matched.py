@@ -32,6 +32,8 @@ class Parts(NamedTuple):
 
 
 class Matched:
+    """`stretch` and `metres` say where each of the caller's rows lies on what was `travelled`."""
+
     def __init__(
         self,
         net: Network,
@@ -42,23 +44,16 @@ class Matched:
         client: Any,
     ) -> None:
         self.network, self.traces, costing = net, traces, net.costing("time")
-        self.rows, self.fixes, self.problems = in_order(
-            traces, net.topology.lookups.segments.centre_lon
-        )
-        first = self.fixes.first
-        cuts = [
-            *np.flatnonzero(run_starts(first[:-1] // _FIXES_PER_BLOCK)).tolist(),
-            len(first) - 1,
-        ]
+        centre_lon = net.topology.lookups.segments.centre_lon
+        self.rows, self.fixes, self.problems = in_order(traces, centre_lon)
+        opens_a_block = run_starts(self.fixes.first[:-1] // _FIXES_PER_BLOCK)
+        cuts = [*np.flatnonzero(opens_a_block).tolist(), len(opens_a_block)]
         lenient_graph(costing)  # Before the threads all want it.
         job = partial(_follow_block, costing, self.fixes, cuts, noise, max_gap)
         blocks = run_job(job, range(len(cuts) - 1), "Matching", client, threads)
         found = _joined([(cuts[block], followed) for block, followed in blocks])
-        self.travelled, self.noise, self._excursions = (
-            found.travelled,
-            found.noise,
-            found.excursions,
-        )
+        self.travelled, self.noise = found.travelled, found.noise
+        self._excursions = found.excursions
         self.stretch, self.metres = np.full(len(traces.lat), -1), np.full(len(traces.lat), np.nan)
         self.stretch[self.rows], self.metres[self.rows] = found.stretch, found.metres
 
@@ -182,10 +177,8 @@ def _joined(blocks: list[tuple[int, Followed]]) -> Followed:
     done, renumbered = 0, []
     for first_trace, (travelled, stretch, metres, noise, excursions) in blocks:
         travelled = travelled._replace(trace=travelled.trace + first_trace)
-        stretch, excursions = (
-            np.where(stretch < 0, -1, stretch + done),
-            excursions + np.array([done, 0, 0, 0]),
-        )
+        stretch = np.where(stretch < 0, -1, stretch + done)
+        excursions = excursions + np.array([done, 0, 0, 0])
         renumbered.append((*travelled, stretch, metres, noise, excursions))
         done += len(travelled.trace)
     columns = list(map(np.concatenate, zip(*renumbered, strict=True)))

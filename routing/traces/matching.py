@@ -21,7 +21,12 @@ if TYPE_CHECKING:  # Pages need only `Match`, and not what it takes to make one.
 
 
 class Match:
-    """One trace on the streets. `time` is seconds; `length`, `off_streets` and `noise` metres."""
+    """One trace on the streets, as `match` gives it. `draw` shows it.
+
+    `length` is its metres, of which `off_streets` are where the network has no street. `time` is
+    its seconds less any gaps, or NaN if the fixes have no times. `noise` is the fixes' standard
+    error in metres, as given or estimated.
+    """
 
     def __init__(self, matched: Matched) -> None:
         self.matched, self.network, parts = matched, matched.network, matched.parts
@@ -57,13 +62,19 @@ def matched_traces(
     client: Any = None,
 ) -> Matched:
     """Refuses traces of which none is on the network."""
+    from routing.sources.moments import city_zone
     from routing.traces.matched import Matched
+    from routing.traces.summer_time import on_the_citys_clock
 
+    checked_network(net)
     noise = np.nan if noise is None else checks.number(noise, "noise", "metres", 0.5, 200)
     if traces.times is None:
         checks.unused("is seconds, and the fixes have no times", max_gap=max_gap)
     max_gap = np.nan if max_gap is None else checks.number(max_gap, "max_gap", "seconds")
-    matched = Matched(checked_network(net), traces, noise, max_gap, threads, client)
+    if traces.times and traces.times.kind == "local":
+        times = on_the_citys_clock(traces.times, traces.trace, city_zone(net))
+        traces = traces._replace(times=times)
+    matched = Matched(net, traces, noise, max_gap, threads, client)
     if len(matched.rows) == 0:
         which = "the" if len(traces.labels) == 1 else "the first"
         raise BadInput(f"{which} trace cannot be matched: {matched.problems[0]}")
@@ -86,7 +97,9 @@ def match(
     """The likeliest way along the streets for a GPX file, a table of fixes, a line or a list.
 
     `noise` is the fixes' standard error in metres; by default it is estimated. After `max_gap`
-    seconds without a fix the line is split. `time` names a column, and `time_format` its form.
+    seconds without a fix the line is split; by default four intervals, and at least 90. `time`
+    names the column of times. `time_format`, such as "%d/%m/%Y %H:%M:%S", is needed only where
+    they have two readings. Times that name no zone are on the city's clock.
     """
     from routing.tables.traces import read_traces
 
@@ -106,10 +119,12 @@ def matches(
     threads: int | None = None,
     client: Any = None,
 ) -> GeoDataFrame:
-    """`match` for many traces, which the column `by` tells apart, or for a table of lines.
+    """`match` for many traces: a table of fixes or of lines, or a folder or list of files.
 
-    It has a row for each of the "traces", "fixes" or "edges". A trace that cannot be matched keeps
-    its row, with the `problem`.
+    `by` is the column or columns that tell traces apart; by default one such as `trip`. The result
+    has a row for each of the "traces", "fixes" or "edges", as `rows` says. A trace that cannot be
+    matched keeps its row, with the `problem`. The work is shared among `threads` (by default all
+    cores) or a Dask `client`. The other options are those of `match`.
     """
     from routing.tables.traces import read_traces
 

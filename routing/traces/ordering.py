@@ -2,12 +2,12 @@
 
 import numpy as np
 
-from routing.support.arrays import Array, Floats, Ints, offsets, run_starts
+from routing.support.arrays import Array, Bools, Floats, Ints, offsets, run_starts
 from routing.support.sphere import haversine
+from routing.tables.times import Times
 from routing.tables.traces import Traces
 from routing.traces.following import Fixes
 
-_DAY = 86_400
 _FASTEST, _SLOWEST = 100.0, 0.03  # Metres a second.
 _LEAP_METRES, _MOST_LEAPS = 200.0, 0.25
 
@@ -18,50 +18,55 @@ def in_order(traces: Traces, centre_lon: float) -> tuple[Ints, Fixes, Array]:
     rows = rows[np.argsort(traces.trace[rows], kind="stable")]
     trace, seconds = traces.trace[rows], np.full(len(rows), np.nan)
     if traces.times is not None:
-        seconds = _filled(trace, traces.times.seconds[rows])
-        if traces.times.kind == "of day":
-            past_midnight = np.cumsum(np.diff(seconds, prepend=0) < -_DAY / 2)
-            seconds += _DAY * (past_midnight - past_midnight[np.searchsorted(trace, trace)])
-        if ((np.diff(seconds) < 0) & (np.diff(trace) == 0)).any():
-            order = np.lexsort((seconds, trace))
-            rows, seconds = rows[order], seconds[order]
-        seconds = _filled(trace, np.where(run_starts(seconds) | run_starts(trace), seconds, np.nan))
-    lat, lon = (
-        traces.lat[rows],
-        traces.lon[rows] - 360 * np.rint((traces.lon[rows] - centre_lon) / 360),
-    )
-    count, is_step = len(traces.labels), np.diff(trace) == 0
-    metres, time = (
-        haversine(lat[:-1], lon[:-1], lat[1:], lon[1:])[is_step],
-        np.diff(seconds)[is_step],
-    )
-    steps, leaps, length, duration = (
-        np.bincount(trace[1:][is_step], values, count)
-        for values in (
-            metres >= 0,
-            metres > np.maximum(_LEAP_METRES, _FASTEST * time),
-            metres,
-            time,
-        )
-    )
-    is_elapsed = traces.times is not None and traces.times.kind == "elapsed"
-    faults = {
-        "it has no coordinates": np.bincount(trace, minlength=count) == 0,
-        "its times are no seconds: it would be too slow": is_elapsed
-        & (length > _LEAP_METRES)
-        & (length < _SLOWEST * duration),
-        "its times are no seconds: it would be too fast": (duration > 0)
-        & (length > 10 * _FASTEST * duration)
-        & (leaps == 0),
-        "its fixes leap to and fro, as if several traces were mixed": leaps
-        > np.maximum(_MOST_LEAPS * steps, 4),
-    }
-    problems = np.select(list(faults.values()), list(faults), "no street is near its fixes").astype(
-        object
-    )
+        rows, seconds = _by_time(rows, trace, traces.times)
+    lat, lon = traces.lat[rows], traces.lon[rows]
+    lon = lon - 360 * np.rint((lon - centre_lon) / 360)
+    faults = _faults(traces, trace, lat, lon, seconds)
+    problems = np.select(list(faults.values()), list(faults), "no street is near its fixes")
     kept = ~np.any(list(faults.values()), axis=0)[trace]
-    first = offsets(np.bincount(trace[kept], minlength=count))
-    return rows[kept], Fixes(first, lat[kept], lon[kept], seconds[kept]), problems
+    first = offsets(np.bincount(trace[kept], minlength=len(traces.labels)))
+    return rows[kept], Fixes(first, lat[kept], lon[kept], seconds[kept]), problems.astype(object)
+
+
+def _by_time(rows: Ints, trace: Ints, times: Times) -> tuple[Ints, Floats]:
+    """The rows of each trace in the order of their times, and those seconds."""
+    seconds = times.seconds[rows]
+    if times.period:
+        known = np.flatnonzero(~np.isnan(seconds))
+        laps = np.cumsum(np.diff(seconds[known], prepend=0) < -times.period / 2)
+        own_first = np.searchsorted(trace[known], trace[known])
+        seconds[known] += times.period * (laps - laps[own_first])
+    seconds = _filled(trace, seconds)
+    if ((np.diff(seconds) < 0) & (np.diff(trace) == 0)).any():
+        order = np.lexsort((seconds, trace))
+        rows, seconds = rows[order], seconds[order]
+    is_new = run_starts(seconds) | run_starts(trace)
+    return rows, _filled(trace, np.where(is_new, seconds, np.nan))
+
+
+def _faults(
+    traces: Traces, trace: Ints, lat: Floats, lon: Floats, seconds: Floats
+) -> dict[str, Bools]:
+    """Which traces have each."""
+    count, is_step = len(traces.labels), np.diff(trace) == 0
+    metres = haversine(lat[:-1], lon[:-1], lat[1:], lon[1:])[is_step]
+    time = np.diff(seconds)[is_step]
+
+    def total(per_step: Array) -> Floats:
+        return np.bincount(trace[1:][is_step], per_step, count)
+
+    length, duration, steps = total(metres), total(time), total(metres >= 0)
+    leaps = total(metres > np.maximum(_LEAP_METRES, _FASTEST * time))
+    is_elapsed = traces.times is not None and traces.times.kind == "elapsed"
+    is_slow = is_elapsed & (length > _LEAP_METRES) & (length < _SLOWEST * duration)
+    is_fast = (duration > 0) & (length > 10 * _FASTEST * duration) & (leaps == 0)
+    is_mixed = leaps > np.maximum(_MOST_LEAPS * steps, 4)
+    return {
+        "it has no coordinates": np.bincount(trace, minlength=count) == 0,
+        "its times are no seconds: it would be too slow": is_slow,
+        "its times are no seconds: it would be too fast": is_fast,
+        "its fixes leap to and fro, as if several traces were mixed": is_mixed,
+    }
 
 
 def _filled(trace: Ints, seconds: Floats) -> Floats:

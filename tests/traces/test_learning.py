@@ -81,3 +81,18 @@ def test_a_long_stop_is_no_congestion(drawn):
     traces = pd.concat(with_a_stop(trace) for _, trace in fleet(drawn).groupby("trip"))
     speeds = routing.learn_speeds(drawn.load(), traces[traces["time"].dt.hour < 7], by="trip")
     assert seconds(drawn, speeds, "2027-03-01 03:30") == pytest.approx(365, rel=0.1)
+
+
+def test_a_quick_street_at_a_quick_hour_outruns_no_trace(drawn):
+    """AB is quick by day, and the others by night, when nobody takes AB."""
+    tables = []
+    for trip in range(60):
+        is_night = trip % 2
+        metres, times = ([1000, 3000], [0, 120]) if is_night else ([0, 1000, 3000], [0, 60, 540])
+        seconds = np.arange(0, times[-1] + 1, 5)
+        places = [drawn.point(east, 0) for east in np.interp(seconds, times, metres)]
+        start = pd.Timestamp("2027-01-04 03:00" if is_night else "2027-01-04 14:00")
+        table = pd.DataFrame(places, columns=["lat", "lon"])
+        tables.append(table.assign(trip=trip, time=start + pd.to_timedelta(seconds, "s")))
+    speeds = routing.learn_speeds(drawn.load(), pd.concat(tables))
+    assert speeds["speed"].max() == pytest.approx(60, rel=0.1)

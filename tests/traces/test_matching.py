@@ -6,35 +6,7 @@ from geopandas import GeoDataFrame
 
 import routing
 from tests.drawn import restriction
-
-GRID = """
-A     B     C     D
-
-E     F     G     H
-
-I     J     K     L
-"""
-STREETS = "ABCD EFGH IJKL AEI BFJ CGK DHL"
-START = pd.Timestamp("2027-01-04 08:00")
-
-
-@pytest.fixture
-def grid(town):
-    return town(GRID, STREETS)
-
-
-def driven(drawn, stops, every=1.0, noise=0.0, seed=0):
-    """At 10 m/s through nodes, or the middles of pairs of them, with spaces between."""
-    lat, lon = np.transpose([drawn[stop] for stop in stops.split()])
-    narrowing = np.cos(np.radians(lat[0]))
-    along = np.append(0, np.cumsum(np.hypot(np.diff(lat), np.diff(lon) * narrowing))) * 111_195
-    metres = np.append(np.arange(0, along[-1] - 1, 10 * every), along[-1])
-    north, east = np.random.default_rng(seed).normal(0, noise / 111_195, (2, len(metres)))
-    places = {
-        "lat": np.interp(metres, along, lat) + north,
-        "lon": np.interp(metres, along, lon) + east / narrowing,
-    }
-    return pd.DataFrame(places).assign(time=START + pd.to_timedelta(metres / 10, "s").round("ms"))
+from tests.traces.journeys import GRID, START, STREETS, driven
 
 
 @pytest.mark.parametrize("mode", ["drive", "bike", "walk", "truck"])
@@ -138,39 +110,6 @@ def test_on_a_cluster(grid):
         )
 
 
-@pytest.mark.parametrize(
-    "written",
-    [
-        lambda t: t.dt.strftime("%Y-%m-%dT%H:%M:%S+01:00"),
-        lambda t: t.dt.strftime("%d.%m.%Y %H:%M:%S"),
-        lambda t: (t + pd.Timedelta(days=20)).dt.strftime("%m/%d/%Y %I:%M:%S %p"),
-        lambda t: (t - pd.Timedelta("8h0m20s")).dt.strftime("%H:%M:%S"),
-        lambda t: t.dt.strftime("%Y%m%d%H%M%S"),
-        lambda t: t.astype("datetime64[ms]").astype(int),
-        lambda t: (t - pd.Timestamp("1899-12-30")) / pd.Timedelta(days=1),
-        lambda t: (t - START).dt.total_seconds(),
-    ],
-)
-def test_times_as_people_write_them(grid, tmp_path, written):
-    trace = driven(grid, "AB B F FG", 5)
-    trace.assign(time=written(trace["time"].dt.round("s"))).to_csv(
-        tmp_path / "trace.csv", sep=";", index=False
-    )
-    assert routing.match(grid.load(), tmp_path / "trace.csv").edges["time"].round().tolist() == [
-        15,
-        10,
-        15,
-    ]
-
-
-def test_a_date_with_two_readings_is_refused(grid):
-    trace, form = driven(grid, "A B", 5), "%d/%m/%Y %H:%M:%S"
-    trace["time"] = trace["time"].dt.strftime(form)
-    with pytest.raises(routing.BadInput, match="the day or the month"):
-        routing.match(grid.load(), trace)
-    assert routing.match(grid.load(), trace, time_format=form).edges["entry_time"].iloc[0] == START
-
-
 def test_gpx_and_lines(grid, tmp_path):
     net, trace = grid.load(), driven(grid, "AB B F FG", 5)
     point = '<trkpt lat="{}" lon="{}"><time>{:%Y-%m-%dT%H:%M:%S}Z</time></trkpt>'
@@ -219,14 +158,7 @@ def test_what_cannot_be_one_traveller_is_refused(grid):
         (pd.concat([trace, trace.assign(lat=trace["lat"] - 0.01)]), "to and fro"),
         (trace.assign(time=seconds * 1000), "too slow"),
         (trace.assign(time=seconds / 86_400), "too fast"),
-        (trace.assign(time=trace["time"].dt.strftime("%M:%S.0")), "no clear year"),
+        (trace.assign(time=trace["time"].dt.strftime("%b %d %H:%M:%S")), "no clear year"),
     ):
         with pytest.raises(routing.BadInput, match=cause):
             routing.match(net, wrong)
-
-
-@pytest.mark.parametrize("form", ["%a %b %d %Y %H:%M:%S GMT-0800 (PST)", "%Y:%m:%d %H:%M:%S UTC-8"])
-def test_an_offset_keeps_its_sign(grid, form):
-    trace = driven(grid, "A B", 5)
-    found = routing.match(grid.load(), trace.assign(time=trace["time"].dt.strftime(form)))
-    assert found.edges["entry_time"].iloc[0] == pd.Timestamp("2027-01-04 16:00Z")
