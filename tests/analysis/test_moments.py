@@ -134,7 +134,7 @@ def test_times_say_what_they_are_for(town):
             routing.nearest(each, "junctions", [drawn["S"]]),
         )
         for page in (routing.draw(result).get_root().render() for result in results):
-            assert (words in page, "Closed: Market" in page) == (True, each is rush)
+            assert (words in page, "Closed at this hour: Market" in page) == (True, each is rush)
 
 
 @pytest.mark.parametrize(
