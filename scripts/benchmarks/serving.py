@@ -76,7 +76,7 @@ def _fetch_all(port: int, paths: list[str]) -> None:
                 line.sendall(f"GET {paths[at]} HTTP/1.1\r\n{headers}\r\n".encode())
 
 
-def _coordinates(points: Any) -> str:
+def coordinates(points: Any) -> str:
     return ";".join(f"{lon:.6f},{lat:.6f}" for lat, lon in points)
 
 
@@ -132,7 +132,7 @@ def run(inputs: Inputs) -> None:
         servers: Any = {"theirs": partial(_fetch_all, theirs), "ours": partial(_fetch_all, ours)}
         for work, query in (("", ""), (", with steps", "?steps=true")):
             paths = [
-                [f"/route/v1/car/{_coordinates(trip)}{query}" for trip in some] for some in rounds
+                [f"/route/v1/car/{coordinates(trip)}{query}" for trip in some] for some in rounds
             ]
             seconds, _ = in_turns(servers, paths)
             ratio_row(
@@ -141,7 +141,7 @@ def run(inputs: Inputs) -> None:
                 seconds["theirs"] / 500,
                 seconds["ours"] / 500,
             )
-        tables = [[f"/table/v1/car/{_coordinates(some)}"] for some in np.split(trips[:2000, 0], 20)]
+        tables = [[f"/table/v1/car/{coordinates(some)}"] for some in np.split(trips[:2000, 0], 20)]
         seconds, _ = in_turns(servers, tables)
         ratio_row("A 100 x 100 table over HTTP", "osrm-routed", seconds["theirs"], seconds["ours"])
         explorer(ours)
