@@ -17,12 +17,12 @@ if TYPE_CHECKING:
 class Job:
     """The groups of options in `wiring` fill it in."""
 
-    net: "Network"
+    loaded: "Network"
+    net: "Network"  # That, under any scenario.
     source: dict[str, Any]  # For `routing.places`.
     reader: "PointReader"
 
     def __init__(self) -> None:
-        self.has_scenario = False
         self.before: Network | None = None  # What results on `net` are set beside.
         self.page: dict[str, Any] = {}  # For `routing.draw`.
         self.snapping: dict[str, Any] = {}

@@ -86,7 +86,7 @@ def add_network(
         choices |= once_each(map(_line_option, lines or []), "--lines")
         if layer:
             choices["layer"] = layer
-        job.net = routing.load(**job.source, **choices)
+        job.net = job.loaded = routing.load(**job.source, **choices)
     elif bbox is not None or lines:
         raise typer.BadParameter(
             f"it is for files, and {network!r} is none", param_hint="--bbox" if bbox else "--lines"
@@ -94,7 +94,7 @@ def add_network(
     else:
         place = None if point else network
         job.source = {"source": place, "point": point, "radius": radius}
-        job.net = routing.download(place, point=point, radius=radius, **choices)
+        job.net = job.loaded = routing.download(place, point=point, radius=radius, **choices)
 
 
 def _with_vehicle(mode: str | None, profile: str | None, given: list[str]) -> Any:

@@ -58,6 +58,6 @@ def _in_words(value: Any) -> str:
 
 def profile(mode: Annotated[str, typer.Argument(callback=options.known_mode)] = "drive") -> None:
     """Print a built-in profile, to copy, change and pass as --profile."""
-    from routing.profiles.profile import profile_text
+    from routing.profiles.built_in import built_in_text
 
-    print(profile_text(mode), end="")
+    print(built_in_text(mode), end="")

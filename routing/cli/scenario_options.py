@@ -40,7 +40,6 @@ def add_scenario(
         job.net = routing.scenario(job.before, speeds=speeds)
     else:
         job.net = _at(job.net, at, None)
-    job.has_scenario = any(option is not None for option in (close, speed, add, at, speeds))
 
 
 def add_before(

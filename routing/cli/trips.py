@@ -122,19 +122,18 @@ def route(
         )
         _give_alternatives(job, routes, output or [], as_json)
         return
-    if algorithm is None and job.has_scenario:
-        algorithm = "astar"  # One search is over long before the index has its new weights.
     choices: dict[str, Any] = {
         "via": [stop for text in via or [] for stop in as_points(text, "via").each()],
         **job.weight,
         "turn_at_stops": turn_at_stops,
-        "algorithm": algorithm,
         "inflation": inflation,
         **job.snapping,
     }
 
     def find(net: Any) -> Any:
-        return routing.route(net, origin, destination, **choices)
+        # One search is over long before an index has a scenario's weights.
+        default = None if net is job.loaded else "astar"
+        return routing.route(net, origin, destination, algorithm=algorithm or default, **choices)
 
     found, before = find(job.net), None
     with suppress(routing.NoRoute, routing.OffNetwork):  # A new street may be the only way.

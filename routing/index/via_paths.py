@@ -60,18 +60,13 @@ def alternative_paths(
     cost, rows, _, arcs = pair_paths(unpacker, given[0], given[1])
     best = _Path(rows[0, 0], rows[0, 1], arcs, 0, cost[0])
     chosen, spare = [best], [best][:0]
-    is_taken, is_tried = (
-        np.zeros(len(tables.road_cost), np.bool_),
-        np.zeros(len(tables.place), np.bool_),
-    )
+    is_taken = np.zeros(len(tables.road_cost), np.bool_)
+    is_tried = np.zeros(len(tables.place), np.bool_)
     is_taken[tables.road[arcs]] = is_tried[tables.head[arcs]] = True
     loops = _revisits(tables, ends, best)
     for is_thorough in (False, True):
-        if (
-            len(chosen) >= count
-            or best.cost == np.inf
-            or (is_thorough and len(chosen) + len(spare) > count)
-        ):
+        has_spares_enough = is_thorough and len(chosen) + len(spare) > count
+        if len(chosen) >= count or best.cost == np.inf or has_spares_enough:
             break
         anchors, tried = _anchors(graphs, tables, order, ends, best, is_thorough), 0
         for vertex in _cheap_vias(graphs, ends, order, anchors, best.cost):
@@ -163,10 +158,8 @@ def _shared(tables: ArcTables, is_taken: Any, end_length: float, path: _Path) ->
     for road in tables.road[path.arcs]:
         length += tables.road_length[road]
         if not is_taken[road]:
-            own_cost, own_length = (
-                own_cost + tables.road_cost[road],
-                own_length + tables.road_length[road],
-            )
+            own_cost += tables.road_cost[road]
+            own_length += tables.road_length[road]
     return max(1 - own_length / (length + end_length), (path.cost - own_cost) / path.cost)
 
 
@@ -182,10 +175,9 @@ def _is_direct(
     high = np.searchsorted(passed, passed[path.via] + share * path.cost)
     start = ends[0] if low < 1 else Terminals(*_one(tables.head[path.arcs[low - 1]]))
     stop = ends[1] if high >= len(passed) else Terminals(*_one(tables.head[path.arcs[high - 1]]))
-    between = (path.cost if high >= len(passed) else passed[high]) - (
-        passed[low] if low >= 1 else 0.0
-    )
-    return pair_costs(graphs, (start, stop))[0] >= between * (1 - _UNNOTICED)
+    at_start = 0.0 if low < 1 else passed[low]
+    at_stop = path.cost if high >= len(passed) else passed[high]
+    return pair_costs(graphs, (start, stop))[0] >= (at_stop - at_start) * (1 - _UNNOTICED)
 
 
 @kernel
@@ -201,9 +193,6 @@ def _as_columns(paths: list[_Path]) -> tuple[Floats, Ints, Ints, Ints]:
     first = np.cumsum(np.array([0] + [len(path.arcs) for path in paths]))
     rows, arcs = np.empty((len(paths), 2), np.int64), np.empty(first[-1], np.int64)
     for at, path in enumerate(paths):
-        rows[at, 0], rows[at, 1], arcs[first[at] : first[at + 1]] = (
-            path.source,
-            path.target,
-            path.arcs,
-        )
+        rows[at, 0], rows[at, 1] = path.source, path.target
+        arcs[first[at] : first[at + 1]] = path.arcs
     return np.array([path.cost for path in paths]), rows, first, arcs

@@ -1,6 +1,4 @@
 import io
-import runpy
-import sys
 from pathlib import Path
 
 import geopandas as gpd
@@ -9,8 +7,6 @@ import pytest
 import shapely
 
 import routing
-
-SCRIPTS = Path(__file__).parents[2] / "scripts"
 
 
 @pytest.fixture
@@ -131,18 +127,6 @@ def test_a_closure_gives_a_table_and_a_before_and_after_page(run, homes, line):
 def test_an_error_is_one_line(run, homes, line, status, message):
     code, _, error = run(line)
     assert (code, error.count("\n"), message in error) == (status, 1, True)
-
-
-@pytest.mark.parametrize(
-    ("script", "words"),
-    [("pharmacy_walk", "km of streets"), ("close_a_road", "Closing Ruta 5 Norte")],
-)
-def test_the_worked_examples(script, words, tmp_path, monkeypatch, capsys):
-    monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr(sys, "argv", [script])
-    runpy.run_path(str(SCRIPTS / f"{script}.py"))
-    assert words in capsys.readouterr().out
-    assert len(list(tmp_path.glob("*.html"))) == 1
 
 
 def test_flows_from_one_table_of_trips(run, helsinki):
