@@ -7,14 +7,16 @@ import pandas as pd
 import shapely
 
 from routing.maps.base_map import BaseMap, Window
+from routing.maps.captions import network_facts, shared_and_own
 from routing.maps.changes import changes_of
 from routing.maps.classes import Classes, classes_for
 from routing.maps.differences import Difference, difference
 from routing.maps.half_streets import half_streets
-from routing.maps.overlays import Overlay, summary
+from routing.maps.overlays import Overlay
 from routing.maps.packing import pack, pack_texts
 from routing.maps.page import Look, Page
 from routing.maps.shapes import beside_streets, by_dimension, thinned
+from routing.maps.summaries import summary
 from routing.support import wording
 from routing.support.arrays import Array, Ints
 from routing.support.errors import BadInput
@@ -31,6 +33,7 @@ class _Panel(NamedTuple):
     classes: Classes
     summary: str
     texts: list[str]
+    is_difference: bool = False
 
 
 def analysis_page(after: Overlay, before: Overlay | None, breaks: Any, look: Look) -> Page:
@@ -38,16 +41,14 @@ def analysis_page(after: Overlay, before: Overlay | None, breaks: Any, look: Loo
     shown = _shown(overlays)
     classes = classes_for(overlays, shown, breaks)
     headings = ["Before", "After"] if before else [wording.capitalised(after.legend)]
+    eyebrow, summaries = _captions(overlays)
     panels = [
-        _Panel(
-            heading, overlay, rows, classes, _summary(overlay, overlays), _texts(overlay, classes)
-        )
-        for heading, overlay, rows in zip(headings, overlays, shown, strict=True)
+        _Panel(heading, overlay, rows, classes, said, _texts(overlay, classes))
+        for heading, overlay, rows, said in zip(headings, overlays, shown, summaries, strict=True)
     ]
-    if changed := before and difference(before, after):
-        rows = shown[1][~np.isnan(changed.exact[shown[1]])]
-        parts = changed.overlay, rows, changed.classes, changed.summary, changed.texts()
-        panels.append(_Panel("Change", *parts))
+    if differing := before and difference(before, after):
+        panels.append(_difference_panel(differing, shown[1]))
+    largest, places = _largest(differing) if differing else ([], [])
 
     base = BaseMap(after.network, _window(overlays, shown))
     shapes = _Shapes(base)
@@ -58,15 +59,15 @@ def analysis_page(after: Overlay, before: Overlay | None, breaks: Any, look: Loo
         "legend": wording.capitalised(after.legend),
         "noun": wording.capitalised(after.marks.noun) if after.marks else "",
         "beyond": f"over {classes.tops[-1]:g}" if after.kind == "isochrones" else "",
-        "largest": _largest(changed)[1] if changed else [],
+        "largest": places,
     }
     changes = [changes_of(panel.overlay.network) for panel in panels]
     context = {
         "cards": [_card(panel) for panel in panels],
         "legend": data["legend"] if before else "",
         "noun": data["noun"],
-        "largest": _largest(changed)[0] if changed else [],
-        "timing": after.timing if after.timing == overlays[0].timing else "",
+        "largest": largest,
+        "eyebrow": eyebrow,
         "thinned": shapes.are_thinned,
     }
     return Page("analysis", after.title, base, look, data=data, context=context, changes=changes)
@@ -107,23 +108,30 @@ def _window(overlays: list[Overlay], shown: list[Ints]) -> Window | None:
             raise BadInput("there is nothing to draw")
         return None
     corners = beside_streets(overlays[0].network, boxes.reshape(-1, 2)[:, ::-1])
-    outliers = 0.005 * (len(boxes) > 2000 and shapely.get_dimensions(drawn[0]).max(initial=0) < 2)
+    are_many_specks = len(boxes) > 2000 and shapely.get_dimensions(drawn[0]).max(initial=0) < 2
+    outliers = 0.005 if are_many_specks else 0
     return Window.round(*np.quantile(corners, [outliers, 1 - outliers], axis=0).T)
 
 
-def _summary(overlay: Overlay, overlays: list[Overlay]) -> str:
-    """With whatever the page's heading cannot say for both."""
+def _captions(overlays: list[Overlay]) -> tuple[list[str], list[str]]:
+    """What holds for all panels, and each one's summary with what holds for it alone."""
+    of_networks = network_facts([overlay.network for overlay in overlays])
+    shared, own = shared_and_own(
+        [[*facts, overlay.timing] for overlay, facts in zip(overlays, of_networks, strict=True)]
+    )
+    titles = shared_and_own([[overlay.title] for overlay in overlays])[1]
+    return shared, [
+        "; ".join(filter(None, [*title, *facts, summary(overlay)]))
+        for overlay, title, facts in zip(overlays, titles, own, strict=True)
+    ]
 
-    def facts(of: Overlay) -> tuple[str, ...]:
-        return (
-            of.title,
-            of.timing,
-            *((of.network.name, of.network.mode) if of.network else ("", "")),
-        )
 
-    each = zip(facts(overlay), *map(facts, overlays), strict=True)
-    own = [fact for fact, *of_all in each if len(set(of_all)) > 1]
-    return "; ".join(filter(None, [*own, summary(overlay)]))
+def _difference_panel(differing: Difference, shown_after: Ints) -> _Panel:
+    overlay, exact, classes, said = differing
+    is_shown = (exact == np.inf) & ~shapely.is_missing(overlay.geometry)
+    is_shown[shown_after] = ~np.isnan(exact[shown_after])
+    rows = np.flatnonzero(is_shown)
+    return _Panel("Change", overlay, rows, classes, said, differing.texts(), is_difference=True)
 
 
 def _texts(overlay: Overlay, classes: Classes) -> list[str]:
@@ -163,13 +171,13 @@ class _Shapes:
 def _panel_data(base: BaseMap, panel: _Panel, shapes: int) -> dict[str, Any]:
     overlay, rows = panel.overlay, panel.rows
     ranks = panel.classes.of(overlay)
-    if overlay.kind == "flows" and panel.heading != "Change":
+    if overlay.kind == "flows" and not panel.is_difference:
         ranks[overlay.values == 0] = -1
     facilities = rows[:0] if overlay.facilities is None else overlay.facilities[rows]
     return {
         "colours": [colour._asdict() for colour in panel.classes.colours],
         "order": panel.classes.order,
-        "isChange": panel.heading == "Change",
+        "isDifference": panel.is_difference,
         "shapes": shapes,
         "packed": {
             "class": pack(ranks[rows]),
@@ -201,15 +209,14 @@ def _card(panel: _Panel) -> dict[str, Any]:
     keys = [key for key in zip(panel.classes.colours, panel.classes.names, strict=False) if key[1]]
     unlisted = len(keys) - _MOST_KEYS if len(keys) > _MOST_KEYS + 1 else 0
     listed = keys[: len(keys) - unlisted]
-    return {"heading": panel.heading, "summary": panel.summary, "listed": listed, "more": unlisted}
+    return panel._asdict() | {"listed": listed, "more": unlisted}
 
 
-def _largest(changed: Difference) -> tuple[list[tuple[str, str]], list[list[float]]]:
-    """The name and the change of each, and where it is."""
-    overlay, rows = changed.overlay, changed.largest()
-    rows = rows[~shapely.is_missing(overlay.geometry[rows])]
+def _largest(differing: Difference) -> tuple[list[tuple[str, str]], list[list[float]]]:
+    """The name and the difference of each, and where it is."""
+    overlay, rows = differing.overlay, differing.largest()
     names = [name or "An unnamed street" for name in overlay.labels[rows]]
-    texts = changed._replace(exact=changed.exact[rows]).texts()
+    texts = differing._replace(exact=differing.exact[rows]).texts()
     points = shapely.get_coordinates(shapely.point_on_surface(overlay.geometry[rows]))
     places = beside_streets(overlay.network, points[:, ::-1]).tolist()
     return list(zip(names, texts, strict=True)), places

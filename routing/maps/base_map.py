@@ -9,13 +9,15 @@ import shapely
 from routing.maps.ground import AREAS, LINES, Ground
 from routing.maps.packing import PageUnits, pack, pack_texts
 from routing.maps.shapes import beside_streets, by_dimension, thinned
-from routing.streets.layout import Layout
+from routing.streets.layout import Junctions, Layout
 from routing.streets.network import Network
 from routing.streets.scenery import SETTLEMENTS
 from routing.support.arrays import Array, Floats, Ints, ranges
 from routing.support.sphere import METRES_PER_DEGREE
 
 MAX_STREETS, MAX_POINTS = 120_000, 600_000
+# Of a network with more streets, a page has those within so many windows, or the nearest so many.
+_MOST_WINDOWS_AWAY, _LEAST_STREETS = 5, 20_000
 _MOST_GROUND_POINTS = 80_000  # Of one kind.
 
 # How strongly each class is drawn: an index into the widths in assets/base_map.js.
@@ -60,11 +62,11 @@ class BaseMap:
         )
 
     def _take_streets(self, layout: Layout, window: Window) -> None:
-        rank = np.array([_RANKS.get(kind, _MINOR) for kind in layout.streets.highway.tolist()])
-        self.streets = _chosen(layout, rank, window)
-        self.is_partial = len(self.streets) < len(rank)
-        self._rank = rank[self.streets]
-        first, sizes = layout.shapes.first[self.streets], np.diff(layout.shapes.first)[self.streets]
+        self.streets = _chosen(layout, window)
+        self.is_partial = len(self.streets) < len(layout.street_metres)
+        self._rank = _ranks(layout, self.streets)
+        first = layout.shapes.first[self.streets]
+        sizes = layout.shapes.first[self.streets + 1] - first
         street, point = ranges(first, sizes)
         into = point - first[street]
         stride = -(-len(point) // MAX_POINTS)
@@ -88,11 +90,9 @@ class BaseMap:
     def _streets_data(self) -> dict[str, Any]:
         """A street's feature is the number of its name."""
         x, y = self.grid.place(self._lat, self._lon)
-        name = ref = np.zeros(0, object)
-        if self.network is not None:
-            streets = self.network.layout.streets
-            name, ref = streets.name[self.streets], streets.ref[self.streets]
-        feature, names = pd.factorize(np.where(name == "", ref, name))
+        net = self.network
+        each = street_names(net.layout, self.streets) if net else np.zeros(0, object)
+        feature, names = pd.factorize(each)
         return {
             "end": pack(np.cumsum(np.bincount(self._street))),
             "rank": pack(self._rank),
@@ -122,14 +122,35 @@ class BaseMap:
         return {"ground": ground, "spots": spots}
 
 
-def _chosen(layout: Layout, rank: Array, window: Window) -> Ints:
-    if len(rank) <= MAX_STREETS:
-        return np.arange(len(rank))
-    lat, lon = (degrees[layout.streets.start] for degrees in layout.junctions[1:])
-    north = np.abs(2 * lat - window.south - window.north) / (window.north - window.south + 0.01)
-    east = np.abs(2 * lon - window.west - window.east) / (window.east - window.west + 0.01)
-    windows_away = np.maximum(np.maximum(north, east), 1.2)
-    worth = (rank + 1.0) ** 2 * (layout.street_metres + 200) / windows_away**3
+def street_names(layout: Layout, streets: Ints) -> Array:
+    """A road without a name goes by its number."""
+    name = layout.streets.name[streets]
+    return np.where(name == "", layout.streets.ref[streets], name)
+
+
+def _ranks(layout: Layout, streets: Ints) -> Ints:
+    which, classes = pd.factorize(layout.streets.highway[streets])
+    return np.array([_RANKS.get(name, _MINOR) for name in classes])[which]  # type: ignore[no-any-return]
+
+
+def _chosen(layout: Layout, window: Window) -> Ints:
+    if len(layout.street_metres) <= MAX_STREETS:
+        return np.arange(len(layout.street_metres))
+    away = _windows_away(layout.junctions, window)
+    away = np.minimum(away[layout.streets.start], away[layout.streets.end])
+    least = min(_LEAST_STREETS, MAX_STREETS)
+    near = np.flatnonzero(away <= max(_MOST_WINDOWS_AWAY, np.partition(away, least)[least]))
+    worth = (_ranks(layout, near) + 1.0) ** 2 * (layout.street_metres[near] + 200)
+    worth /= np.maximum(away[near], 1.2) ** 3
     # So that like streets thin evenly.
     worth *= np.random.default_rng(0).uniform(0.8, 1, len(worth))
-    return np.sort(np.argsort(-worth, kind="stable")[:MAX_STREETS])
+    return np.sort(near[np.argsort(-worth)[:MAX_STREETS]])
+
+
+def _windows_away(junctions: Junctions, window: Window) -> Floats:
+    """1 at the edge of a square round the window, since a screen shows more than a narrow one."""
+    south, west, north, east = window
+    squeeze = np.cos(np.radians((south + north) / 2))
+    side = max(north - south, (east - west) * squeeze) + 0.01
+    up, across = 2 * junctions.lat - (south + north), 2 * junctions.lon - (west + east)
+    return np.asarray(np.maximum(np.abs(up), np.abs(across) * squeeze) / side)

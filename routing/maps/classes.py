@@ -1,6 +1,7 @@
 """The classes that colour an overlay's values."""
 
 import re
+from decimal import ROUND_CEILING, Context
 from itertools import pairwise
 from typing import Any, NamedTuple
 
@@ -93,26 +94,35 @@ def _of_numbers(values: Floats, kind: str, breaks: Any) -> Classes:
 def _cuts(values: Floats, kind: str, are_whole: bool) -> Floats:
     """Where nothing is the least, it has a class of its own."""
     shares = _TOP_HEAVY_SHARES if kind == "flows" else _EVEN_SHARES
+    shared_digits = int(np.log10(np.abs(values).max() / np.ptp(values)).clip(0, 9))
+    digits = 3 + shared_digits
     if values.min() == 0 and (are_whole or (values == 0).mean() > 0.01):
-        cuts = np.append(0, round_quantiles(values[values > 0], (0.2, 0.4, 0.6, 0.8)))
+        cuts = np.append(0, round_quantiles(values[values > 0], (0.2, 0.4, 0.6, 0.8), digits))
     else:
-        cuts = round_quantiles(values, shares)
+        cuts = round_quantiles(values, shares, digits)
     if len(cuts) < 2:  # Most values are one and the same.
-        cuts = np.union1d(cuts, round_quantiles(np.unique(values), shares)[1:])
+        cuts = np.union1d(cuts, round_quantiles(np.unique(values), shares, digits)[1:])
+    if len(cuts) == 0:
+        cuts = np.array([rounded_up(values.min(), digits)])
     return np.unique(np.floor(cuts)) if are_whole else cuts
 
 
-def round_quantiles(values: Floats, shares: tuple[float, ...]) -> Floats:
-    """With as few digits as keep them apart, and below the highest value."""
+def round_quantiles(values: Floats, shares: tuple[float, ...], most_digits: int) -> Floats:
+    """Below the highest value, and with as few digits as keep them apart. Closer ones merge."""
     if len(values) == 0:
         return values
     exact = np.unique(np.quantile(values, shares, method="lower"))
-    exact = exact[exact < values.max()]
-    for digits in range(2, 16):
-        cuts = np.unique([float(f"{cut:.{digits}g}") for cut in exact])
-        if len(cuts) == len(exact) and ((cuts >= values.min()) & (cuts < values.max())).all():
-            return cuts
-    return np.asarray(exact)
+    for digits in range(2, most_digits + 1):
+        cuts = np.unique([rounded_up(cut, digits) for cut in exact])
+        cuts = cuts[cuts < values.max()]
+        if len(cuts) == np.count_nonzero(exact < values.max()):
+            break
+    return cuts
+
+
+def rounded_up(value: float, digits: int) -> float:
+    """So that "up to" it is true of the value."""
+    return float(Context(digits, ROUND_CEILING).create_decimal(str(value)))
 
 
 def range_names(cuts: Floats, least_whole: float | None) -> list[str]:

@@ -13,7 +13,7 @@ from routing.search.engine import one_end
 from routing.search.graph import Graph
 from routing.search.heuristics import estimates
 from routing.search.priority import GIVEN, NOTHING
-from routing.search.trace import moments
+from routing.search.trace import Moment, moments
 from routing.support import wording
 from routing.support.errors import BadInput
 from routing.support.sphere import unwrap
@@ -72,6 +72,14 @@ def _arcs(graph: Graph) -> list[dict[str, Any]]:
     ]
 
 
+def _row(moment: Moment, between: str) -> list[list[Any]]:
+    """The entries of each cell, so that a line need not break inside one."""
+    alone = (
+        moment._replace(frontier={name: f}, explored=[]) for name, f in moment.frontier.items()
+    )
+    return [[each.row(between)[0] for each in alone], list(moment.frontier)[:1], moment.explored]
+
+
 def _search(comparison: GraphComparison, name: str) -> tuple[dict[str, Any], dict[str, Any]]:
     """Its card and its data."""
     graph, method, path = comparison.graph, comparison.methods[name], comparison.paths[name]
@@ -94,7 +102,7 @@ def _search(comparison: GraphComparison, name: str) -> tuple[dict[str, Any], dic
         "title": ALGORITHMS[name].title,
         "order": "g alone, for want of a heuristic" if is_blind else method.order(),
         "path": path.path,
-        "rows": [moment.row(between) for moment in each],
+        "rows": [_row(moment, between) for moment in each],
     }
     return card, {
         "h": None if priority.kind == NOTHING else list(map(wording.figure, h)),

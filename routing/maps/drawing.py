@@ -1,6 +1,7 @@
 """One verb for every kind of page."""
 
 from collections.abc import Mapping
+from os import PathLike
 from typing import Any
 
 import numpy as np
@@ -13,8 +14,9 @@ from routing.maps.base_map import BaseMap
 from routing.maps.comparison_page import comparison_page
 from routing.maps.diagram_page import diagram_page
 from routing.maps.page import Look, Page
-from routing.maps.route_page import route_page, tour_page
+from routing.maps.route_page import route_page
 from routing.maps.study_page import study_page
+from routing.maps.tour_page import tour_page
 from routing.search.graph import Graph
 from routing.streets.network import Network, checked_network
 from routing.support import checks, wording
@@ -40,17 +42,21 @@ def draw(
     """A Folium map of any result, list of routes, network, small graph or GeoPandas object.
 
     Call `save` on it. `theme` is "dark" or "light"; by default only paper is light. `before` is the
-    same analysis or route without a scenario, to set beside it. For a table, `network` gives the
-    base map, `column` the colours, and `breaks` the limits between them. `positions` maps a graph's
-    vertices to (x, y). `at` is the time for which to show learned speeds; by default, the slowest.
-    The page needs no internet, unless `tiles` names a provider or is a
-    `folium.TileLayer`.
+    same analysis, route or tour without a scenario, to set beside it. For a table, `network` gives
+    the base map, `column` the colours, and `breaks` the limits between them. `positions` maps a
+    graph's vertices to (x, y). `at` is the time for which to show learned speeds; by default, the
+    slowest. The page needs no internet, unless `tiles` names a provider or is a `folium.TileLayer`.
     """
     look, what = Look(title, theme, tiles).checked(), type(result).__name__
+    if isinstance(result, str | PathLike):
+        raise BadInput(
+            f"cannot draw the file name {str(result)!r}; read it first: a network with "
+            "routing.load, points with routing.read_points, speeds with pandas"
+        )
+    for_tables = {"network": network, "column": column, "breaks": breaks, "at": at}
     if isinstance(result, Tour):
-        others = {"before": before, "network": network, "column": column, "breaks": breaks}
-        checks.unused("is not for a tour", **others, positions=positions, at=at)
-        return tour_page(result, look)
+        checks.unused("is not for a tour", **for_tables, positions=positions)
+        return tour_page(result, before, look)
     is_graph = isinstance(result, Graph | GraphComparison)
     are_routes = isinstance(result, Route | list | tuple | Mapping)
     if not is_graph:
@@ -58,10 +64,9 @@ def draw(
     traces = _traces_of(result) if column is None else None
     if not (is_graph or are_routes or traces or isinstance(result, Comparison | Study | Network)):
         return _table_page(result, before, network, column, breaks, at, look)
-    for_tables = {"network": network, "column": column, "breaks": breaks, "at": at}
     checks.unused(f"is for tables, not {'traces' if traces else f'a {what}'}", **for_tables)
     if not isinstance(result, Route):
-        checks.unused(f"is for a route or a table, not a {what}", before=before)
+        checks.unused(f"is for a route, a tour or a table, not a {what}", before=before)
     if is_graph:
         checks.unused("is for maps, not for the diagram of a graph", tiles=tiles)
         return diagram_page(result, positions, look)
@@ -75,10 +80,14 @@ def draw(
         return comparison_page(result, look)
     if isinstance(result, Study):
         return study_page(result, look)
-    info = result.info()
-    km = wording.number(info["street_km"])
-    heading = f"{km} km of streets and {wording.counted(info['junctions'], 'junction')}"
-    return Page("network", heading, BaseMap(result), look, data={}, context={})
+    return _network_page(result, look)
+
+
+def _network_page(net: Network, look: Look) -> Page:
+    km = wording.number(round(net.layout.street_metres.sum() / 1000, 1))
+    junctions = wording.counted(len(net.layout.junctions.lat), "junction")
+    heading = f"{km} km of streets and {junctions}"
+    return Page("network", heading, BaseMap(net), look, data={}, context={})
 
 
 def _traces_of(result: Any) -> Any:
@@ -107,17 +116,14 @@ def _table_page(
     if is_learned(table):
         checks.unused("is not for speeds", before=before, column=column)
         return analysis_page(congestion_overlay(table, network, at), None, breaks, look)
-    checks.unused("is for learned speeds", at=at)
     note = provenance(table)
-    if (
-        note
-        and note == "site"
-        and column is before is None
-        and table.index.equals(note.figures.index)
-    ):
+    is_plain = column is None and before is None
+    if note and note == "site" and is_plain and table.index.equals(note.figures.index):
         before, table = note.subject()
         look = look._replace(title=look.title or note.heading)
     if isinstance(before, Route | Network | Comparison):
         raise BadInput(f"before must be the same analysis, not a {type(before).__name__}")
+    overlay = overlay_of(table, network, column, is_alone=before is None)
+    checks.unused("is for learned speeds", at=at)
     earlier = None if before is None else overlay_of(before, network, column)
-    return analysis_page(overlay_of(table, network, column), earlier, breaks, look)
+    return analysis_page(overlay, earlier, breaks, look)

@@ -9,7 +9,7 @@ from routing.comparisons.comparison import Comparison
 from routing.maps.base_map import BaseMap
 from routing.maps.comparison_page import SEARCH_SCRIPTS, cards_of, searches_data
 from routing.maps.page import Look, Page, page_part
-from routing.maps.route_page import route_data
+from routing.maps.route_page import route_data, route_figures
 from routing.maps.shapes import beside_streets
 from routing.search.algorithms import ALGORITHMS
 from routing.streets.frames import edge_lines
@@ -45,9 +45,6 @@ def searches_view(comparison: Comparison, base: BaseMap, may_sketch: bool) -> di
 
 
 def directions_view(routes: list[Route]) -> dict[str, Any]:
-    def figures(route: Route) -> str:
-        return f"{wording.duration(route.time)}, {wording.distance(route.length)}"
-
     def told(route: Route) -> dict[str, Any]:
         steps = [
             [step.instruction, wording.distance(step.length) * bool(step.length)]
@@ -55,12 +52,12 @@ def directions_view(routes: list[Route]) -> dict[str, Any]:
         ]
         return route_data(route) | {
             "name": f"Via {route.label}",
-            "figures": figures(route),
+            "figures": route_figures(route),
             "steps": steps,
         }
 
     return {
-        "heading": f"{figures(routes[0])}, {routes[0].timing}",
+        "heading": f"{route_figures(routes[0])}, {routes[0].timing}",
         "routes": list(map(told, routes)),
     }
 

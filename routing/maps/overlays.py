@@ -57,17 +57,25 @@ class Overlay(NamedTuple):
         return "no route" if value == np.inf and self.kind != "layer" else wording.figure(value)
 
 
-def overlay_of(result: Any, network: Network | None, column: str | None) -> Overlay:
+def overlay_of(
+    result: Any, network: Network | None, column: str | None, is_alone: bool = False
+) -> Overlay:
+    """Flows that are compared with no others need only the streets that have some."""
     note, table = provenance(result), _located_table(with_points(result))
     if note and network is None:
         network = note.network() if callable(note.network) else note.network
+    remark = note.remark if note else ""
     if column is not None:
         column = column_named(table, column, "the table")
     elif note and note.column in table:
-        column = note.column
+        column, remark = note.column, remark or _other_columns(note, table)
     kind, title, legend = _caption(note, table, column)
     has_keys = not (note and kind != "layer" and note.is_renumbered(table[note.column]))
-    marks, facilities = note.marks if note else None, None
+    is_timed = note and (kind != "layer" or note.made(table.get(note.column, table)))
+    marks, facilities, layout = note.marks if note else None, None, None
+    if note and kind == "flows" and table.index.name == "edge" and table.index.is_unique:
+        layout = cast(Network, note.network).layout
+        table = _streets_in_use(table, column, layout) if is_alone else table
     if kind == "nearest" and marks:
         rank = table["rank"].min()
         table = table[table["rank"] == rank]
@@ -75,8 +83,8 @@ def overlay_of(result: Any, network: Network | None, column: str | None) -> Over
         legend = legend.replace("the nearest", f"the {which}")
         facilities = _facilities(table, marks)
     values, categories = np.zeros(len(table)), None
-    if facilities is not None and column == "facility":
-        categories, facilities, legend = facilities, None, f"the {which} {cast(Marks, marks).noun}"
+    if marks and facilities is not None and column == "facility":
+        categories, facilities, legend = facilities, None, f"the {which} {marks.noun}"
     elif column is not None and _holds_categories(table[column]):
         categories = table[column].astype("str").to_numpy(object, na_value=None)
     elif column is not None:
@@ -85,38 +93,64 @@ def overlay_of(result: Any, network: Network | None, column: str | None) -> Over
         values[pd.isna(categories)] = np.nan
     if kind != "layer" and legend.startswith("seconds"):
         values, legend = values / 60, legend.replace("seconds", "minutes")
-    shapes = np.asarray(table.geometry.to_crs(4326).array)
+    shapes = _in_degrees(table)
     overlay = Overlay(
-        kind,
-        title,
-        legend,
-        shapes,
-        np.where(shapely.is_missing(shapes) & np.isfinite(values), np.nan, values),
-        row_names(table.index, name_column(table), "" if kind == "flows" else "row"),
-        table.index if has_keys else None,
-        network,
-        marks,
-        note.remark if note and kind != "layer" else "",
-        categories,
-        facilities,
-        note.timing
-        if note and (kind != "layer" or note.made(table.get(note.column, table)))
-        else "",
+        kind=kind,
+        title=title,
+        legend=legend,
+        geometry=shapes,
+        values=np.where(shapely.is_missing(shapes) & np.isfinite(values), np.nan, values),
+        labels=_labels(table, kind),
+        keys=table.index if has_keys else None,
+        network=network,
+        marks=marks,
+        remark=remark if kind != "layer" else "",
+        categories=categories,
+        facilities=facilities,
+        timing=note.timing if note and is_timed else "",
     )
-    if note and kind == "flows" and table.index.name == "edge" and table.index.is_unique:
-        return _both_ways_together(overlay, cast(Network, note.network).layout)
-    return overlay
+    return _both_ways_together(overlay, layout) if layout else overlay
 
 
 def _located_table(result: Any) -> gpd.GeoDataFrame:
-    if not hasattr(result, "to_crs"):
-        what = type(result).__name__
-        hint = (
-            "draw what compare gives" if what == "Path" else "give a result or a GeoPandas object"
+    if hasattr(result, "to_crs"):
+        return gpd.GeoDataFrame(geometry=result) if result.ndim == 1 else result
+    what = type(result).__name__
+    if what == "Path" or {"frontier", "expands"} <= set(getattr(result, "columns", ())):
+        raise BadInput(
+            "cannot draw a path or a trace; draw routing.compare(graph, origin, destination), "
+            "whose page has both"
         )
-        raise BadInput(f"cannot draw a {what}; {hint}")
-    table = gpd.GeoDataFrame(geometry=result) if result.ndim == 1 else result
-    return with_crs(table, None, "the table")
+    raise BadInput(f"cannot draw a {what}; give a result or a GeoPandas object")
+
+
+def _in_degrees(table: Any) -> Array:
+    return np.asarray(with_crs(table, None, "the table").geometry.to_crs(4326).array)
+
+
+def _labels(table: Any, kind: str) -> Array:
+    """A street without a name has none: its number would say nothing."""
+    names = name_column(table)
+    if kind != "flows":
+        return row_names(table.index, names, "row")
+    if names is None:
+        return np.full(len(table), "", object)
+    return np.asarray(names.astype("str").to_numpy(object, na_value=""))
+
+
+def _other_columns(note: Provenance, table: Any) -> str:
+    columns = [str(column) for column in note.changing if column in table]
+    if note != "accessibility" or len(columns) < 2:
+        return ""
+    return f"only the first of the columns {wording.listing(columns)} is shown"
+
+
+def _streets_in_use(flows: Any, column: str | None, layout: Layout) -> Any:
+    """With both their directions."""
+    street = layout.edges.street[flows.index]
+    is_used = np.zeros(len(layout.street_metres), bool)
+    is_used[street[flows[column].to_numpy() != 0]] = True
+    return flows[is_used[street]]
 
 
 def _caption(note: Provenance | None, table: Any, column: str | None) -> tuple[str, str, str]:
@@ -175,7 +209,7 @@ def _facilities(table: Any, marks: Marks) -> Array | None:
 def _is_as_titled(note: Provenance, table: Any) -> bool:
     if note == "isochrones":
         made = note.shapes[pd.Index(note.figures).get_indexer(table[note.column])]
-        return bool(shapely.equals_exact(made, table.to_crs(4326).geometry.array, 1e-6).all())
+        return bool(shapely.equals_exact(made, _in_degrees(table), 1e-6).all())
     return note != "nearest" or (
         "rank" in table and len(table) > 0 and table["rank"].dtype.kind == "i"
     )
@@ -195,28 +229,3 @@ def _both_ways_together(overlay: Overlay, layout: Layout) -> Overlay:
         labels=overlay.labels[first],
         keys=pd.Index(streets, name="street"),
     )
-
-
-def summary(overlay: Overlay) -> str:
-    """The result in a few words."""
-    values = overlay.values
-    placed = ~np.isnan(overlay.values) & ~shapely.is_missing(overlay.geometry)
-    finite = values[placed & np.isfinite(values)]
-    if overlay.kind == "isochrones":
-        widest = overlay.geometry[values.argmax()]
-        if not shapely.area(widest) > 0:
-            return ""
-        equal_area = f"+proj=cea +lon_0={widest.bounds[0]}"
-        km2 = gpd.GeoSeries([widest], crs=4326).to_crs(equal_area).area[0] / 1e6
-        return f"{wording.number(km2)} km² in all"
-    parts = []
-    if overlay.kind == "flows":
-        parts.append(f"at most {wording.number(finite.max(initial=0))}")
-    elif len(finite) and overlay.legend and overlay.categories is None:
-        parts.append(f"median {wording.number(float(np.median(finite)))}")
-    counts = {
-        "infinite" if overlay.kind == "layer" else "with no route": np.isinf(values).sum(),
-        "with no value or place": (~placed & ~np.isinf(values)).sum(),
-    }
-    parts += [f"{count:,} {what}" for what, count in counts.items() if count]
-    return ", ".join(filter(None, [*parts, overlay.remark]))

@@ -21,6 +21,7 @@ from branca.element import Element, Figure, MacroElement
 
 from routing.maps import browser
 from routing.maps.base_map import BaseMap
+from routing.maps.captions import network_facts
 from routing.maps.changes import Change, changes_of
 from routing.support import checks, wording
 from routing.support.errors import BadInput
@@ -33,7 +34,7 @@ _ICON_LINKS = ("awesome_markers", "awesome_markers_css", "awesome_markers_font_c
 _NOTEBOOK_HEIGHT = "720px"
 _AGAIN = "routing_other_panels_"
 _SHARED_SCRIPTS = (
-    *("packing", "colours", "sheets", "chains", "room", "base_map", "labels", "changes"),
+    *("basics", "packing", "colours", "sheets", "chains", "room", "base_map", "labels", "changes"),
     *("routes", "tips", "views", "media", "picture", "page"),
 )
 _STYLES = (
@@ -124,12 +125,11 @@ class Page(folium.Map):
         figure.height = _NOTEBOOK_HEIGHT
         changes = changes or [changes_of(base.network)]
         self._body = _templates.get_template(f"{kind}.html").render(
-            context,
+            {"eyebrow": network_facts([base.network])[0]} | context,
             kind=kind,
             heading=heading,
             look=look,
             base=base,
-            network=base.network,
             changes=changes,
             map_id=self.get_name(),
         )

@@ -1,14 +1,13 @@
 """The page for a route or several, with their directions."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
-from typing import TYPE_CHECKING, Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import shapely
 
 from routing.maps.base_map import BaseMap, Window
+from routing.maps.captions import network_facts, shared_and_own
 from routing.maps.changes import changes_of
 from routing.maps.charts import height_chart
 from routing.maps.page import Look, Page
@@ -20,9 +19,6 @@ from routing.support.arrays import Floats
 from routing.support.errors import BadInput
 from routing.support.sphere import haversine
 from routing.trips.route import Route
-
-if TYPE_CHECKING:
-    from routing.analysis.tours.plans import Tour
 
 MAX_ROUTES = 100
 _ARROWS = {
@@ -36,6 +32,22 @@ _ARROWS = {
 }
 
 
+class Itinerary(NamedTuple):
+    name: str
+    route: Route
+    colour: str
+    facts: str = ""
+    pins: list[dict[str, Any]] | None = None  # By default the route's start, stops and goal.
+
+
+class Earlier(NamedTuple):
+    """What was given as `before`."""
+
+    routes: list[Route]
+    figures: str
+    gaps: list[str]  # How the result differs from it.
+
+
 def route_line(route: Route) -> Floats:
     """Latitude and longitude, as Leaflet has them."""
     return beside_streets(route.network, shapely.get_coordinates(route.geometry)[:, ::-1])
@@ -47,56 +59,94 @@ def route_data(route: Route) -> dict[str, Any]:
     return {"line": route_line(route).round(6).tolist(), "offStreet": off_street.tolist()}
 
 
-def tour_page(tour: Tour, look: Look) -> Page:
-    if not tour.routes:
-        raise BadInput(f"there is nothing to draw: {tour.headline}")
-    names = [f"Vehicle {number}" for number in tour.vehicles.index]
-    left = [f"{label} ({reason})" for label, reason in tour.unserved["reason"].iloc[:3].items()]
-    more = [f"{len(tour.unserved) - 3:,} more"] * (len(tour.unserved) > 3)
-    note = f"Not served: {wording.listing(left + more)}." if left else ""
-    return route_page(dict(zip(names, tour.routes, strict=True)), None, look, tour.headline, note)
+def stop_places(route: Route) -> list[list[float]]:
+    """As they were given, and not on their streets."""
+    points = np.column_stack([route.snaps.point_lat, route.snaps.point_lon])
+    return beside_streets(route.network, points).tolist()  # type: ignore[no-any-return]
 
 
-def route_page(given: Any, before: Any, look: Look, headline: str = "", note: str = "") -> Page:
+def route_colour(at: int) -> str:
+    return ROUTES[at % len(ROUTES)].css
+
+
+def route_figures(route: Route) -> str:
+    return f"{wording.duration(route.time)}, {wording.distance(route.length)}"
+
+
+def gaps_between(before: Any, after: Any) -> list[str]:
+    """In the time and length of two routes or tours."""
+    return [
+        f"{say(abs(gap))} {more if gap > 0 else less}"
+        for gap, say, more, less in (
+            (after.time - before.time, wording.duration, "slower", "quicker"),
+            (after.length - before.length, wording.distance, "longer", "shorter"),
+        )
+        if abs(gap) > 0.5
+    ]
+
+
+def route_page(given: Any, before: Any, look: Look) -> Page:
     if not isinstance(before, Route | None):
         raise BadInput(f"before must be a route too, not {type(before).__name__}")
-    routes = _named(given)
-    first = next(iter(routes.values()))
-    lines = [route_line(route) for route in (*routes.values(), before) if route]
-    if before and haversine(*lines[0][[0, -1]].T, *lines[1][[0, -1]].T).max() > 2 * MAX_DISTANCE:
-        raise BadInput("before is a route between other places; to show both, draw a list")
-    base = BaseMap(first.network, Window.round(*np.concatenate(lines).T))
-    changes = {net: changes_of(net) for net in dict.fromkeys(r.network for r in routes.values())}
-    colours = [ROUTES[at % len(ROUTES)] for at in range(len(routes))]
+    named = enumerate(_named(given).items())
+    itineraries = [Itinerary(name, route, route_colour(at)) for at, (name, route) in named]
+    first, count = itineraries[0].route, len(itineraries)
+    earlier = None
+    if before:
+        ends, earlier_ends = (route_line(route)[[0, -1]] for route in (first, before))
+        if haversine(*ends.T, *earlier_ends.T).max() > 2 * MAX_DISTANCE:
+            raise BadInput("before is a route between other places; to show both, draw a list")
+        earlier = Earlier([before], route_figures(before), gaps_between(before, first))
+    heading = route_figures(first) if count == 1 else wording.counted(count, "route")
+    return itineraries_page(heading, itineraries, earlier, look)
+
+
+def itineraries_page(
+    heading: str, itineraries: list[Itinerary], earlier: Earlier | None, look: Look, note: str = ""
+) -> Page:
+    routes = [itinerary.route for itinerary in itineraries]
+    earlier_routes = earlier.routes if earlier else []
+    lines = [route_line(route) for route in (*routes, *earlier_routes)]
+    base = BaseMap(routes[0].network, Window.round(*np.concatenate(lines).T))
+    changes = {net: changes_of(net) for net in dict.fromkeys(route.network for route in routes)}
+    shared, own = shared_and_own(_facts(routes))
     data = {
-        "before": lines[-1].round(6).tolist() if before else [],
-        "routes": [
-            _with_directions(route) | {"colour": colour.css}
-            for route, colour in zip(routes.values(), colours, strict=True)
-        ],
+        "before": [line.round(6).tolist() for line in lines[len(routes) :]],
+        "routes": list(map(_data, itineraries)),
     }
     context = {
-        "routes": list(zip(routes, routes.values(), colours, strict=True)),
+        "eyebrow": shared,
+        "itineraries": list(map(_card, itineraries, own)),
         "changes_by_network": changes,
-        "before": before,
-        "difference": before and _difference(before, first),
-        "charts": [
-            None if route.ascent is None else height_chart(*route.heights.to_numpy().T)
-            for route in routes.values()
-        ],
+        "before": earlier and _said(earlier, routes[0]),
         "arrows": _ARROWS,
         "note": note,
     }
-    heading = f"{wording.duration(first.time)}, {wording.distance(first.length)}"
-    return Page(
-        "route",
-        headline or (heading if len(routes) == 1 else wording.counted(len(routes), "route")),
-        base,
-        look,
-        data=data,
-        context=context,
-        changes=[[change for some in changes.values() for change in some]],
-    )
+    all_changes = [change for some in changes.values() for change in some]
+    return Page("route", heading, base, look, data=data, context=context, changes=[all_changes])
+
+
+def _facts(routes: list[Route]) -> list[list[str]]:
+    of_networks = network_facts([route.network for route in routes])
+    return [
+        [*facts, f"by {route.weight}", route.timing]
+        for route, facts in zip(routes, of_networks, strict=True)
+    ]
+
+
+def _said(earlier: Earlier, now: Route) -> str:
+    own = shared_and_own(_facts([*earlier.routes[:1], now]))[1][0]
+    gaps = wording.listing(earlier.gaps) if earlier.gaps else "no different"
+    return f"Before: {', '.join([earlier.figures, *own])}. Now {gaps}."
+
+
+def _card(itinerary: Itinerary, own_facts: list[str]) -> dict[str, Any]:
+    route = itinerary.route
+    return itinerary._asdict() | {
+        "figures": route_figures(route),
+        "facts": list(filter(None, [itinerary.facts, *own_facts])),
+        "chart": None if route.ascent is None else height_chart(*route.heights.to_numpy().T),
+    }
 
 
 def _named(given: Any) -> dict[Any, Route]:
@@ -118,24 +168,13 @@ def _name(route: Any, number: int) -> str:
     return f"{number}. Via {route.label}" if getattr(route, "rivals", ()) else f"Route {number}"
 
 
-def _with_directions(route: Route) -> dict[str, Any]:
-    net, stops = route.network, route.snaps
+def _data(itinerary: Itinerary) -> dict[str, Any]:
+    route = itinerary.route
     corners = np.array([(step.lat, step.lon) for step in route.steps])
     return route_data(route) | {
-        "stops": beside_streets(net, np.column_stack([stops.point_lat, stops.point_lon])).tolist(),
-        "steps": beside_streets(net, corners).tolist(),
+        "stops": stop_places(route),
+        "colour": itinerary.colour,
+        "pins": itinerary.pins,
+        "steps": beside_streets(route.network, corners).tolist(),
         "streets": [step.name for step in route.steps],
     }
-
-
-def _difference(before: Route, after: Route) -> str:
-    seconds, metres = after.time - before.time, after.length - before.length
-    parts = [
-        f"{say(abs(gap))} {more if gap > 0 else less}"
-        for gap, say, more, less in (
-            (seconds, wording.duration, "slower", "quicker"),
-            (metres, wording.distance, "longer", "shorter"),
-        )
-        if abs(gap) > 0.5
-    ]
-    return wording.listing(parts) if parts else "no different"

@@ -4,6 +4,7 @@ import shapely
 
 import routing
 from tests.maps.looking import NASTY, colour_at, go_to, legend, pixels, point_at, warm_share
+from tests.terrain import slope, write_raster
 
 CENTRE = (60.169, 24.945)
 
@@ -134,6 +135,76 @@ def test_what_cannot_be_drawn_is_refused(helsinki):
         routing.draw(routing.matrix(helsinki, [CENTRE]))
     with pytest.raises(routing.BadInput, match="same kind"):
         routing.draw(routing.snap(helsinki, CENTRE), before=routing.isochrones(helsinki, CENTRE))
+
+
+def test_the_cause_is_named(helsinki):
+    with pytest.raises(routing.BadInput, match=r"the file name 'speeds\.csv'; read it first"):
+        routing.draw("speeds.csv", network=helsinki, at="08:45")
+    with pytest.raises(routing.BadInput, match="cannot draw a dict_keys"):
+        routing.draw({}.keys(), at="08:45")
+    with pytest.raises(routing.BadInput, match=r"draw routing\.compare"):
+        routing.draw(routing.trace(routing.Graph.from_edges([("a", "b", 1)]), "a", "b"))
+
+
+def test_heights_and_settings_are_told(show, town, tmp_path):
+    t = town("A.....B.....C", "AB BC")
+    flat = t.load(mode="walk")
+    hilly = t.load(mode="walk", elevation=write_raster(tmp_path / "ground.tif", slope(0.1)))
+
+    def told(*nets):
+        before, after = (routing.nearest(net, "junctions", [t["A"]]) for net in nets)
+        tab = show(routing.draw(after, before=before))
+        cards = tab.locator(".classes h2 + p").all_inner_texts()[:2]
+        return [tab.inner_text(".eyebrow").split(" · ")[1:], *(c.split("; ")[0] for c in cards)]
+
+    assert told(flat, hilly) == [["walk", "on empty roads"], "without heights", "with heights"]
+    assert told(hilly, hilly)[0] == ["walk", "with heights", "on empty roads"]
+    assert told(flat, t.load()) == [["on empty roads"], "walk", "drive"]
+    assert told(t.load(), t.load(avoid="tolls"))[1:] == ["avoid: none", "avoid: tolls"]
+    before, after = (routing.route(net, t["A"], t["C"]) for net in (flat, hilly))
+    header = show(routing.draw(after, before=before)).inner_text("header")
+    assert "walk · with heights" in header
+    assert "without heights. Now" in header
+
+
+def test_a_nameless_street_goes_by_its_class(show, town):
+    t = town("A.....B\n\nC.....D", {"AB": {"highway": "steps"}, "ACDB": {}})
+    tab = show(routing.draw(routing.scenario(t.load(mode="walk"), close="steps")))
+    assert tab.inner_text(".changes") == "Closed: an unnamed flight of steps"
+
+
+def test_what_the_clock_closes_is_told_from_what_the_user_did(show, town):
+    market = {"name": "Market", "access:conditional": "no @ (Mo 07:00-09:00)"}
+    t = town("A.....B\n\n\nC.....D", {"AB": market, "CD": {"name": "Low"}, "AC": {}, "BD": {}})
+    rush = routing.scenario(t.load(), at="2027-01-04 08:00")
+    tab = show(routing.draw(routing.scenario(rush, close="Low")))
+    said = tab.locator(".changes li").all_inner_texts()
+    assert said == ["Closed: Low", "Closed at this hour: Market"]
+    assert point_at(tab, t["AB"]) == ["Market: closed at this hour"]
+    tab = show(routing.draw(routing.scenario(rush, close="Market")))
+    assert tab.inner_text(".changes") == "Closed: Market"
+
+
+def test_new_speeds_on_much_of_a_network_are_told_and_not_marked(show, helsinki):
+    edges = helsinki.edges[~helsinki.edges["closed"]]
+    factor = edges["highway"].map({"primary": 2, "residential": 0.5}).dropna()
+    speeds = (3.6 * edges["length"] / edges["time"] * factor).dropna()
+    tab = show(routing.draw(routing.scenario(helsinki, speeds=speeds)))
+    share = edges.groupby("highway")["length"].sum() / edges["length"].sum()
+    assert tab.inner_text(".changes") == (
+        f"Slower on {share['residential']:.0%} and faster on {share['primary']:.1%} "
+        f"of the network's length (now {speeds.min():.3g} to {speeds.max():.3g} km/h; not marked)"
+    )
+    assert tab.locator(".leaflet-faster-streets-pane, .leaflet-slower-streets-pane").count() == 0
+
+
+def test_a_route_that_is_cut_off_is_among_the_largest_changes(show, town):
+    t = town("A...B...C...D", {"AB": {}, "BC": {"name": "Bridge"}, "CD": {}})
+    before, after = (
+        routing.routes(net, [t["A"]], [t["D"]], snap_to="nearest")
+        for net in (t.load(), routing.scenario(t.load(), close="Bridge"))
+    )
+    assert "cut off" in show(routing.draw(after, before=before)).inner_text(".largest")
 
 
 def test_a_tunnel_does_not_hide_the_street_above_it(show, town):

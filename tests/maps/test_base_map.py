@@ -3,6 +3,7 @@ import pytest
 import shapely
 
 import routing
+from routing.maps import base_map
 from routing.maps.ground import Ground
 from tests.maps.looking import SPY_ON_CANVASES, colour_at, go_to, point_at, texts
 
@@ -99,6 +100,18 @@ def test_one_bank_of_a_river_does_not_flood_the_town_in_its_bend(town):
         relations=[river],
     )
     assert wet(t, t.load()) == ""
+
+
+def test_a_small_window_on_a_large_network_takes_only_its_surroundings(la_serena, monkeypatch):
+    monkeypatch.setattr(base_map, "MAX_STREETS", 15_000)
+    monkeypatch.setattr(base_map, "_LEAST_STREETS", 100)
+    layout = la_serena.layout
+    lat, lon = (degrees[layout.streets.start] for degrees in layout.junctions[1:])
+    streets = base_map.BaseMap(la_serena, base_map.Window(-29.905, -71.252, -29.9, -71.25)).streets
+    beside = np.flatnonzero(np.hypot(lat + 29.9025, lon + 71.251) < 0.03)
+    assert 500 < len(beside) < len(streets) < 12_000
+    assert np.isin(beside, streets).all()
+    assert len(base_map.BaseMap(la_serena, base_map.Window(0, 0, 0, 0)).streets) >= 100
 
 
 def test_helsinki_has_water_parks_and_names(show, helsinki):

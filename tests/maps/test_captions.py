@@ -7,6 +7,7 @@ import pytest
 import routing
 from routing.maps.differences import difference
 from routing.maps.overlays import overlay_of
+from routing.maps.summaries import summary
 from routing.support import wording
 
 SPOT = (60.169, 24.945)
@@ -96,6 +97,31 @@ def test_trips_that_are_cut_off_are_counted(town):
         "1 trip with no route",
     )
     assert "Where 6 trips go" in routing.draw(loads.set_index(["u", "v"])).get_root().render()
+
+
+def test_a_median_counts_those_with_no_route_as_the_worst(town):
+    t = town("A.B.C.D.E.F", {"ABC": {}, "CDEF": {"oneway": "yes"}})
+
+    def said(letters):
+        origins = [t[letter] for letter in letters]
+        found = routing.nearest(t.load(), origins, [t["A"]], weight="length", snap_to="nearest")
+        return summary(overlay(found))
+
+    assert said("ABCEF") == "median 200, 2 with no route"
+    assert said("AEF") == "median infinite, 2 with no route"
+
+
+def test_of_several_limits_the_page_says_that_it_shows_the_first(helsinki):
+    reach = routing.accessibility(helsinki, [SPOT], "junctions", minutes=[1, 2, 3])
+    assert overlay(reach).remark == "only the first of the columns 1, 2 and 3 is shown"
+    assert overlay_of(reach, None, 3).values == reach[3].to_numpy()
+
+
+def test_flows_alone_keep_only_the_streets_in_use(helsinki):
+    flows = routing.flows(helsinki, [SPOT], [(60.172, 24.95)])
+    alone = overlay_of(flows, None, None, is_alone=True)
+    assert (alone.legend, alone.values.min()) == ("trips, both ways together", 1)
+    assert alone.values.sum() == flows["flow"].sum()
 
 
 @pytest.mark.parametrize(

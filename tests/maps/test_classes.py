@@ -76,6 +76,33 @@ def test_small_changes_are_counted_and_told_but_not_coloured():
     assert found.summary == "2 of 3 differ, 1 by 1% or more"
 
 
+def test_changes_that_differ_by_a_hair_share_a_round_class():
+    rises = [0.05935017 + n * 1e-9 for n in range(4)] + [0.16691983 + n * 1e-7 for n in range(3)]
+    found = difference(overlay([1.0] * 7), overlay([1 + rise for rise in rises]))
+    assert list(filter(None, found.classes.names)) == ["rise of up to 0.06", "rise of over 0.06"]
+    found = difference(overlay([1.0] * 4), overlay([1 + rise for rise in rises[:4]]))
+    assert list(filter(None, found.classes.names)) == ["rise of up to 0.06"]
+    names = classes_for([overlay(rises)], [np.arange(7)], None).names
+    assert names == ["up to 0.0594", "over 0.0594"]
+
+
+def test_a_legend_of_changes_has_no_gap():
+    changes = [0.5] * 12 + [-2.5] * 6 + [9.5] * 2
+    found = difference(overlay([10.0] * 20), overlay([10 + change for change in changes]))
+    assert [name for name in found.classes.names if "rise" in name] == [
+        "rise of up to 0.5",
+        "rise of 0.5 to 2.5",
+        "rise of over 2.5",
+    ]
+
+
+def test_the_largest_changes_are_of_every_kind():
+    before, after = [1.0] * 12 + [np.inf], [*range(2, 8), *[np.inf] * 6, 1]
+    found = difference(overlay(before), overlay(after))
+    said = [found.texts()[row] for row in found.largest()]
+    assert said == ["cut off", "cut off", "newly reached", "+6", "+5"]
+
+
 @pytest.mark.parametrize(
     ("values", "options", "words"),
     [

@@ -68,6 +68,23 @@ def test_a_layout_keeps_vertices_apart(arcs):
     assert min(gaps) > max(gaps) / 12
 
 
+def test_labels_are_nearest_their_own_vertex_and_entries_stay_whole(show):
+    graph = routing.Graph.from_edges(TOWNS, directed=False)
+    found = routing.compare(
+        graph, "Ashford", "Thornbury", algorithms="ucs,greedy,astar", heuristic=ESTIMATES
+    )
+    tab = show(routing.draw(found, positions=PLACES), 1360, 860)
+    boxes = """all => all.map((each) => each.getBoundingClientRect())
+        .map(({ x, y, width, height }) => [x + width / 2, y + height / 2, height])"""
+    for panel in tab.locator(".panel").all():
+        dots, labels = (
+            np.array(panel.locator(of).evaluate_all(boxes)) for of in (".vertex", ".label")
+        )
+        gaps = np.linalg.norm(labels[:, None, :2] - dots[:, :2], axis=2)
+        assert gaps.argmin(axis=1).tolist() == list(range(len(dots)))
+    assert len({round(box[2]) for box in tab.locator("td span").evaluate_all(boxes)}) == 1
+
+
 def test_names_stay_text(show):
     graph = routing.Graph.from_edges([(NASTY, "b", 1)])
     assert NASTY in show(routing.draw(routing.compare(graph, NASTY, "b"))).inner_text(".trace")

@@ -53,6 +53,13 @@ def test_the_heat_adds_up_to_the_count_on_one_scale_at_every_zoom(show, comparis
     assert tab.inner_text(".legend") == legend
 
 
+def test_the_legend_is_in_sight_on_a_phone_held_sideways(show, comparison):
+    tab = show(routing.draw(comparison), 844, 390)
+    for part in (".legend", ".map"):
+        box = tab.locator(part).first.bounding_box()
+        assert box["y"] + box["height"] <= 390
+
+
 def test_panels_pan_and_zoom_together(show, comparison):
     tab = show(routing.draw(comparison))
     before = tab.evaluate(VIEWS)

@@ -125,7 +125,7 @@ def test_nothing_is_cut_off_or_covered(explore, view):
         assert tab.evaluate("document.documentElement.scrollWidth") <= width
 
 
-def test_a_sketch_gets_its_streets_once_things_rest(browser, served, la_serena):
+def test_a_sketch_gets_its_streets_once_things_rest_and_keeps_its_step(browser, served, la_serena):
     painted = """() => routingPage.panels.map(({ streetSheet: { context, canvas } }) =>
         context.getImageData(0, 0, canvas.width, canvas.height).data.some(Boolean))"""
     with browser.new_context() as context:
@@ -138,3 +138,12 @@ def test_a_sketch_gets_its_streets_once_things_rest(browser, served, la_serena):
         state(tab)
         tab.wait_for_selector("body[data-is-sketch=false]")
         assert tab.evaluate(painted) == [True, True]
+
+        held = []
+        tab.route("**/explorer/view*", lambda route: held.append(route), times=1)
+        with tab.expect_request("**/explorer/view*"):
+            tab.locator(".pin.goal").first.press("ArrowUp")
+        tab.fill("#step", "900")
+        held[0].continue_()
+        tab.wait_for_selector("body[data-is-sketch=false]")
+        assert (counts(tab), tab.evaluate(painted)) == ([900, 900], [True, True])

@@ -13,7 +13,7 @@ class AnalysisPanel {
     // Areas are painted solid and shown through as a whole, so that nested ones do not blend.
     if (shapes.areas.end.length) new Sheet(map, "areas", 205, (sheet) => this.paintAreas(sheet)).canvas.style.opacity = 0.88;
     new Sheet(map, "features", 230, (sheet) => this.paint(sheet));
-    map.showsChange = panel.isChange;
+    map.showsDifference = panel.isDifference;
     map.describe = (place, reach) => this.describe(place, reach);
     map.labels.first.push((labels) => this.keepMarksClear(labels));
     map.labels.last.push((labels) => this.nameMarks(labels));
@@ -44,9 +44,8 @@ class AnalysisPanel {
     // Nobody lives in a tunnel or on a motorway, so its value must not hide that of the street above.
     for (const rank of order) lines.stroke(sheet, this.byClass.lines[rank].filter((line) => lines.isBeneath[line]), this.colour(rank), 0.7);
     order.forEach((rank, turn) => {
-      const share = turn / Math.max(order.length - 1, 1), colour = this.colour(rank);
-      const width = data.kind === "flows" ? 0.7 + 2.6 * share ** 1.5 : lines.end.length < 200 ? 3 : 1.15;
-      lines.stroke(sheet, this.byClass.lines[rank].filter((line) => !lines.isBeneath[line]), colour, 1.8 * width, data.kind === "flows" || width > 2 ? width : 0.5);
+      const colour = this.colour(rank), [width, least] = this.lineWidths(turn / Math.max(order.length - 1, 1));
+      lines.stroke(sheet, this.byClass.lines[rank].filter((line) => !lines.isBeneath[line]), colour, 1.8 * width, least);
       dots(sheet, points, this.byClass.points[rank], colour, this.radius(points, sheet.view, 0.13, 1, 5.5));
       if (data.kind === "isochrones") return;
       const isSpeck = (ring) => areas.feature[ring] !== areas.feature[ring - 1] && this.pixelsAcross(ring, sheet.view) < SMALLEST_AREA_PIXELS;
@@ -59,10 +58,16 @@ class AnalysisPanel {
     this.rings(sheet);
   }
 
+  /** The usual and the least, for a class so far up the order. Flows widen, and a few lines are bold. */
+  lineWidths(share) {
+    if (data.kind === "flows") return Array(2).fill(0.7 + 2.6 * share ** 1.5);
+    return this.shapes.lines.end.length < 200 ? [3, 3] : [1.15, 0.5];
+  }
+
   /** The more dots there are, and the further out the view, the smaller they are. */
   radius(chains, { scale }, share, least, most) {
     const [a, b] = data.window.map(latLngToGrid), side = Math.max(Math.abs(a.x - b.x), Math.abs(a.y - b.y), 400 / data.grid.metres);
-    return Math.min(Math.max((1.6 * share * side * scale) / Math.sqrt(chains.end.length), least), most);
+    return clamp((1.6 * share * side * scale) / Math.sqrt(chains.end.length), least, most);
   }
 
   rings(sheet) {
@@ -111,7 +116,8 @@ class AnalysisPanel {
   describe(place, reach) {
     const { labels, values, facilities } = this.arrays, { marks } = this;
     const mark = marks.nearest(place, 0.8 * reach)?.chain, feature = this.featureAt(place, reach);
-    const value = values[feature] ?? data.beyond, name = this.panel.isChange ? `Change in ${data.legend.replace(/./, (first) => first.toLowerCase())}` : data.legend;
+    const value = values[feature] ?? data.beyond;
+    const name = this.panel.isDifference ? `Change in ${data.legend.replace(/./, (first) => first.toLowerCase())}` : data.legend;
     const rows = [
       ...(mark === undefined ? [] : [[`${data.noun} here`, marks.names[mark]]]),
       ...(data.legend && value ? [[name, value]] : []),
@@ -120,11 +126,6 @@ class AnalysisPanel {
     const isStreet = data.kind === "flows" && feature !== undefined;
     return rows.length || labels[feature] ? { title: labels[feature], rows, isStreet } : null;
   }
-}
-
-function circle(context, { x, y }, radius) {
-  context.moveTo(x + radius, y);
-  context.arc(x, y, radius, 0, 2 * Math.PI);
 }
 
 /** At the first point of each chain. */

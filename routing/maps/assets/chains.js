@@ -89,7 +89,7 @@ class Chains {
       for (let point = this.start(chain); point < end[chain]; point++) {
         const next = Math.min(point + 1, end[chain] - 1), east = x[next] - x[point], south = y[next] - y[point];
         const across = place.x - x[point], down = place.y - y[point];
-        const share = Math.min(Math.max((across * east + down * south) / (east * east + south * south || 1), 0), 1);
+        const share = clamp((across * east + down * south) / (east * east + south * south || 1), 0, 1);
         const gap = (across - share * east) ** 2 + (down - share * south) ** 2;
         if (gap < least) found = { chain, gap: least = gap };
       }

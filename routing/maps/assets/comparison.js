@@ -2,5 +2,5 @@
 
 openPage(async ({ streets }) => {
   await new Searches(streets).load(data);
-  data.panels.forEach(({ route: { line } }, at) => drawPins(page.maps[at], [[line[0], line.at(-1)]]));
+  data.panels.forEach(({ route: { line } }, at) => drawPins(page.maps[at], tripPins([line[0], line.at(-1)])));
 });

@@ -15,10 +15,15 @@ class TracePanel {
     this.done = done;
     const moment = moments[done - 1] ?? BEFORE_THE_START, found = done === moments.length ? path : [];
     const f = (this.f = new Map(moment.frontier)), g = (this.g = new Map(moment.g));
-    this.view.colour(
-      (vertex) => (vertex === moment.frontier[0]?.[0] ? "expanding" : f.has(vertex) ? "frontier" : g.has(vertex) ? "explored" : ""),
-      (tail, head) => (found.includes(tail) && found[found.indexOf(tail) + 1] === head ? "path"
-        : moment.tree.some(([from, to]) => from === tail && to === head) && "tree"));
+    function stateOfVertex(vertex) {
+      if (f.has(vertex)) return vertex === moment.frontier[0][0] ? "expanding" : "frontier";
+      return g.has(vertex) ? "explored" : "";
+    }
+    function stateOfArc(tail, head) {
+      if (found.includes(tail) && found[found.indexOf(tail) + 1] === head) return "path";
+      return moment.tree.some(([from, to]) => from === tail && to === head) ? "tree" : "";
+    }
+    this.view.colour(stateOfVertex, stateOfArc);
     showProgress(this.card, step, moments.length);
     const rows = [...this.card.querySelectorAll("tbody tr")], list = this.card.querySelector(".trace");
     rows.forEach((row, at) => (row.className = at === done - 1 ? "current" : at < done ? "" : "to-come"));
@@ -38,7 +43,7 @@ class TracePanel {
 function stretchFor({ x: width, y: height }) {
   const [high, wide] = data.window[1];
   const wanted = data.stretches && high && wide ? (Math.max(height - 76, 50) / Math.max(width - 84, 50)) * (wide / high) : 1;
-  return Math.min(Math.max(wanted, 1 / MOST_STRETCH), MOST_STRETCH);
+  return clamp(wanted, 1 / MOST_STRETCH, MOST_STRETCH);
 }
 
 let stretch = 1;

@@ -8,7 +8,7 @@ const asText = (place) => `${place.lat.toFixed(6)},${place.wrap().lng.toFixed(6)
 class End {
   constructor(kind, label, moved) {
     this.pins = page.maps.map((map) => {
-      const icon = L.divIcon({ className: `pin ${kind}`, html: element("span", {}, label), iconSize: [14, 14] });
+      const icon = pinIcon(kind, label, 14);
       const pin = L.marker(map.getCenter(), { icon, draggable: true, title: `${label}: drag it, or use the arrow keys` }).addTo(map);
       const moveTo = (place) => { this.pins.forEach((each) => each !== this.held && each.setLatLng(place)); moved(asText(place)); };
       pin.on("dragstart", () => (this.held = pin)).on("dragend", () => (this.held = null));

@@ -43,8 +43,8 @@ openPage(async (base) => {
     tell(answer);
     document.querySelectorAll(".card").forEach((card, at) => (card.innerHTML = answer.cards?.[at] ?? ""));
     if (answer.ends && query === choices.query) follow(answer.ends, [from, to]);
-    if (answer.closed) closures = new Change("closed", { lines: await unpack(answer.closed), spots: NO_SPOTS });
-    await searches.load(answer);
+    if (answer.closed) closures = new Change({ kind: "closed" }, { lines: await unpack(answer.closed), spots: NO_SPOTS });
+    await searches.load(answer, query !== document.body.dataset.shown);
     tripViews.show(answer);
     for (const sheet of closureSheets) { sheet.clear(); sheet.paint(sheet); }
     settleSoon();

@@ -7,12 +7,8 @@ const ARC_SHARES = [0.5, 0.42, 0.58, 0.34, 0.66, 0.26, 0.74], SMALLEST_FONT = 9;
 function svgElement(parent, tag, attributes = {}, text = "") {
   const made = parent.appendChild(document.createElementNS(SVG, tag));
   made.textContent = text;
-  return withAttributes(made, attributes);
-}
-
-function withAttributes(node, attributes) {
-  for (const [name, value] of Object.entries(attributes)) node.setAttribute(name, value);
-  return node;
+  for (const [name, value] of Object.entries(attributes)) made.setAttribute(name, value);
+  return made;
 }
 
 class GraphView {
@@ -25,7 +21,7 @@ class GraphView {
       ...arc, line: svgElement(arcs, "path", { class: "arc" }), label: svgElement(labels, "text", { class: "cost" }, arc.cost),
     }));
     this.vertices = data.names.map((name, at) => {
-      const dot = svgElement(vertices, "g", { class: "vertex", "data-name": name }), label = svgElement(labels, "g");
+      const dot = svgElement(vertices, "g", { class: "vertex", "data-name": name }), label = svgElement(labels, "g", { class: "label" });
       svgElement(dot, "circle");
       const lines = NAME_FITS_INSIDE ? [] : name.match(/^(.{6,}?) (.{4,})$/s)?.slice(1) ?? [name];
       if (NAME_FITS_INSIDE) svgElement(dot, "text", { class: "name" }, name);
@@ -43,7 +39,7 @@ class GraphView {
   layOut() {
     const { map, svg } = this, size = map.getSize();
     const spacing = Math.sqrt((size.x * size.y) / data.names.length);
-    this.radius = NAME_FITS_INSIDE ? Math.min(Math.max(spacing / 8, 9), 18) : Math.min(Math.max(spacing / 16, 4), 9);
+    this.radius = NAME_FITS_INSIDE ? clamp(spacing / 8, 9, 18) : clamp(spacing / 16, 4, 9);
     this.layer.setBounds(map.getBounds());
     svg.setAttribute("viewBox", `0 0 ${size.x} ${size.y}`);
     this.points = page.places().map((place) => map.latLngToContainerPoint(place));
@@ -52,7 +48,7 @@ class GraphView {
       dot.firstChild.setAttribute("r", this.radius);
     });
     const curves = this.arcs.map((arc) => this.drawArc(arc));
-    let fontSize = Math.round(Math.min(Math.max(spacing / 7.5, SMALLEST_FONT), 16)), fits;
+    let fontSize = Math.round(clamp(spacing / 7.5, SMALLEST_FONT, 16)), fits;
     do {
       svg.style.fontSize = `${fontSize}px`;
       fits = this.placeLabels(curves);
@@ -92,11 +88,7 @@ class GraphView {
     const widthOf = (vertex) => this.vertices[vertex].label.getBBox().width;
     const widestFirst = [...this.vertices.keys()].sort((a, b) => widthOf(b) - widthOf(a));
     const names = widestFirst.map((vertex) => place(this.vertices[vertex].label, this.points[vertex], (width, height) => {
-      const slid = (box) => [0, -0.3, 0.3].map((share) => ({ ...box, x: box.x + share * width }));
-      const near = [3, 6, 10].flatMap((gap) => boxesBeside(this.points[vertex], width, height, this.radius + gap)).flatMap(slid);
-      const gapTo = (box, { x, y }) => Math.hypot(Math.max(Math.abs(x - box.x) - width / 2, 0), Math.max(Math.abs(y - box.y) - height / 2, 0));
-      const isClearlyOwn = (box) => this.points.every((point, other) => other === vertex || gapTo(box, point) > 1.8 * gapTo(box, this.points[vertex]));
-      const own = near.filter(isClearlyOwn);
+      const own = this.boxesFor(vertex, width, height);
       return [offArcs, offMiddles].flatMap((free) => own.filter((box) => free.isFree(box))).concat(own);
     }));
     const costs = this.arcs.map(({ label }, arc) => place(label, curves[arc](0.5), (width, height) => [
@@ -104,6 +96,16 @@ class GraphView {
       ...ARC_SHARES.flatMap((share) => boxesBeside(curves[arc](share), width, height, 0)),
     ]));
     return [...names, ...costs].every(Boolean);
+  }
+
+  /** Where a label may stand: both its edge and its middle are clearly nearest to its own vertex. */
+  boxesFor(vertex, width, height) {
+    const own = this.points[vertex], others = this.points.filter((_, other) => other !== vertex);
+    const slid = (box) => [0, -0.3, 0.3].map((share) => ({ ...box, x: box.x + share * width }));
+    const toEdge = (box, { x, y }) => Math.hypot(Math.max(Math.abs(x - box.x) - width / 2, 0), Math.max(Math.abs(y - box.y) - height / 2, 0));
+    const isFurther = (box, other) => toEdge(box, other) > 1.8 * toEdge(box, own) && other.distanceTo(box) > 1.2 * own.distanceTo(box);
+    return [3, 6, 10].flatMap((gap) => boxesBeside(own, width, height, this.radius + gap)).flatMap(slid)
+      .filter((box) => others.every((other) => isFurther(box, other)));
   }
 
   vertexAt(place, reach) {

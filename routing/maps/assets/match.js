@@ -5,7 +5,7 @@ const TIES_FROM_DETAIL = 14;
 function paintFixes(sheet, { fixes, places, metres }) {
   const { context, view } = sheet, colours = palette();
   const shown = fixes.all.filter((fix) => fixes.touches(fix, view));
-  const radius = Math.min(Math.max(view.detail - 11.5, 0.8), shown.length > 2000 ? 1.8 : 3.6);
+  const radius = clamp(view.detail - 11.5, 0.8, shown.length > 2000 ? 1.8 : 3.6);
   const stroke = (colour, width, list, draw) => {
     Object.assign(context, { strokeStyle: colour, lineWidth: width, lineCap: "round" });
     context.beginPath();
@@ -31,7 +31,7 @@ openPage(async () => {
     sheet.context.setLineDash([]);
     lines.stroke(sheet, lines.all, palette().mark, 2.5, data.stops.length ? 2 : 0.8);
   });
-  drawPins(firstMap, data.stops);
+  drawPins(firstMap, data.stops.flatMap(tripPins));
   firstMap.describe = (place, reach) => {
     const fix = fixes.nearest(place, reach)?.chain;
     if (fix === undefined) return null;

@@ -32,7 +32,7 @@ async function openPage(drawResult) {
   await drawResult(base);
   for (const [at, map] of page.maps.entries()) {
     // One list serves all maps, or each has its own.
-    for (const { kind, packed } of data.changes[at % data.changes.length]) map.changes.push(new Change(kind, await unpack(packed)));
+    for (const change of data.changes[at % data.changes.length]) map.changes.push(new Change(change, await unpack(change.packed)));
     map.changes.forEach((change) => change.addTo(map));
     map.labels.addToMap();
   }

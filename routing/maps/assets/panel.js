@@ -95,7 +95,7 @@ class Panel {
   /** The frontier always, and the expanded nodes themselves once there is room for them. */
   paintFrontier({ context, view }) {
     const { x, y, step, queued } = this.nodes;
-    const radius = Math.min(Math.max((view.detail - 9.2) * 0.55, 0.7), 4);
+    const radius = clamp((view.detail - 9.2) * 0.55, 0.7, 4);
     const showsNodes = view.detail >= 13.5 || this.search.steps < FEW_NODES;
     const expanded = new Path2D(), frontier = new Path2D();
     this.frontierSize = 0;
@@ -105,9 +105,7 @@ class Panel {
       if (!done) this.frontierSize++;
       if (x[node] < view.left || x[node] > view.right || y[node] < view.top || y[node] > view.bottom) continue;
       const across = (x[node] - view.left) * view.scale, down = (y[node] - view.top) * view.scale;
-      const path = done ? expanded : frontier, size = done ? Math.max(radius * 0.6, 1.2) : radius;
-      path.moveTo(across + size, down);
-      path.arc(across, down, size, 0, 2 * Math.PI);
+      circle(done ? expanded : frontier, { x: across, y: down }, done ? Math.max(radius * 0.6, 1.2) : radius);
     }
     context.fillStyle = palette().node;
     context.fill(expanded);

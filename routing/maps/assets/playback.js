@@ -9,7 +9,7 @@ function wirePlayback(show, slowest, fastest = Infinity) {
 
   function goTo(steps) {
     lastStep = Number(slider.max);
-    position = Math.min(Math.max(steps, 0), lastStep);
+    position = clamp(steps, 0, lastStep);
     slider.value = page.step = Math.floor(position);
     document.querySelector("#step-number").textContent = page.step.toLocaleString("en");
     show(page.step);
@@ -27,9 +27,9 @@ function wirePlayback(show, slowest, fastest = Infinity) {
     request = requestAnimationFrame(function advance(now) {
       // The pace grows with the step, so that a search of a few hundred nodes can be watched too.
       const pace = (2 * Math.sqrt(lastStep * (position + 1))) / PLAY_SECONDS;
-      const seconds = Math.min(Math.max(now - before, 0) / 1000, 0.2);
+      const seconds = clamp((now - before) / 1000, 0, 0.2);
       before = now;
-      goTo(position + seconds * Math.min(Math.max(pace, slowest), fastest));
+      goTo(position + seconds * clamp(pace, slowest, fastest));
       if (position < lastStep) request = requestAnimationFrame(advance); else setPlaying(false);
     });
   }

@@ -1,6 +1,6 @@
 // The lines of routes, and the pins at their stops. Their colours come from maps.css.
 
-const ARROW_PIXELS = 90;
+const ARROW_PIXELS = 90, SAME_PLACE_METRES = 5;
 
 /** `offStreet` numbers the points that are come to off the street. Those parts are dotted. */
 function drawRoute({ line, offStreet }, width = 3.2) {
@@ -27,21 +27,38 @@ function arrowsAlong(map, line) {
   return heads;
 }
 
-/** Stops that are one place share a pin, so that the goal of a round trip does not hide its start. */
-function drawPins(map, trips) {
-  const pins = [];
-  for (const stops of trips) {
-    stops.forEach((place, at) => {
-      const [kind, label] = at === 0 ? ["start", "start"] : at === stops.length - 1 ? ["goal", "goal"] : ["via", `stop ${at}`];
-      const twin = pins.find((pin) => L.latLng(pin.place).distanceTo(place) < 5);
-      if (twin) twin.labels.add(label); else pins.push({ place, kind, labels: new Set([label]) });
-    });
+function tripPins(stops) {
+  return stops.map((place, at) => {
+    if (at === 0) return { place, kind: "start", label: "start" };
+    return at === stops.length - 1 ? { place, kind: "goal", label: "goal" } : { place, kind: "via", label: `stop ${at}` };
+  });
+}
+
+function pinIcon(kind, label, side) {
+  return L.divIcon({ className: `pin ${kind}`, html: element("span", {}, label), iconSize: [side, side] });
+}
+
+const areTogether = (one, other) => L.latLng(one.place).distanceTo(other.place) < SAME_PLACE_METRES;
+
+/** Those of one place and colour share a pin, so that the goal of a round trip does not hide its start. */
+function drawPins(map, pins) {
+  const groups = [];
+  for (const pin of pins) {
+    const twins = groups.find(([first]) => first.colour === pin.colour && areTogether(first, pin));
+    if (twins) twins.push(pin); else groups.push([pin]);
   }
-  for (const { place, kind, labels } of pins) {
-    const text = [...labels].join(" and ").replace(/./, (first) => first.toUpperCase());
-    const icon = L.divIcon({ className: `pin ${kind}`, html: element("span", {}, text), iconSize: [12, 12] });
-    L.marker(place, { icon, interactive: false, keyboard: false }).addTo(map);
+  for (const group of groups) {
+    const [{ place, kind, colour }] = group, labels = new Set(group.map(({ label }) => label));
+    const icon = pinIcon(kind, capitalised([...labels].join(" and ")), 12);
+    const marker = L.marker(place, { icon, interactive: false, keyboard: false }).addTo(map);
+    if (colour) tint(marker.getElement(), colour);
   }
+}
+
+/** `colour` is a Colour's `css`. */
+function tint(shape, colour) {
+  shape.classList.add("tinted");
+  shape.style.cssText += colour;
 }
 
 /** Each on whichever side of its pin has room. */

@@ -26,8 +26,8 @@ class Searches {
     this.jumpTo = wirePlayback((step) => page.panels.forEach((panel) => panel.show(step)), SLOWEST_STEPS_PER_SECOND);
   }
 
-  /** They are shown as they stood at their ends. */
-  async load({ panels = [], binSide, unit }) {
+  /** New searches are shown as they stood at their ends. For the same ones, playback goes on. */
+  async load({ panels = [], binSide, unit }, areNew = true) {
     const unpacked = await Promise.all(panels.map(({ nodes, streetStep }) => unpack({ nodes, streetStep })));
     Object.assign(data, { binSide, unit });
     const lastStep = Math.max(1, ...panels.map(({ steps }) => steps));
@@ -35,13 +35,13 @@ class Searches {
     Object.assign(this.shared, { heat: page.heat, lastStep });
     document.querySelector("#step").max = lastStep;
     page.panels.forEach((panel, at) => panel.load(panels[at] ?? NO_SEARCH, unpacked[at] ?? NO_ARRAYS));
-    this.showAfresh();
-    this.jumpTo(lastStep);
+    this.showAfresh(areNew ? lastStep : page.step);
+    if (areNew) this.jumpTo(lastStep); else page.tips.refresh();
   }
 
-  showAfresh() {
+  showAfresh(step = page.step) {
     if (!this.shared.heat) return;
     showLegend(this.shared);
-    for (const panel of page.panels) panel.show(panel.steps, true);
+    for (const panel of page.panels) panel.show(step, true);
   }
 }

@@ -2,13 +2,6 @@
 
 const POINTING_PIXELS = 10, TIP_GAP = 14, TIP_EDGE = 4;
 
-/** Text is only ever set as text, since names are the user's. */
-function element(tag, properties, ...children) {
-  const made = Object.assign(document.createElement(tag), properties);
-  made.append(...children);
-  return made;
-}
-
 /**
  * A page gives a map `describe(place, reach)`, in grid units. It returns null or {title, rows, at, isStreet},
  * where `at` is the place of a point that was hit. The other panels then describe that place too.
@@ -38,14 +31,21 @@ class Tips {
     const place = latLngToGrid(latlng), reach = POINTING_PIXELS / pixelsPerUnit(leader);
     const found = leader.describe?.(place, reach);
     const spot = found?.at ?? place, street = this.base.streetAt(spot, reach);
-    const isThatStreet = ({ lines }) => street && Math.abs(lines.nearest(spot, reach)?.gap - street.gap) < 1e-6;
     for (const map of page.maps) {
       const told = map === leader ? found : found && map.describe(spot, found.at ? data.binSide || 0.5 : reach);
-      const changes = told?.isStreet && told.title !== street?.name ? [] : map.changes.filter(isThatStreet).map(({ kind }) => kind);
-      const name = !told?.isStreet && (map === leader || changes.length) && street?.name !== told?.title && street?.name;
-      const where = [name, ...changes].filter(Boolean).join(": ");
+      const where = street ? this.aboutStreet(street, map, told, spot, reach) : "";
       this.show(map, told || (where && map === leader) ? { ...told, where, place: spot } : null);
     }
+  }
+
+  /** Its name, unless that has been said, and what a scenario did to it. */
+  aboutStreet(street, map, told, spot, reach) {
+    const isTitle = told?.title === street.name;
+    if (told?.isStreet && !isTitle) return "";
+    const isThatStreet = ({ lines }) => Math.abs(lines.nearest(spot, reach)?.gap - street.gap) < 1e-6;
+    const states = map.changes.filter(isThatStreet).map(({ state }) => state);
+    const isNamed = !isTitle && (map === this.pointed.map || states.length);
+    return [isNamed && street.name, ...states].filter(Boolean).join(": ");
   }
 
   show(map, content) {
@@ -67,9 +67,8 @@ class Tips {
     const above = y - TIP_GAP - tip.offsetHeight, below = y + TIP_GAP;
     const fitsUpOrDown = above >= highest || below <= lowest;
     const beside = x > size.x / 2 ? x - TIP_GAP - tip.offsetWidth : x + TIP_GAP;
-    const clamp = (value, least, most) => `${Math.max(Math.min(value, most), least)}px`;
-    tip.style.left = clamp(fitsUpOrDown ? x - tip.offsetWidth / 2 : beside, TIP_EDGE, size.x - TIP_EDGE - tip.offsetWidth);
-    tip.style.top = clamp(above >= highest ? above : below, highest, lowest);
+    tip.style.left = `${clamp(fitsUpOrDown ? x - tip.offsetWidth / 2 : beside, TIP_EDGE, size.x - TIP_EDGE - tip.offsetWidth)}px`;
+    tip.style.top = `${clamp(above >= highest ? above : below, highest, lowest)}px`;
     tip.hidden = lowest < highest && map !== this.pointed.map;
   }
 }
