@@ -11,7 +11,7 @@ import numpy as np
 from routing.index.peeling import adjacency
 from routing.support.arrays import Bools, Ints
 from routing.support.compiled import inlined, kernel, lean_kernel, u64
-from routing.support.groups import _counting_sort
+from routing.support.groups import counting_sort
 
 # Of the elimination tree, in which a cut's nodes lie one above another. Customizing needs 16 bytes
 # times its square. The roads of a continent stay below it.
@@ -67,7 +67,7 @@ def small_cut(count: int, edges: Ints, cuts_nodes: bool) -> Bools:
         position = (one - other + other.max()).astype(np.int32)
         for node in range(size):
             flow.position[node] = position[node >> cuts_nodes]
-        in_order = _counting_sort(position, position.max() + 1)[1]
+        in_order = counting_sort(position, position.max() + 1)[1]
         best = _cut_along(pipes, flow, in_order, cuts_nodes, best, inside)
     if best == _HOPELESS_SCORE:
         return np.ones(count if cuts_nodes else len(edges), np.bool_)

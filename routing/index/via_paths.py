@@ -13,8 +13,8 @@ from routing.index.customization import DOWN, UP
 from routing.index.queries import SearchGraphs, meet, new_scratch, pair_costs
 from routing.index.unpacking import Unpacker, graphs_of, pair_paths
 from routing.search.terminals import Terminals
-from routing.support.arrays import Floats, Ints
-from routing.support.compiled import kernel
+from routing.support.arrays import Bools, Floats, Ints
+from routing.support.compiled import kernel, lean_kernel
 
 MOST_STRETCH, MOST_SHARED = 1.25, 0.8
 _PREFERRED_SHARED = 0.6
@@ -34,6 +34,7 @@ class ArcTables(NamedTuple):
     place: Ints  # Per vertex. Those that share it are one spot.
     road_cost: Floats
     road_length: Floats
+    places: int
 
 
 class _Path(NamedTuple):
@@ -62,7 +63,9 @@ def alternative_paths(
     chosen, spare = [best], [best][:0]
     is_taken = np.zeros(len(tables.road_cost), np.bool_)
     is_tried = np.zeros(len(tables.place), np.bool_)
-    is_taken[tables.road[arcs]] = is_tried[tables.head[arcs]] = True
+    is_passed = np.zeros(tables.places, np.bool_)
+    is_taken[tables.road[arcs]] = True
+    _note(tables, arcs, is_tried, is_passed)
     loops = _revisits(tables, ends, best)
     for is_thorough in (False, True):
         has_spares_enough = is_thorough and len(chosen) + len(spare) > count
@@ -72,10 +75,11 @@ def alternative_paths(
         for vertex in _cheap_vias(graphs, ends, order, anchors, best.cost):
             if len(chosen) >= count or tried >= _MOST_TRIED * (count - 1):
                 break
-            if is_tried[vertex]:
+            # Coming to a spot of a tried path in another state is nearly always a petty detour.
+            if is_tried[vertex] or (is_passed[tables.place[vertex]] and not is_thorough):
                 continue
             path, tried = _through(unpacker, given, vertex), tried + 1
-            is_tried[tables.head[path.arcs]] = True
+            _note(tables, path.arcs, is_tried, is_passed)
             shared = _shared(tables, is_taken, end_length, path)
             reach = max(_OPTIMAL_OF_DETOUR * (1 - shared), _OPTIMAL_OF_WHOLE)
             is_fit = shared < MOST_SHARED and _is_direct(
@@ -114,6 +118,12 @@ def _anchors(
         for arc in range(tables.first[vertex], tables.first[vertex + 1])
     ]
     return np.asarray(order[np.unique(np.array(ranks))], np.int64)
+
+
+@lean_kernel
+def _note(tables: ArcTables, arcs: Ints, is_tried: Bools, is_passed: Bools) -> None:
+    for arc in arcs:
+        is_tried[tables.head[arc]] = is_passed[tables.place[tables.head[arc]]] = True
 
 
 @kernel
@@ -185,7 +195,8 @@ def _revisits(tables: ArcTables, ends: Any, path: _Path) -> int:
     places = np.append(
         tables.place[ends[0].vertex[path.source]], tables.place[tables.head[path.arcs]]
     )
-    return len(places) - len(set(places))
+    places.sort()
+    return int((places[1:] == places[:-1]).sum())
 
 
 @kernel

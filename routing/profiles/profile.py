@@ -14,7 +14,7 @@ from pathlib import Path
 from typing import Any, TypeAlias
 
 from routing.profiles import MODES
-from routing.profiles.built_in import built_in_keys, built_in_text
+from routing.profiles.built_in import built_in_keys
 from routing.profiles.slips import refuse_misplaced, refuse_slips, refuse_unknown
 from routing.support.errors import BadFile, BadInput
 
@@ -159,11 +159,6 @@ def _blank() -> Profile:
     }
     tables |= {"delays": dict.fromkeys(usual.delays, 0), "barriers": {"other": 0}}
     return dataclasses.replace(usual, **tables)
-
-
-def profile_text(mode: str) -> str:
-    refuse_unknown([mode], MODES, "mode")
-    return built_in_text(mode)
 
 
 def chosen_profile(mode: str | None, given: ProfileLike | None, avoid: Iterable[str]) -> Profile:

@@ -10,7 +10,7 @@ class Groups:
     """Keys run from 0 to `count` - 1. `members` lists their positions, key by key and in order."""
 
     def __init__(self, keys: Ints, count: int) -> None:
-        self.first, self.members = _counting_sort(keys.astype(np.int32, copy=False), count)
+        self.first, self.members = counting_sort(keys.astype(np.int32, copy=False), count)
 
     @property
     def sizes(self) -> Ints:
@@ -26,7 +26,7 @@ class Groups:
 
 
 @kernel
-def _counting_sort(keys: Ints, count: int) -> tuple[Ints, Ints]:
+def counting_sort(keys: Ints, count: int) -> tuple[Ints, Ints]:
     first, members = np.zeros(count + 2, np.int32), np.empty(len(keys), np.int32)
     for key in keys:
         first[key + 2] += 1

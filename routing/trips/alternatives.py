@@ -56,6 +56,7 @@ def routes_between(net: Network, costing: Costing, stops: Snaps, count: int) -> 
         moves.junction,
         rates.per_edge,
         costing.length.per_edge,
+        len(net.layout.junctions.lat),
     )
     end_length = float(net.layout.street_metres[stops.street].sum() + stops.approach.sum())
     terminals = tuple(tuple(end.on_street) for end in ends)

@@ -5,7 +5,7 @@ import pytest
 
 import routing
 from routing.profiles import MODES
-from routing.profiles.profile import profile_text
+from routing.profiles.built_in import built_in_text
 
 
 @pytest.mark.parametrize(
@@ -67,7 +67,7 @@ def test_rare_tags_are_no_slips():
 
 @pytest.mark.parametrize("mode", MODES)
 def test_the_built_in_files_have_no_slips(tmp_path, mode):
-    (path := tmp_path / "mine.toml").write_text(profile_text(mode))
+    (path := tmp_path / "mine.toml").write_text(built_in_text(mode))
     assert routing.profile(path) == routing.profile(mode)
 
 

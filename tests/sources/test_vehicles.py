@@ -1,7 +1,7 @@
 import pytest
 
 import routing
-from routing.profiles.profile import profile_text
+from routing.profiles.built_in import built_in_text
 from tests.drawn import restriction
 
 # From A to C, straight through B or round by D and E.
@@ -154,6 +154,6 @@ def test_steps_with_a_ramp_take_a_wheelchair(town):
 
 @pytest.mark.parametrize("mode", ["truck", "wheelchair"])
 def test_a_copy_of_a_profile_and_a_saved_one_are_the_same(town, tmp_path, mode):
-    (file := tmp_path / "mine.toml").write_text(profile_text(mode))
+    (file := tmp_path / "mine.toml").write_text(built_in_text(mode))
     town("A B", "AB").load(profile=file).save(tmp_path / "town.routing")
     assert routing.load(tmp_path / "town.routing").profile == routing.profile(mode)

@@ -31,7 +31,7 @@ def timed_fixes(asked: Asked) -> tuple[pd.DataFrame, float | None, Ints]:
     else:  # Times at which no leap is too fast.
         lat, lon = np.transpose(asked.points)
         silences = np.append(0, haversine(lat[:-1], lon[:-1], lat[1:], lon[1:]) / _EASY_PACE)
-    fixes["time"] = pd.to_datetime(np.cumsum(silences), unit="s")
+    fixes["time"] = pd.to_datetime(np.cumsum(silences), unit="s", utc=True)
     pauses = np.cumsum(silences > max(_PAUSE * np.median(silences[1:]), 60))
     return (fixes, None, pauses) if splits else (fixes, _LATEST, none)
 
