@@ -1,129 +1,119 @@
-"""Every function and command at several sizes, to show that time grows no faster than the job."""
+"""Every function, command and service at several sizes, on a small and a large network."""
 
-import re
 import subprocess
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import pandas as pd
+import requests
 
 import routing
 
 from .harness import heading, row, span, timed
 from .inputs import Inputs
 from .loading import BUILD, in_new_process, megabytes
+from .serving import coordinates, listening
 from .tiling import tiled
+from .workloads import COMMANDS, ONCE, PER_ITEM, SERVICES, WHOLE, City
 
 COUNTS = (1, 1000, 100_000)
-
-# Each takes a network, so many points, and 1,000 others.
-PER_POINT: dict[str, Callable[[Any, Any, Any], Any]] = {
-    "snap": lambda net, points, _: routing.snap(net, points),
-    "routes, no geometry": lambda net, points, _: routing.routes(
-        net, points, np.roll(points, 1, 0), geometry=False
-    ),
-    "matrix to 1,000": lambda net, points, others: routing.matrix(net, points, others),
-    "isochrones": lambda net, points, _: routing.isochrones(net, points),
-    "nearest 3 of 1,000": lambda net, points, others: routing.nearest(net, points, others, k=3),
-    "accessibility to 1,000": lambda net, points, others: routing.accessibility(
-        net, points, others, minutes=10
-    ),
-    "flows": lambda net, points, _: routing.flows(net, points, np.roll(points, 1, 0)),
-}
-ONCE: dict[str, Callable[[Any, Any], Any]] = {
-    "route by A*": lambda net, trip: routing.route(net, *trip, algorithm="astar").steps,
-    "route by the index": lambda net, trip: routing.route(net, *trip).steps,
-    "compare and its page": lambda net, trip: (
-        routing.draw(routing.compare(net, *trip)).get_root().render()
-    ),
-    "scenario and a route": lambda net, trip: routing.route(
-        routing.scenario(net, speeds={"primary": 30}), *trip
-    ),
-    "betweenness, 100 samples": lambda net, _: routing.betweenness(net, samples=100),
-    "study, 20 trips": lambda net, _: routing.study(net, trips=20),
-}
-COMMANDS = {
-    "route": "--from={start} --to={goal}",
-    "compare": "--from={start} --to={goal} -o page.html",
-    "info": "",
-    "matrix": "1000.csv -o times.parquet",
-    "routes": "100000.csv 100000-back.csv --no-geometry -o out.csv",
-    "snap": "100000.csv -o out.csv",
-    "isochrones": "--from={start} -o page.html",
-    "nearest": "100000.csv 1000.csv -k 3 -o out.csv",
-    "accessibility": "100000.csv 1000.csv --minutes 10 -o page.html",
-    "flows": "100000.csv 100000-back.csv -o page.html",
-}
-LEAST = """
+_LEAST = """
 import numba, scipy.sparse, shapely, numpy
 from routing.support.groups import Groups
 print(Groups(numpy.zeros(1, int), 1).members[0])
 """
+Figures = Iterator[tuple[str, str]]
 
 
-def _least(work: Callable[[], Any]) -> float:
-    first = timed(work)[0]
-    return min([first, *(timed(work)[0] for _ in range(2 if first < 3 else 1))])
+def _least(work: Callable[[], Any]) -> str:
+    """Of two runs or, if they are quick, five. The first may prepare what the others use."""
+    times = [timed(work)[0] for _ in range(2)]
+    return span(min(times + [timed(work)[0] for _ in range(3 if times[1] < 0.05 else 0)]))
 
 
-def _measure(source: Any, folder: Path) -> dict[str, str]:
-    saved = folder / "city.routing"
-    random = np.random.default_rng(0)
-    build = f"source, saved = {str(source)!r}, {str(saved)!r}{BUILD}"
-    seconds, peak, _ = min(in_new_process(build) for _ in range(2))
-    net = routing.load(saved)
-    figures = {
-        "Junctions": f"{len(net.nodes):,}",
-        "`routing build`": f"{span(seconds)}, {megabytes(peak)}",
-    }
-    points = random.choice(net.nodes[["lat", "lon"]].to_numpy(), COUNTS[-1]) + random.normal(
-        0, 0.0002, (COUNTS[-1], 2)
+def _city(folder: Path) -> City:
+    net, random = routing.load(folder / "city.routing"), np.random.default_rng(0)
+    streets = net.layout.streets
+    corners = np.column_stack(net.layout.junctions[1:])[streets.start[~net.topology.stranded]]
+
+    def scattered(among: np.ndarray, count: int) -> np.ndarray:
+        return random.choice(among, count) + random.normal(0, 0.0002, (count, 2))
+
+    away = np.hypot(*(corners - corners[len(corners) // 3]).T)
+    near = scattered(corners[np.argsort(away)[:6000]], 1000)
+    lines = routing.routes(net, near, np.roll(near, 1, 0)).geometry.set_crs(
+        None, allow_override=True
     )
-    trip, others = points[:2], points[-1000:]
-    for name, once in ONCE.items():
-        figures[name] = span(_least(lambda once=once: once(net, trip)))
-    for name, work in PER_POINT.items():
-        times = (
-            _least(lambda work=work, count=count: work(net, points[:count], others))
-            for count in COUNTS
-        )
-        figures[name] = " / ".join(map(span, times))
+    fixes = lines.segmentize(0.0004).get_coordinates().set_axis(["lon", "lat"], axis=1)
+    fixes["time"] = pd.Timestamp("2027-01-04 08:00") + pd.to_timedelta(
+        5 * fixes.groupby(level=0).cumcount().to_numpy(), "s"
+    )
+    fixes = fixes.reset_index(names="trip")[: COUNTS[-1]]
+    assert len(fixes) == COUNTS[-1]
+    return City(net, scattered(corners, COUNTS[-1]), scattered(corners, 1000), near, fixes, folder)
 
-    for name, rows in (("1000", others), ("100000", points), ("100000-back", points[::-1])):
-        pd.DataFrame(rows, columns=["lat", "lon"]).to_csv(folder / f"{name}.csv", index_label="id")
-    start, goal = (",".join(map(str, point)) for point in trip)
-    for name, arguments in COMMANDS.items():
-        line = [
-            sys.executable,
-            "-m",
-            "routing",
-            name,
-            saved,
-            *arguments.format(start=start, goal=goal).split(),
-        ]
-        seconds = _least(
-            lambda line=line: subprocess.run(line, cwd=folder, check=True, capture_output=True)
-        )
-        shown = f"{name} {re.sub('--(from|to)=.[a-z]+. ?', '', arguments)}".strip()
-        figures[f"`routing {shown}`"] = span(seconds)
-    return figures
+
+def _functions(city: City) -> Figures:
+    for name, work in (ONCE | WHOLE).items():
+        yield name, _least(partial(work, city))
+
+
+def _batches(city: City) -> Figures:
+    for name, work in PER_ITEM.items():
+        yield name, " / ".join(_least(partial(work, city, count)) for count in COUNTS)
+
+
+def _commands(city: City) -> Figures:
+    files = {"50": city.near[:50], "near": city.near, "1000": city.others}
+    for name, rows in (files | {"100000": city.points, "100000-back": city.points[::-1]}).items():
+        pd.DataFrame(rows, columns=["lat", "lon"]).to_csv(city.folder / f"{name}.csv", index=False)
+    city.traces(1000).to_csv(city.folder / "fixes.csv", index=False)
+    start, goal = (f"{lat},{lon}" for lat, lon in city.near[:2])
+    for command in COMMANDS:
+        typed = command.replace("TRIP", f"START --to={goal}").replace("START", f"--from={start}")
+        name, *arguments = typed.split()
+        line = [sys.executable, "-m", "routing", name, "city.routing", *arguments]
+        run = partial(subprocess.run, line, cwd=city.folder, check=True, capture_output=True)
+        yield f"`{command}`", _least(run)
+
+
+def _services(city: City) -> Figures:
+    command = sys.executable, "-m", "routing", "serve", city.folder / "city.routing"
+    with listening(*command) as port, requests.Session() as session:
+
+        def ask(service: str, count: int) -> None:
+            points = city.fixes[["lat", "lon"]].to_numpy() if service == "match" else city.near
+            path = f"{service}/v1/car/{coordinates(points[:count])}"
+            session.get(f"http://127.0.0.1:{port}/{path}").raise_for_status()
+
+        for service, counts in SERVICES.items():
+            times = (_least(partial(ask, service, count)) for count in counts)
+            yield f"`{service}`, {' / '.join(f'{n:,}' for n in counts)}", " / ".join(times)
+
+
+def _measure(source: Path, folder: Path) -> dict[str, dict[str, str]]:
+    build = f"source, saved = {str(source)!r}, {str(folder / 'city.routing')!r}{BUILD}"
+    seconds, peak, _ = in_new_process(build)
+    city = _city(folder)
+    return {
+        "One call": {"Junctions": f"{len(city.net.nodes):,}", **dict(_functions(city))},
+        "1 / 1,000 / 100,000 items": dict(_batches(city)),
+        "Command": {"`build`": f"{span(seconds)}, {megabytes(peak)}", **dict(_commands(city))},
+        "HTTP service, coordinates": dict(_services(city)),
+    }
 
 
 def run(inputs: Inputs) -> None:
-    porto = inputs.osm("porto")
-    sources = {
-        "La Serena": "la-serena",
-        "Porto": porto,
-        "Porto x 10": tiled(porto, 10, inputs.scratch),
-    }
-    table = {name: _measure(source, inputs.scratch) for name, source in sources.items()}
-    heading("Sizes", "With an index; 1 / 1,000 / 100,000 points", *table)
-    for work in table["Porto"]:
-        row(work, *(figures[work] for figures in table.values()))
-    least = min(in_new_process(LEAST)[0] for _ in range(4))
-    print(
-        f"\nImporting Numba, SciPy and Shapely and calling one cached kernel takes {span(least)}."
-    )
+    small = inputs.data / "osm" / "campo-grande.osm.gz"
+    sources = {"Campo Grande": small, "Ten Portos": tiled(inputs.osm("porto"), 10, inputs.scratch)}
+    cities = {name: _measure(source, inputs.scratch) for name, source in sources.items()}
+    for title, figures in cities["Campo Grande"].items():
+        heading("Sizes", title, *cities)
+        for work in figures:
+            row(work, *(tables[title][work] for tables in cities.values()))
+    least = span(min(in_new_process(_LEAST)[0] for _ in range(4)))
+    print(f"\nImporting Numba, SciPy and Shapely and calling one cached kernel takes {least}.")
