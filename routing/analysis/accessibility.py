@@ -82,17 +82,14 @@ def accessibility(
     shape = decay if callable(decay) else DECAYS.index(checks.one_of(decay, "decay", DECAYS))
     if half_life is not None and shape not in (_EXPONENTIAL, _GAUSSIAN):
         raise BadInput(f"half_life is for decay 'exponential' or 'gaussian', not {decay!r}")
-    per_unit, scales = limits[0] / given[0], limits if shape == _LINEAR else limits / 2
+    per_unit = limits[0] / given[0]
+    scales = limits if shape == _LINEAR else limits / 2
     if half_life is not None:
         scales = np.full(len(limits), per_unit * checks.above_zero(half_life, "half_life", unit))
     snapping = Snapping(snap_to, max_distance, threads, approach)
     starts = locate_origins(net, origins, snapping)
     goals = locate(net, opportunities, "opportunities", snapping)
-    are_columns = (
-        isinstance(value, list | tuple)
-        and len(value) > 0
-        and all(isinstance(v, str) for v in value)
-    )
+    are_columns = _are_names(value)
     names = list(dict.fromkeys(value)) if are_columns else [value]
     worth = np.array([amounts(goals, name, "value", "opportunities") for name in names])
 
@@ -147,6 +144,11 @@ def accessibility(
     )
 
 
+def _are_names(value: Any) -> bool:
+    is_a_list = isinstance(value, list | tuple) and len(value) > 0
+    return is_a_list and all(isinstance(name, str) for name in value)
+
+
 def _as_table(
     total: Floats, labels: pd.Index, limits: Floats | None, names: list[str] | None
 ) -> tuple[Any, Any]:
@@ -154,11 +156,9 @@ def _as_table(
     if names is None and (limits is None or len(limits) == 1):
         return pd.Series(total[0, 0], labels, name="accessibility"), "accessibility"
     bands = [None] if limits is None else [int(n) if n.is_integer() else n for n in limits.tolist()]
-    columns = [
-        band if names is None else name if band is None else f"{name}_{band}"
-        for name in names or [""]
-        for band in bands
-    ]
+    columns: list[Any] = bands
+    if names is not None:
+        columns = [name if band is None else f"{name}_{band}" for name in names for band in bands]
     return pd.DataFrame(total.T.reshape(len(labels), -1), labels, columns), columns[0]
 
 

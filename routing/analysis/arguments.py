@@ -8,7 +8,7 @@ import pandas as pd
 from routing.streets.costing import Costing
 from routing.streets.network import Network, checked_network
 from routing.streets.weights import WeightLike
-from routing.support import wording
+from routing.support import checks, wording
 from routing.support.arrays import Floats, as_floats
 from routing.support.errors import BadInput
 from routing.support.labels import in_order
@@ -55,6 +55,14 @@ def one_limit(
     if len(given) > 1:
         raise BadInput(f"{unit} must be one number")
     return float(costs[0]), f" within {wording.limits(given, unit)}", costing
+
+
+def margin_of(net: Network, shape: str, margin: float | None) -> float:
+    """The metres by which an area extends from its streets."""
+    if checks.one_of(shape, "shape", ("area", "streets")) == "streets":
+        checks.unused("is for shape 'area', not 'streets'", margin=margin)
+    margin = net.profile.isochrone_margin if margin is None else margin
+    return checks.number(margin, "margin", "metres", 1, 10_000)
 
 
 def _worst(cells: pd.Series) -> str:

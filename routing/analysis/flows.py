@@ -52,13 +52,9 @@ def flows(
         start, goal, trips = _every_pair(volume, starts, goals)
     else:
         start, goal, leading = paired(starts, goals)
-        others = getattr((goals if leading is starts else starts).given.table, "columns", ())
-        if (
-            isinstance(volume, str)
-            and leading is goals
-            and volume in others
-            and origins is not destinations
-        ):
+        is_from_one = leading is goals and origins is not destinations
+        columns = getattr(starts.given.table, "columns", ())
+        if is_from_one and isinstance(volume, str) and volume in columns:
             raise BadInput(f"the one origin has a column {volume!r} too; give volume as a Series")
         trips = amounts(
             leading, volume, "volume", "origins" if leading is starts else "destinations"

@@ -137,10 +137,19 @@ def _by_matrix(
     for rows in (slice(start, start + step) for start in range(0, count if known else 0, step)):
         table = facility_costs(costing, origins.take(rows), facilities, is_from, threads)
         table[np.isnan(table)] = np.inf
-        best = np.sort(np.argpartition(table, known - 1)[:, :known])
-        best = np.take_along_axis(
-            best, np.argsort(np.take_along_axis(table, best, 1), kind="stable"), 1
-        )
+        best = _cheapest(table, known)
         cost[rows, :known] = np.take_along_axis(table, best, 1)
         which[rows, :known] = best
     return cost, which
+
+
+def _cheapest(table: Floats, k: int) -> Ints:
+    """The columns of each row's `k` least, in order. Of equals, the first comes first."""
+    best = np.sort(np.argpartition(table, k - 1)[:, :k])
+    costs = np.take_along_axis(table, best, 1)
+    best = np.take_along_axis(best, np.argsort(costs, kind="stable"), 1)
+    # A partition keeps any of those that tie for the last place.
+    last = costs.max(axis=1)
+    is_tied = (last < np.inf) & (np.count_nonzero(table <= last[:, None], axis=1) > k)
+    best[is_tied] = np.argsort(table[is_tied], kind="stable")[:, :k]
+    return best

@@ -116,7 +116,7 @@ def _by_table(net: Network, table: Any, argument: str) -> Ints:
         chosen = _numbered(layout, "edge", labels)
         _check_rows_are_ours(layout, table, argument)
         return chosen
-    if hasattr(table, "to_crs"):
+    if hasattr(table, "to_crs") and "u" not in getattr(table, "columns", ()):
         return _in_area(layout, table, argument)
     if isinstance(table, pd.DataFrame) or table.name in ("junction", "u", "v"):
         raise BadInput(f"{argument} must be rows of net.edges, with their index")

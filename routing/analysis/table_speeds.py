@@ -37,7 +37,8 @@ def times_from(net: Network, table: SpeedTable, at: datetime | None) -> tuple[Fl
 
     winner = _winners(table, row_key, at)
     if not is_matched[winner >= 0].any():
-        warn(f"No row of {table.name} gives a street a speed{' at that moment' * table.is_hourly}.")
+        when = " at that moment" if table.is_hourly else ""
+        warn(f"No row of {table.name} gives a street a speed{when}.")
     length = net.column("length")
     seconds, of_old = np.zeros(len(length)), np.ones(len(length))
     for parts, key in zip(layers, found, strict=True):
@@ -61,11 +62,9 @@ def _key(first: Ints, second: Ints | int) -> Ints:
 def _parts(net: Network, by: str) -> list[_Parts]:
     """Those of a later item are the more exact, and win."""
     layout = net.layout
-    edges, street, whole = (
-        np.arange(len(layout.tail)),
-        layout.edges.street,
-        np.ones(len(layout.tail)),
-    )
+    edges = np.arange(len(layout.tail))
+    street = layout.edges.street
+    whole = np.ones(len(layout.tail))
     against = layout.edges.reversed
     if by == "edge":
         return [_Parts(_key(edges, 0), edges, whole)]
@@ -82,10 +81,8 @@ def _parts(net: Network, by: str) -> list[_Parts]:
         return [_Parts(_key(way, side), edge, share) for side in sides]  # type: ignore[arg-type]
     osmid, first, along = net.source.point_osmid, layout.shapes.first, layout.shapes.along
     edge, point = ranges(first[street], np.diff(first)[street] - 1)
-    tail, head = (
-        np.where(against, first[street + 1] - 1, first[street]),
-        np.where(against, first[street], first[street + 1] - 1),
-    )
+    tail = np.where(against, first[street + 1] - 1, first[street])
+    head = np.where(against, first[street], first[street + 1] - 1)
     behind, ahead = point + against[edge], point + ~against[edge]
     share = (along[point + 1] - along[point]) / layout.street_metres[street[edge]].clip(1e-9)
     return [

@@ -37,11 +37,9 @@ class Run:
         if isinstance(finder, SearchFinder):
             watched = _Watched(finder.costing, finder.method)
             self.route, self.method = find_route(net, watched, stops), finder.method
-            self._query, self._found, self.seconds = (
-                watched.last_query,
-                watched.found,
-                watched.seconds,
-            )
+            self._query = watched.last_query
+            self._found = watched.found
+            self.seconds = watched.seconds
             search: Callable[[], object] = partial(finder.search, self._query)
         else:
             self.route = find_route(net, finder, stops)

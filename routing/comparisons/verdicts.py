@@ -14,7 +14,7 @@ def verdict(work: Mapping[str, int], excess: Mapping[str, float], weight: str) -
     lean = pair[0]
     busy = max(pair[1:] or pair, key=work.__getitem__)
     if work[lean] == work[busy]:
-        each = "each " * (len(pair) > 1)
+        each = "each " if len(pair) > 1 else ""
         sentence = f"{_names(pair)} {each}expanded {wording.counted(work[lean], 'node')}"
     else:
         sentence = fewer(lean, work[lean], busy, work[busy])
@@ -23,7 +23,8 @@ def verdict(work: Mapping[str, int], excess: Mapping[str, float], weight: str) -
     if dearer := [name for name in by_work if excess[name] > 0]:
         more = {"time": "slower", "length": "longer"}.get(weight, "costlier")
         shares = {wording.percent(excess[name]) for name in dearer}
-        most = "up to " * (len(shares) > 1) + wording.percent(max(excess.values()))
+        most = wording.percent(max(excess.values()))
+        most = f"up to {most}" if len(shares) > 1 else most
         if len(dearer) > 1:
             whose = f"; the routes of {_names(dearer)} are"
         elif dearer == [lean] and (lean == busy or work[lean] < work[busy]):

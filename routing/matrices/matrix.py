@@ -41,15 +41,8 @@ def matrix(
     or a cost above `cutoff`, is inf. A point that is not on the network is NaN. `client` is a Dask
     client or a scheduler's address. For what does not fit in memory, see `write_matrix`.
     """
-    job, labels = _job(
-        net,
-        origins,
-        destinations,
-        weight,
-        report,
-        cutoff,
-        Snapping(snap_to, max_distance, threads, approach),
-    )
+    snapping = Snapping(snap_to, max_distance, threads, approach)
+    job, labels = _job(net, origins, destinations, weight, report, cutoff, snapping)
     rows, columns = map(len, labels)
     advice = "stream it to a file with routing.write_matrix"
     check_room(8 * rows * columns, f"a matrix of {rows:,} x {columns:,}", advice)
@@ -79,15 +72,8 @@ def write_matrix(
     from routing.matrices import matrix_files
 
     path = matrix_files.checked_output(output)
-    job, labels = _job(
-        net,
-        origins,
-        destinations,
-        weight,
-        report,
-        cutoff,
-        Snapping(snap_to, max_distance, threads, approach),
-    )
+    snapping = Snapping(snap_to, max_distance, threads, approach)
+    job, labels = _job(net, origins, destinations, weight, report, cutoff, snapping)
     matrix_files.write_matrix(
         Tiling(job), labels, (job.report or job.costing).name, path, client, threads
     )

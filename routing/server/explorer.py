@@ -113,8 +113,8 @@ class Explorer:
 
     def _result(self, query: QueryParams, closed: Ints) -> tuple[Snaps, Any]:
         state = self._defaults | dict(query)
-        for name in state.keys() - self._defaults.keys() - {"close"}:
-            raise BadInput(f"the explorer has no setting {name!r}")
+        if unknown := state.keys() - self._defaults.keys() - {"close"}:
+            raise BadInput(f"the explorer has no setting {min(unknown)!r}")
         net = self._without(tuple(closed.tolist())) if len(closed) else self._net
         ends = _placed(net, [state["from"], state["to"]], ["start", "goal"], _ON_THE_STREET)
         costing = net.costing(checks.one_of(state["weight"], "weight", ("time", "length")))
@@ -139,8 +139,9 @@ class Explorer:
 
 
 def _placed(net: Network, texts: list[str], roles: list[str], snapping: Snapping) -> Snaps:
-    for role in (role for text, role in zip(texts, roles, strict=True) if not text.strip()):
-        raise BadInput(f"{role}: give a street, a crossing or LAT,LON")
+    for text, role in zip(texts, roles, strict=True):
+        if not text.strip():
+            raise BadInput(f"{role}: give a street, a crossing or LAT,LON")
     points = [typed_point(text) or _name(text) for text in texts]
     return locate_stops(net, points, roles, snapping)
 

@@ -97,24 +97,20 @@ def connectors(
     moves = Moves(*connector_tables[0])
     street_edges = connector_tables[1]
     room = len(street) * connector_tables[5]
-    leaving, vertices_at, moves_along = (
-        Lookup(*connector_tables[2]),
-        Lookup(*connector_tables[3]),
-        Lookup(*connector_tables[4]),
-    )
+    leaving = Lookup(*connector_tables[2])
+    vertices_at = Lookup(*connector_tables[3])
+    moves_along = Lookup(*connector_tables[4])
     first = np.zeros(len(street) + 1, np.int64)
     vertex = np.empty(room, np.int64)
     cost, detail = np.empty(room), np.empty(room, CONNECTOR)
 
     def add(row: int, to: int, edge: int, at: float, delay: float, onward: int) -> int:
         connector = detail[row]
-        connector.edge, connector.at, connector.delay, connector.onward, connector.earlier = (
-            edge,
-            at,
-            delay,
-            onward,
-            0.0,
-        )
+        connector.edge = edge
+        connector.at = at
+        connector.delay = delay
+        connector.onward = onward
+        connector.earlier = 0.0
         vertex[row] = max(to, 0)
         cost[row] = np.inf if to < 0 else connector_cost(connector, rates, arriving)
         return row + 1

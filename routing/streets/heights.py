@@ -55,10 +55,8 @@ class Heights:
         steps = self.first[street + 1] - self.first[street] - 1
         which, step = ranges(np.zeros_like(steps), steps)
         sample = self.first[street][which] + np.where(against[which], steps[which] - 1 - step, step)
-        run, rise = (
-            (metres / steps)[which],
-            np.nan_to_num(self.metres[sample + 1] - self.metres[sample]),
-        )
+        run = (metres / steps)[which]
+        rise = np.nan_to_num(self.metres[sample + 1] - self.metres[sample])
         return which, run, np.where(against[which], -100, 100) * rise / run.clip(_SHORTEST_SLOPE)
 
     def slowness(self, percent: Floats) -> Floats:

@@ -73,10 +73,8 @@ class Shapes(NamedTuple):
         """
         starts = np.flatnonzero(way_begins)
         way = np.cumsum(way_begins) - 1
-        first, last = (
-            self.first[starts][way],
-            np.append(self.first[starts[1:]], len(self.lat))[way] - 1,
-        )
+        first = self.first[starts][way]
+        last = np.append(self.first[starts[1:]], len(self.lat))[way] - 1
         from_start, from_end = (
             bearing(self.lat[at], self.lon[at], *self._point(self.along[at] + ahead, first, last))
             for at, ahead in (
@@ -139,10 +137,8 @@ class EdgeValues:
         """With what was written straight into `time`, `length` or `closed` as the user's say."""
         time = np.where(self.closed | np.isinf(self.length), np.inf, self.time)
         is_edited = ~np.isclose(time, self._time(), 1e-9, 0) & (self.ruled_time < np.inf)
-        share, given = (
-            np.where(is_edited, 0, self.ruled_share),
-            np.where(is_edited, time, self.given_time),
-        )
+        share = np.where(is_edited, 0, self.ruled_share)
+        given = np.where(is_edited, time, self.given_time)
         return replace(self, ruled_share=share, given_time=given)
 
     def _time(self) -> Floats:

@@ -152,9 +152,10 @@ class Network:
         if timed is not time:
             is_open = time < np.inf
             given = np.count_nonzero(~np.isclose(time, self._values.ruled_time, 1e-9, 0) & is_open)
-            speeds = "on empty roads" + " but for the speeds given" * int(given > 0)
             if given > np.count_nonzero(is_open) / 2:
                 speeds = "at the speeds given"
+            else:
+                speeds = "on empty roads but for the speeds given" if given else "on empty roads"
             self._speeds_in_words = time, speeds
         moment = self.about.moment
         return f"{wording.moment(moment)}, {speeds}" if moment else speeds

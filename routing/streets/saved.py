@@ -313,11 +313,9 @@ def _source(saved: _Contents, streets: int, points: int) -> Source:
 
 
 def _tags(saved: _Contents, table: str) -> TagTable:
-    codes, count, tags = (
-        saved.any(f"{table}.codes", None, np.uint8),
-        saved.size(f"{table}.start"),
-        saved.size(f"{table}.key"),
-    )
+    codes = saved.any(f"{table}.codes", None, np.uint8)
+    count = saved.size(f"{table}.start")
+    tags = saved.size(f"{table}.key")
     spans = (
         saved.within(f"{table}.{end}", count, 0, len(codes), np.int64) for end in ("start", "end")
     )

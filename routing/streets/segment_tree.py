@@ -160,10 +160,8 @@ def segments_near(
                 waiting[count] = tree.below[row] + item
                 count += _gap_to_box(tree.boxes, row, item, x, y, narrowing) < reach
                 continue
-            street, point = (
-                tree.names[row - box_rows, 0, item],
-                u64(tree.names[row - box_rows, 1, item]),
-            )
+            street = tree.names[row - box_rows, 0, item]
+            point = u64(tree.names[row - box_rows, 1, item])
             gap, share = gap_to_segment(shapes.lon, shapes.lat, point, x, y, narrowing)
             if gap < reach and found < len(out):
                 start, end = shapes.along[point], shapes.along[point + u64(1)]

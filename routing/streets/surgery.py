@@ -44,10 +44,8 @@ def cut_streets(layout: Layout, values: EdgeValues, street: Ints, fraction: Floa
     streets.start[count:], streets.end[before], end[before] = new, new, fraction
     shapes, points = _parts_of(layout.shapes, former, begin, end, junctions, streets)
     from_start, from_end = shapes.headings(np.ones(len(former), bool))
-    streets.start_heading[count:], streets.end_heading[before] = (
-        from_start[count:],
-        from_end[before],
-    )
+    streets.start_heading[count:] = from_start[count:]
+    streets.end_heading[before] = from_end[before]
     merged, part = np.nonzero(old.merged_street[:, None] == street)
     streets = replace(
         streets,

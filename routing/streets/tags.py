@@ -26,10 +26,8 @@ class Texts:
         return cls(np.frombuffer(b"".join(encoded), np.uint8), first[:-1], first[1:])
 
     def decoded(self, numbers: Ints) -> list[str]:
-        data, spans = (
-            self.codes.data,
-            zip(self.start[numbers].tolist(), self.end[numbers].tolist(), strict=True),
-        )
+        data = self.codes.data
+        spans = zip(self.start[numbers].tolist(), self.end[numbers].tolist(), strict=True)
         return [str(data[start:end], "utf-8", "replace") for start, end in spans]
 
     @cached_property

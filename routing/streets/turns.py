@@ -79,11 +79,9 @@ def _all_turns(last_edge: Ints, is_open: Bools, leaving: Any, street: Ints, head
         for item in range(first[head[before]], first[head[before] + 1]):
             after = members[item]
             degrees = headings[0][after] - headings[1][before]
-            tail[size], edge[size], angle[size] = (
-                vertex,
-                after,
-                degrees - 360 * np.rint(degrees / 360),
-            )
+            tail[size] = vertex
+            edge[size] = after
+            angle[size] = degrees - 360 * np.rint(degrees / 360)
             turns_round[size] = street[before] == street[after] and before != after
             size += is_open[before] and is_open[after]
     return tail[:size], edge[:size], angle[:size], turns_round[:size]

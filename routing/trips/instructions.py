@@ -14,7 +14,7 @@ def phrase(preposition: str, name: str) -> str:
 
 
 def turn_direction(angle: int) -> str:
-    degree = "slight " if abs(angle) <= SLIGHT else "sharp " * (abs(angle) > SHARP)
+    degree = "slight " if abs(angle) <= SLIGHT else "sharp " if abs(angle) > SHARP else ""
     return degree + ("right" if angle > 0 else "left")
 
 

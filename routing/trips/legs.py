@@ -87,11 +87,9 @@ def _join(move_edge: Ints, move_delay: Floats, ends: Any, paths: Any, direct: An
         trip = direct[leg]
         approach[leg] = trip.approach
         if trip.cost <= cost[leg] and trip.cost < np.inf:
-            cost[leg], connectors[leg, 0], connectors[leg, 1] = (
-                trip.cost,
-                trip.departure,
-                trip.arrival,
-            )
+            cost[leg] = trip.cost
+            connectors[leg, 0] = trip.departure
+            connectors[leg, 1] = trip.arrival
             is_straight[leg] = trip.departure < 0
             departure, arrival = ends[0][trip.departure], ends[1][trip.arrival]
             if not is_straight[leg] and departure.at < arrival.at:

@@ -1,4 +1,4 @@
-"""Puts users' points on the network, and says why where that fails."""
+"""The points that a verb was given, on the network, with their labels and failures."""
 
 from __future__ import annotations
 
@@ -7,26 +7,21 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
-from routing.sources.area import covers
 from routing.streets.network import Network, checked_network
-from routing.streets.snapping import MAX_DISTANCE, SAME_SPOT_METRES, Snaps
-from routing.support import checks, wording
-from routing.support.arrays import Bools, Floats
+from routing.streets.snapping import MAX_DISTANCE, Snaps
+from routing.support import checks
 from routing.support.errors import BadInput, OffNetwork
 from routing.support.notices import warn
-from routing.support.sphere import wrap
 from routing.tables.marks import Marks, name_column
 from routing.tables.points import Point, Points, as_points
 from routing.tables.provenance import provenance, tagged
+from routing.trips.placing import Placer
 
 if TYPE_CHECKING:
     from geopandas import GeoDataFrame
 
 _EXAMPLES = 3
-_SUGGESTIONS = 5  # Only so many misses in a batch get a list of similar names.
 JUNCTIONS = "junctions"  # Given for many points, it stands for every junction.
-_ON_THE_STREET = 1.0  # Metres. A street may bulge out of the area that it was clipped to.
-_HEIGHT_ERROR = 2.0  # Metres between two streets side by side.
 
 
 class Snapping(NamedTuple):
@@ -78,99 +73,13 @@ class Located(NamedTuple):
 
 
 def _place(net: Network, points: Points, snapping: Snapping) -> Located:
-    located = _find(checked_network(net), points, snapping)
-    if checks.flag(snapping.approach, "approach"):
-        return located
-    return located._replace(snaps=located.snaps.on_street())
+    snaps, problems = _placer(net, snapping).place(points)
+    counts = checks.flag(snapping.approach, "approach")
+    return Located(snaps if counts else snaps.on_street(), problems, points)
 
 
-def _snap(net: Network, lat: Floats, lon: Floats, snapping: Snapping) -> Snaps:
-    if snapping.threads is not None:
-        checks.whole_number(snapping.threads, "threads", 1)
-    snaps = net.snapper.snap(lat, lon, *snapping[:3])
-    if net.profile.steepest and net.layout.heights:
-        _keep_off_slopes(net, snaps, lat, lon, snapping.threads)
-    if net.about.area is not None:  # Beyond it, the nearest street is most likely missing.
-        snaps.lose(_is_outside(net, lat, lon) & (snaps.distance > _ON_THE_STREET))
-    return snaps
-
-
-def _keep_off_slopes(
-    net: Network, snaps: Snaps, lat: Floats, lon: Floats, threads: int | None
-) -> None:
-    """Who cannot take a steep street cannot cross the hillside to a better one either."""
-    assert net.layout.heights is not None
-    height, ground = net.layout.heights.at, net.snapper.on_the_ground(lat, lon, threads)
-    placed = np.flatnonzero(snaps.street >= 0)
-    rise = height(*snaps.take(placed)[:2]) - height(*ground.take(placed)[:2])
-    most = net.profile.steepest / 100 * snaps.distance[placed] + _HEIGHT_ERROR
-    stuck = placed[(np.abs(rise) > most) & (ground.distance < snaps.distance)[placed]]
-    snaps.put(stuck, ground.take(stuck))
-
-
-def _is_outside(net: Network, lat: Floats, lon: Floats) -> Bools:
-    area = net.about.area
-    return (
-        np.zeros(len(lat), bool) if area is None else ~covers(area, lat, wrap(lon.clip(-360, 360)))
-    )
-
-
-def _find(net: Network, points: Points, snapping: Snapping) -> Located:
-    lat, lon = points.lat, points.lon
-    snaps = _snap(net, lat, lon, snapping)
-    problems: dict[int, str] = {}
-    if len(lat) == 0 or snaps.street.min() >= 0:
-        return Located(snaps, problems, points)
-
-    found: dict[str, Snaps | OffNetwork] = {}
-    for position, name in points.names.items():
-        if name not in found:
-            found[name] = _place_by_name(net, name, snapping, suggest=len(problems) < _SUGGESTIONS)
-        if isinstance(snap := found[name], OffNetwork):
-            problems[position] = str(snap)
-        else:
-            snaps.put(np.array([position]), snap)
-
-    lost = np.flatnonzero(snaps.street < 0)
-    fits_swapped = _snap(net, lon[lost], lat[lost], snapping).street >= 0
-    is_outside = _is_outside(net, lat[lost], lon[lost])
-    for position, swapped, outside in zip(lost.tolist(), fits_swapped, is_outside, strict=True):
-        metres = snaps.distance[position]
-        problem = _problem(lat[position], lon[position], metres, outside, snapping)
-        problems.setdefault(
-            position, f"{problem}; swap latitude and longitude" if swapped else problem
-        )
-    return Located(snaps, dict(sorted(problems.items())), points)
-
-
-def _place_by_name(
-    net: Network, name: str, snapping: Snapping, suggest: bool
-) -> Snaps | OffNetwork:
-    try:
-        lat, lon = net.topology.lookups.gazetteer.find(name, net.topology.stranded, suggest)
-    except OffNetwork as miss:
-        return miss
-    at = np.array([lat]), np.array([lon])
-    exact = net.snapper.snap(*at, "nearest", SAME_SPOT_METRES)
-    if exact.street[0] >= 0:
-        return exact.on_street()
-    beside = _snap(net, *at, snapping)
-    return beside if beside.street[0] >= 0 else OffNetwork(f"{name!r} is closed, like all near it")
-
-
-def _problem(lat: float, lon: float, metres: float, outside: bool, snapping: Snapping) -> str:
-    if np.isnan(lat) or np.isnan(lon):
-        return "the coordinates are missing"
-    if np.isnan(metres):
-        return f"({lat:.10g}, {lon:.10g}) is not a latitude and longitude in degrees"
-    if metres == np.inf:
-        return "every street is closed"
-    if outside:
-        return f"({lat:.10g}, {lon:.10g}) is outside the area that the network was clipped to"
-    return (
-        f"({lat:.10g}, {lon:.10g}) is {wording.distance(metres)} from the nearest street, "
-        f"beyond max_distance ({wording.distance(snapping.max_distance)})"
-    )
+def _placer(net: Network, snapping: Snapping) -> Placer:
+    return Placer(checked_network(net), snapping.snap_to, snapping.max_distance, snapping.threads)
 
 
 def locate_stops(
@@ -178,7 +87,8 @@ def locate_stops(
 ) -> Snaps:
     """Points that must all be on the network."""
     located = _place(net, Points.of(stops), snapping)
-    for position, problem in located.problems.items():
+    if located.problems:
+        position, problem = next(iter(located.problems.items()))
         raise OffNetwork(f"{roles[position]}: {problem}")
     return located.snaps
 
@@ -219,7 +129,7 @@ def require_one_on_network(net: Network, points: Any, argument: str, snapping: S
     if is_every_junction(points):
         return
     given = as_points(points, argument)
-    first_few = _snap(net, given.lat[:100], given.lon[:100], snapping)
+    first_few = _placer(net, snapping).snap(given.lat[:100], given.lon[:100])
     if not (first_few.street >= 0).any():
         _require_one(_place(net, given, snapping), argument)
 
@@ -264,33 +174,10 @@ def snap(
     `distance` is metres to the street, and `fraction` how far along `edge` the place is. A point
     that cannot be placed keeps its row, with no geometry and the reason in `problem`.
     """
-    import pandas as pd
-    from geopandas import GeoDataFrame
-
-    from routing.streets.frames import point_geometry, text_column
+    from routing.trips.snap_table import snap_table
 
     located = locate(net, points, "points", Snapping(snap_to, max_distance))
-    snaps, problems, _ = located
-    layout, lost = net.layout, snaps.street < 0
-    forward, backward = layout.street_edges[snaps.street].T
-    reason = np.full(len(lost), -1)
-    reason[list(problems)] = np.arange(len(problems))
-    columns = {
-        "lat": snaps.lat,
-        "lon": wrap(snaps.lon),
-        "distance": snaps.distance,
-        "edge": pd.arrays.IntegerArray(
-            np.where(forward >= 0, forward, backward).astype(np.int64), lost
-        ),
-        "fraction": np.where(forward >= 0, snaps.fraction, 1 - snaps.fraction),
-        "osmid": pd.arrays.IntegerArray(layout.streets.osmid[snaps.street], lost),
-        "name": text_column(layout.streets.name, snaps.street),
-        "highway": text_column(layout.streets.highway, snaps.street),
-        "problem": text_column(np.array(list(problems.values()), object), reason),
-    }
-    table = GeoDataFrame(
-        columns, index=located.labels, geometry=point_geometry(snaps.lat, snaps.lon)
-    )
+    table = snap_table(net.layout, located.snaps, located.problems, located.labels)
     return tagged(
         table,
         "snap",

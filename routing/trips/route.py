@@ -3,8 +3,6 @@
 from __future__ import annotations
 
 import json
-import re
-from collections import Counter
 from collections.abc import Sequence
 from functools import cached_property
 from os import PathLike
@@ -17,22 +15,23 @@ import shapely
 from routing.search.heuristics import Heuristic
 from routing.streets.costing import Costing
 from routing.streets.network import Network
-from routing.streets.signs import street_names
 from routing.streets.snapping import MAX_DISTANCE, Snaps
 from routing.streets.weights import Rates, WeightLike
-from routing.support import checks, wording
+from routing.support import checks
 from routing.support.arrays import Floats, Ints
-from routing.support.errors import BadInput, NoRoute
+from routing.support.errors import BadInput
 from routing.support.files import write_text
 from routing.support.sphere import wrap
 from routing.tables.points import as_points, one_point
 from routing.trips import climbing, export
 from routing.trips.directions import Step, directions
+from routing.trips.distinct_street import distinct_street
 from routing.trips.finders import Finder, finders_for
 from routing.trips.itinerary import travel
 from routing.trips.legs import Legs, Stretches
 from routing.trips.lines import Lines, leg_lines
 from routing.trips.locating import Snapping, locate_stops
+from routing.trips.no_route import no_route, stop_roles
 
 if TYPE_CHECKING:
     from geopandas import GeoDataFrame
@@ -108,18 +107,8 @@ class Route:
 
         No two of them have the same.
         """
-        layout, (_, edge, begin, end, _) = self.network.layout, self.stretches
-        street, metres = layout.edges.street[edge], Counter[str]()
-        is_own = ~np.isin(edge, np.concatenate([edge[:0], *self.rivals]))
-        lengths = layout.street_metres[street] * (end - begin) * np.where(is_own, 1, 1e-6)
-        for name, length in zip(street_names(layout, street), lengths.tolist(), strict=True):
-            metres[name] += length * (
-                1 if re.search(r"[^\W\d]", name) else 1e-3
-            )  # Not a platform's.
-        taken = {"", *(route.label for route in self.earlier)}
-        free = (name for name in metres if name not in taken)
-        number = f" ({len(self.earlier) + 1})" * bool(self.earlier)
-        return max(free, key=metres.__getitem__, default=f"unnamed streets{number}")
+        taken = [route.label for route in self.earlier]
+        return distinct_street(self.network.layout, self.stretches, self.rivals, taken)
 
     @cached_property
     def line(self) -> Lines:
@@ -154,23 +143,22 @@ class Route:
         return rows
 
     @cached_property
-    def _climbs(self) -> Any:
+    def _climbs(self) -> tuple[float | None, float | None]:
         layout = self.network.layout
         if layout.heights is None:
             return None, None
-        return (
-            climbing.leg_climbs(layout, layout.heights, self._legs.stretches).sum(axis=1).tolist()
-        )
+        up, down = climbing.leg_climbs(layout, layout.heights, self.stretches).sum(axis=1).tolist()
+        return up, down
 
     @property
     def ascent(self) -> float | None:
         """Metres climbed. None without heights, and NaN if they miss part of the route."""
-        return self._climbs[0]  # type: ignore[no-any-return]
+        return self._climbs[0]
 
     @property
     def descent(self) -> float | None:
         """As `ascent`, and no less than 0."""
-        return self._climbs[1]  # type: ignore[no-any-return]
+        return self._climbs[1]
 
     @property
     def heights(self) -> DataFrame:
@@ -251,41 +239,11 @@ def save_routes(routes: Sequence[Route], path: str | PathLike[str]) -> None:
         raise BadInput(f"cannot write a route as {path}; use .geojson or .gpx")
 
 
-def _roles(stops: int) -> list[str]:
-    return ["origin", *(f"via point {number}" for number in range(1, stops - 1)), "destination"]
-
-
 def find_route(net: Network, finder: Finder, stops: Snaps, turn_at_stops: bool = False) -> Route:
     legs = travel(finder, stops, turn_at_stops)
     if isinstance(legs, int):
-        raise _no_route(net, finder.costing, stops, legs)
+        raise no_route(net, finder.costing, stops, legs)
     return Route(net, finder.costing, stops, legs, finder.algorithm, finder.bound)
-
-
-def _no_route(net: Network, costing: Costing, stops: Snaps, stop: int) -> NoRoute:
-    roles = _roles(len(stops.street))
-    start, end = (
-        f"{roles[at]} ({stops.lat[at]:.5f}, {wrap(stops.lon[at]):.5f})" for at in (stop - 1, stop)
-    )
-    stranded = [roles[at] for at in (stop - 1, stop) if net.topology.stranded[stops.street[at]]]
-    why = ""
-    if stranded:
-        why = f"; the {stranded[0]} is on a street cut off from the rest"
-    elif (
-        len(set(net.topology.island[net.layout.streets.start[stops.street[stop - 1 : stop + 1]]]))
-        > 1
-    ):
-        why = "; no street or ferry in the network joins their two parts"
-    if costing.closed.any():
-        when = net.about.moment
-        why += "; note that some streets are closed" + (
-            f" on {wording.moment(when)}" if when else ""
-        )
-    if net.profile.steepest and net.layout.heights:
-        why += ", and those that the heights make too steep are among them" * bool(
-            costing.closed.any()
-        )
-    return NoRoute(f"no legal {net.mode} route leads from the {start} to the {end}{why}")
 
 
 def route(
@@ -315,6 +273,6 @@ def route(
     between = [] if via is None else as_points(via, "via").each()
     points = [one_point(origin, "origin"), *between, one_point(destination, "destination")]
     snapping = Snapping(snap_to, max_distance, approach=approach)
-    stops = locate_stops(net, points, _roles(len(points)), snapping)
+    stops = locate_stops(net, points, stop_roles(len(points)), snapping)
     (finder,) = finders_for(net.costing(weight), [algorithm], heuristic, inflation).values()
     return find_route(net, finder, stops, checks.flag(turn_at_stops, "turn_at_stops"))

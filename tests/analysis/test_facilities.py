@@ -127,3 +127,12 @@ def test_a_scrap_of_road_does_not_win_a_site(town, caplog):
     assert "2 of the homes have no route to a chosen site" in caplog.text
     assert list(chosen.index) == ["town"]
     assert 0 < chosen.attrs["gain"] < np.inf
+
+
+@pytest.mark.parametrize("k", [1, 3])
+def test_of_facilities_that_tie_the_first_is_the_nearest(helsinki, k):
+    spots = helsinki.nodes.sample(40, random_state=2)[["lat", "lon"]].to_numpy()
+    facilities = np.tile(spots, (5, 1))
+    expected = (np.arange(40)[:, None] + 40 * np.arange(k)).tolist()
+    one_by_one = [routing.nearest(helsinki, [spot], facilities, k=k) for spot in spots.tolist()]
+    assert [near["facility"].tolist() for near in one_by_one] == expected

@@ -135,3 +135,17 @@ def test_the_way_to_the_street_counts_at_both_ends(town):
     assert [holds(far, place) for place in places] == [True, False, True, False]
     lines = routing.isochrones(net, home, metres=400, shape="streets", approach=False)
     assert metres(lines) == pytest.approx([800], abs=0.5)
+
+
+def test_a_place_on_a_closed_street_has_no_area(town):
+    steep = town("A B C\n\n\n\n    D", {"ABC": {"name": "Steep"}, "CD": {}})
+    net = steep.load(mode="walk")
+    weight = routing.Weight(
+        net.edges["time"].mask(net.edges["name"] == "Steep", np.inf), unit="seconds"
+    )
+    for home in (steep["AB"], steep["A"]):
+        assert routing.isochrones(net, home, minutes=5, weight=weight).is_empty.all()
+        assert routing.catchments(net, [home], minutes=5, weight=weight).is_empty.all()
+        (area,) = routing.isochrones(net, [home, steep["C"]], minutes=5, weight=weight).geometry
+        assert holds(area, steep["D"])
+        assert not holds(area, home)

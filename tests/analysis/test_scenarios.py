@@ -104,3 +104,8 @@ def test_buffered_edges_are_polygons(helsinki):
     near = helsinki.edges.query("name == 'Kaivokatu'").to_crs(3067).buffer(30)
     closed = routing.scenario(helsinki, close=near).edges["closed"]
     assert closed.equals(helsinki.edges.intersects(near.to_crs(4326).union_all()))
+
+
+def test_rows_that_lost_their_numbers_are_not_taken_for_polygons(helsinki):
+    with pytest.raises(routing.BadInput, match="with their index"):
+        routing.scenario(helsinki, close=helsinki.edges[10:13].reset_index(drop=True))

@@ -190,3 +190,24 @@ def test_the_unserved_keep_their_columns(street):
     drawn, net = street
     plan = routing.tour(net, stops_at(drawn, "AX", client=["near", "far"]), start=drawn["S"])
     assert plan.unserved["client"].to_dict() == {"X": "far"}
+
+
+@pytest.mark.parametrize(
+    ("shut", "depart"),
+    [("07:50-08:20", "07:52"), ("07:50-07:55", "07:51"), ("07:55-09:00", "07:56")],
+)
+def test_a_sign_need_not_go_by_quarters_of_an_hour(town, shut, depart):
+    school = {"motor_vehicle:conditional": f"no @ ({shut})"}
+    drawn = town("S A B\n\n\n  C", {"SAB": school, "SCB": {}})
+    net = routing.scenario(drawn.load(), at="2027-01-04 07:00")
+    plan = routing.tour(net, [drawn["B"]], start=drawn["S"], earliest=depart)
+    assert drawn.letters(plan.routes[0]) == "SCB"
+
+
+@pytest.mark.parametrize("midnight", ["12am", "00:00", "24:00", time(0)])
+@pytest.mark.parametrize("option", ["latest", "finish"])
+def test_a_deadline_of_midnight_ends_the_day(street, option, midnight):
+    drawn, net = street
+    stops = stops_at(drawn, "A")
+    plan = routing.tour(net, stops, start=drawn["S"], depart="20:00", **{option: midnight})
+    assert plan.stops["arrives"].tolist() == ["20:01"]

@@ -3,15 +3,13 @@
 from typing import Any, NamedTuple
 
 import numpy as np
-import shapely
 
 from routing.analysis.isochrones.reach import Reach
 from routing.streets.layout import Layout
 from routing.support.arrays import Array, Floats, Ints
 from routing.support.compiled import kernel
 from routing.support.groups import Groups
-from routing.trips.legs import Stretches
-from routing.trips.lines import shape_lines
+from routing.trips.multi_lines import multi_lines
 
 
 class Shares(NamedTuple):
@@ -82,11 +80,4 @@ def _lowest(
 def lines_of(layout: Layout, shares: Shares, count: int) -> Array:
     order = Groups(shares.place, count)
     street, begin, end = (column[order.members] for column in shares[:3])
-    each = np.arange(len(street) + 1)
-    first, points, *_ = shape_lines(
-        layout, Stretches(each, each[:-1], begin, end, begin), street, street < 0
-    )
-    offsets = first, order.first.astype(np.int64)
-    return np.asarray(
-        shapely.from_ragged_array(shapely.GeometryType.MULTILINESTRING, points, offsets)
-    )
+    return multi_lines(layout, street, np.zeros(len(street), bool), begin, end, order.first)

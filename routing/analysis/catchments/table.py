@@ -6,11 +6,11 @@ import numpy as np
 from geopandas import GeoDataFrame
 from geopandas.array import GeometryArray
 
-from routing.analysis.arguments import one_limit
+from routing.analysis.arguments import margin_of, one_limit
 from routing.analysis.catchments.areas import areas_of
 from routing.analysis.catchments.shares import Shares, lines_of, shares_of
 from routing.analysis.isochrones.outlines import outlines
-from routing.analysis.isochrones.reach import reach
+from routing.analysis.isochrones.reach import on_open_streets, reach
 from routing.streets.frames import WGS84
 from routing.streets.network import Network
 from routing.streets.snapping import MAX_DISTANCE
@@ -41,37 +41,22 @@ def catchments(
     """
     limit, within, costing = one_limit(net, minutes, metres, weight)
     is_to = checks.one_of(direction, "direction", ("from", "to")) == "to"
-    if checks.one_of(shape, "shape", ("area", "streets")) == "streets":
-        checks.unused("is for shape 'area', not 'streets'", margin=margin)
-    margin = checks.number(
-        net.profile.isochrone_margin if margin is None else margin, "margin", "metres", 1, 10_000
-    )
-    located = locate(
-        net,
-        facilities,
-        "facilities",
-        Snapping(snap_to, max_distance, approach=approach),
-        needs_one=True,
-    )
+    margin = margin_of(net, shape, margin)
+    snapping = Snapping(snap_to, max_distance, approach=approach)
+    located = locate(net, facilities, "facilities", snapping, needs_one=True)
     layout, snaps, count = net.layout, located.snaps, len(located.labels)
     reached = reach(costing, snaps, limit, is_to, whose=True)
     shares = shares_of(layout, reached, limit)
     served = Shares(*(column[shares.place >= 0] for column in shares))
+    shunned = net.snapper.shunned[snap_to]
     if shape == "streets":
         geometry = lines_of(layout, served, count)
-    elif limit == np.inf:
-        geometry = areas_of(layout, net.snapper.shunned[snap_to], shares, snaps, margin, None)
+    elif limit == np.inf or len(served.street) == 0:
+        geometry = areas_of(layout, shunned, shares, snaps, margin, None)
     else:
-        placed, shunned = snaps.take(snaps.street >= 0), net.snapper.shunned[snap_to]
-        (band,) = outlines(
-            layout,
-            shunned,
-            reached,
-            placed,
-            np.array([limit]),
-            margin,
-            costing.rates.per_approach * approach,
-        )
+        places = snaps.take(on_open_streets(costing, snaps))
+        limits, per_approach = np.array([limit]), costing.rates.per_approach * approach
+        (band,) = outlines(layout, shunned, reached, places, limits, margin, per_approach)
         geometry = areas_of(layout, shunned, served, snaps, margin, band)
     furthest = np.full(count, np.nan)
     np.fmax.at(furthest, served.place, served.furthest)

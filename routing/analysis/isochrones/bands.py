@@ -7,9 +7,9 @@ import shapely
 from geopandas import GeoDataFrame
 from geopandas.array import GeometryArray
 
-from routing.analysis.arguments import limits_of
+from routing.analysis.arguments import limits_of, margin_of
 from routing.analysis.isochrones.outlines import outlines
-from routing.analysis.isochrones.reach import Reach, reach
+from routing.analysis.isochrones.reach import Reach, on_open_streets, reach
 from routing.streets.frames import WGS84
 from routing.streets.layout import Layout
 from routing.streets.network import Network
@@ -20,9 +20,8 @@ from routing.support.arrays import run_starts
 from routing.support.errors import BadInput
 from routing.support.notices import warn
 from routing.tables.provenance import tagged
-from routing.trips.legs import Stretches
-from routing.trips.lines import street_lines
 from routing.trips.locating import Snapping, locate
+from routing.trips.multi_lines import multi_lines
 
 MAX_BANDS = 60
 
@@ -48,12 +47,8 @@ def isochrones(
     """
     minutes = (5, 10, 15) if minutes is None and metres is None else minutes
     given, unit, limits, costing = limits_of(net, minutes, metres, weight)
-    if shape == "streets":
-        checks.unused("is for shape 'area', not 'streets'", margin=margin)
-    margin = net.profile.isochrone_margin if margin is None else margin
-    margin = checks.number(margin, "margin", "metres", 1, 10_000)
+    margin = margin_of(net, shape, margin)
     checks.one_of(direction, "direction", ("from", "to"))
-    checks.one_of(shape, "shape", ("area", "streets"))
     if len(limits) > MAX_BANDS:
         raise BadInput(f"{unit} has {len(limits):,} limits, and at most {MAX_BANDS} are allowed")
     snapping = Snapping(snap_to, max_distance, approach=approach)
@@ -64,13 +59,15 @@ def isochrones(
     snaps = marks.snaps
 
     reached = reach(costing, snaps, float(limits[-1]), backward=direction == "to")
-    if not (reached.slope < np.inf).any():
+    is_open = on_open_streets(costing, snaps)
+    if not is_open.any():
         warn("Nothing is within reach: the streets at the origin are closed or lead nowhere.")
         shapes = [shapely.MultiPolygon() if shape == "area" else shapely.MultiLineString()]
         shapes *= len(limits)
     elif shape == "area":
         shunned, per_approach = net.snapper.shunned[snap_to], costing.rates.per_approach * approach
-        shapes = outlines(net.layout, shunned, reached, snaps, limits, margin, per_approach)
+        places = snaps.take(is_open)
+        shapes = outlines(net.layout, shunned, reached, places, limits, margin, per_approach)
     else:
         shapes = [_streets(net.layout, reached, limit) for limit in limits]
     geometry = np.empty(len(shapes), object)
@@ -81,7 +78,8 @@ def isochrones(
     count = len(snaps.street)
     whence = f"the {marks.noun}" if count == 1 else f"any of {wording.counted(count, marks.noun)}"
     title = f"Within {wording.limits(given, unit)} of {whence}"
-    legend = f"{unit} {direction} the {'nearest ' * (count > 1)}{marks.noun}"
+    nearest = marks.noun if count == 1 else f"nearest {marks.noun}"
+    legend = f"{unit} {direction} the {nearest}"
     return tagged(
         table,
         "isochrones",
@@ -98,8 +96,8 @@ def isochrones(
 def _streets(layout: Layout, reached: Reach, limit: float) -> Any:
     """Each stretch once, however many directions and places reach it."""
     edge, begin, end = reached.within(limit)
-    street, against = layout.edges.street[edge], layout.edges.reversed[edge]
-    begin, end = np.where(against, 1 - end, begin), np.where(against, 1 - begin, end)
+    street, begin, end = layout.along_shapes(edge, begin, end)
+    begin, end = np.minimum(begin, end), np.maximum(begin, end)
     order = np.lexsort((begin, street))
     street, begin, end = street[order], begin[order], end[order]
     covered_to = np.maximum.accumulate(2 * street + end)
@@ -111,11 +109,6 @@ def _streets(layout: Layout, reached: Reach, limit: float) -> Any:
     street = street[starts]
     begin = begin[starts]
     end = np.maximum.reduceat(end, starts)
-    forward, backward = layout.street_edges[street].T
-    along = forward >= 0
-    edge = np.where(along, forward, backward)
-    begin, end = np.where(along, begin, 1 - end), np.where(along, end, 1 - begin)
-    each = np.arange(len(edge) + 1)
-    first, points, *_ = street_lines(layout, Stretches(each, edge, begin, end, begin))
-    offsets = (first, np.array([0, len(edge)]))
-    return shapely.from_ragged_array(shapely.GeometryType.MULTILINESTRING, points, offsets)[0]
+    against = layout.street_edges[street, 0] < 0
+    begin, end = np.where(against, 1 - end, begin), np.where(against, 1 - begin, end)
+    return multi_lines(layout, street, against, begin, end, np.array([0, len(street)]))[0]

@@ -163,16 +163,12 @@ def _unpack(marked: _Marks, nearest: Ints, per_metre: float) -> tuple[Floats, Fl
     margins, cells = marked.lat.margin.astype(np.float32), marked.lat.cell.astype(np.float32)
     zero, half = np.float32(0), np.float32(0.5)
     for column in range(nearest.shape[0]):
-        own_margin, width = (
-            np.float32(marked.lon.margin[column]),
-            np.float32(marked.lon.cell[column]),
-        )
+        own_margin = np.float32(marked.lon.margin[column])
+        width = np.float32(marked.lon.cell[column])
         for row in range(nearest.shape[1]):
-            mark, margin, cell = (
-                nearest[column, row],
-                max(own_margin, margins[row]),
-                max(width, cells[row]),
-            )
+            mark = nearest[column, row]
+            margin = max(own_margin, margins[row])
+            cell = max(width, cells[row])
             square = np.float32(np.int32(mark >> _SQUARE_SHIFT)) * square_metres
             metres = np.sqrt(max(square - (margin * margin if mark & _SHUNNED else zero), zero))
             # Nodes next to a street stand for the street itself.

@@ -9,7 +9,7 @@ from routing.search.engine import BY_COST, expansions, searched
 from routing.search.many_to_many import carry
 from routing.streets.costing import Costing
 from routing.streets.snapping import Snaps
-from routing.support.arrays import Floats, Ints
+from routing.support.arrays import Bools, Floats, Ints
 from routing.support.compiled import kernel
 
 
@@ -39,6 +39,17 @@ class Reach(NamedTuple):
         return self.edge[runs], ends[0], ends[1]
 
 
+def on_open_streets(costing: Costing, snaps: Snaps) -> Bools:
+    """Which places can be left or reached at all. A wheelchair's may lie on a closed street."""
+    layout, weight = costing.topology.layout, costing.rates.per_edge
+    edges = layout.street_edges[snaps.street]
+    is_open = ((edges >= 0) & (weight[edges] < np.inf)).any(axis=1)
+    if not is_open.all():
+        usable = weight < np.inf
+        is_open |= np.isin(snaps.junction, [layout.tail[usable], layout.head[usable]])
+    return np.asarray(is_open & (snaps.street >= 0))
+
+
 def reach(
     costing: Costing, snaps: Snaps, limit: float, backward: bool, whose: bool = False
 ) -> Reach:
@@ -56,19 +67,15 @@ def reach(
                 moves[:4], first, per_delay, space.cost, expansions(space), len(weight)
             )
         if whose:
-            nearest, dearest_first = (
-                np.zeros(graph.vertices),
-                np.argsort(costs, kind="stable")[::-1],
-            )
+            nearest = np.zeros(graph.vertices)
+            dearest_first = np.argsort(costs, kind="stable")[::-1]
             nearest[connectors.vertex[dearest_first]] = owner[dearest_first]
             carry(
                 expansions(space), space.parent, graph.arc_tail, np.zeros(len(graph.kept)), nearest
             )
     is_own = (connectors.detail["edge"] >= 0) & (connectors.cost == np.inf if backward else True)
     own = connectors.detail[is_own]
-    to_street = (snaps.approach * costing.rates.per_approach).repeat(np.diff(connectors.first))[
-        is_own
-    ]
+    to_street = (snaps.approach * costing.rates.per_approach)[owner[is_own]]
     edge = np.append(np.arange(len(weight)), own["edge"])
     at = np.append(np.full(len(weight), float(backward)), own["at"])
     place = np.append(nearest[vertex], owner[is_own]).astype(np.int64) if whose else None
@@ -85,8 +92,6 @@ def _entry_costs(
     for vertex in expanded:
         for move in range(first_move[vertex], first_move[vertex + 1]):
             if cost[vertex] + per_delay * delay[move] < entry[edge[move]]:
-                entry[edge[move]], whence[edge[move]] = (
-                    cost[vertex] + per_delay * delay[move],
-                    vertex,
-                )
+                entry[edge[move]] = cost[vertex] + per_delay * delay[move]
+                whence[edge[move]] = vertex
     return entry, whence

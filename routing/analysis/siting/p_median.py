@@ -96,14 +96,10 @@ def _relaxed(
 def _saving(cost: Floats, prices: Floats) -> float:
     a = b = c = d = 0.0  # Four sums, as one would wait for itself.
     for home in range(0, len(cost) - 3, 4):
-        a, b = (
-            a + min(cost[home] - prices[home], 0.0),
-            b + min(cost[home + 1] - prices[home + 1], 0.0),
-        )
-        c, d = (
-            c + min(cost[home + 2] - prices[home + 2], 0.0),
-            d + min(cost[home + 3] - prices[home + 3], 0.0),
-        )
+        a = a + min(cost[home] - prices[home], 0.0)
+        b = b + min(cost[home + 1] - prices[home + 1], 0.0)
+        c = c + min(cost[home + 2] - prices[home + 2], 0.0)
+        d = d + min(cost[home + 3] - prices[home + 3], 0.0)
     for home in range(len(cost) // 4 * 4, len(cost)):
         a += min(cost[home] - prices[home], 0.0)
     return a + b + c + d

@@ -11,7 +11,7 @@ from routing.analysis.tours.plans import Tour
 from routing.analysis.tours.solving import Problem, solve
 from routing.analysis.tours.timed_rules import check_speeds, setting_off, stricter
 from routing.analysis.tours.timetables import Timetable
-from routing.analysis.tours.windows import clock, second_of_day, unmistakable, windows_of
+from routing.analysis.tours.windows import clock, deadline, second_of_day, windows_of
 from routing.matrices.costs import MatrixJob, cost_matrix
 from routing.streets.costing import Costing
 from routing.streets.network import Network, checked_network
@@ -24,7 +24,7 @@ from routing.support.notices import warn
 from routing.tables.points import one_point
 from routing.trips.batches import batch_finder
 from routing.trips.locating import Located, Snapping, locate, locate_stops
-from routing.trips.route import Route, find_route
+from routing.trips.route import find_route
 
 MAX_STOPS = 5000
 
@@ -64,7 +64,8 @@ def tour(
     effort = checks.above_zero(effort, "effort", "a factor")
     if capacity is None:
         checks.unused("needs a capacity", demand=demand)
-    capacities, shift = _capacities(vehicles, capacity), np.inf
+    capacities = _capacities(vehicles, capacity)
+    shift = np.inf
     if shift_minutes is not None:
         shift = 60 * checks.above_zero(shift_minutes, "shift_minutes", "minutes")
     day = _day(net.about.moment if depart is None else depart, finish)
@@ -113,7 +114,7 @@ def tour(
 
 
 def _day(depart: Any, finish: Any) -> tuple[float, float]:
-    day = second_of_day(depart, "depart"), unmistakable(finish, "finish")
+    day = second_of_day(depart, "depart"), deadline(finish, "finish")
     if day[0] > day[1]:
         raise BadInput(f"finish ({clock(day[1])}) is before depart ({clock(day[0])})")
     return day
@@ -128,12 +129,15 @@ def _driven(
     timetable: Timetable,
 ) -> Tour:
     """`places` are the `ends`, and then the stops."""
-    finder, routes = batch_finder(costing, sum(map(len, orders.values())))[0], list[Route]()
-    first, last = [0] * ("start" in ends), [len(ends) - 1] * ("end" in ends)
+    finder, _ = batch_finder(costing, sum(map(len, orders.values())))
+    first = [0] if "start" in ends else []
+    last = [len(ends) - 1] if "end" in ends else []
+    routes = []
     for vehicle, order in orders.items():
         rows = [*first, *(order + len(ends)), *last]
         is_one_place = len(rows) == 1
-        route = find_route(net, finder, places.take(np.array(rows * (1 + is_one_place))), True)
+        visits = places.take(np.array(rows + rows if is_one_place else rows))
+        route = find_route(net, finder, visits, turn_at_stops=True)
         names = [*timetable.add(vehicle, order, route), "the end"]
         route.stop_names = names if first or is_one_place else names[1:]
         routes.append(route)
@@ -193,7 +197,8 @@ def _matrices(
 
 def _hopeless(problem: Problem, located: Located) -> Array:
     """For each stop, why no vehicle could serve it even by itself; or None."""
-    there, back, (opens, closes) = problem.time[0, 2:], problem.time[2:, 1], problem.windows.T
+    there, back = problem.time[0, 2:], problem.time[2:, 1]
+    opens, closes = problem.windows.T
     begins = np.maximum(problem.day[0] + there, opens)
     tests = {
         "its demand is more than any vehicle holds": problem.demand > problem.capacities.max(),

@@ -34,8 +34,8 @@ class Tour:
     def headline(self) -> str:
         """The plan in one line."""
         served = wording.counted(len(self.stops) - len(self.unserved), "stop")
-        of = f" of {len(self.stops):,}" * (len(self.unserved) > 0)
-        by = f" by {wording.counted(len(self.routes), 'vehicle')}" * (len(self.routes) > 1)
+        of = f" of {len(self.stops):,}" if len(self.unserved) else ""
+        by = f" by {wording.counted(len(self.routes), 'vehicle')}" if len(self.routes) > 1 else ""
         travel = f"{wording.duration(self.time)} of travel, {wording.distance(self.length)}"
         return f"{served}{of}{by}: {travel}"
 
@@ -54,9 +54,9 @@ class Tour:
         except OSError as error:
             raise BadFile(f"cannot make the folder {folder}: {error.strerror}") from None
         names = {f"vehicle-{vehicle}" for vehicle in self.vehicles.index}
-        for old in (file for file in folder.glob("vehicle-*.gpx") if file.stem not in names):
+        if old := [file for file in folder.glob("vehicle-*.gpx") if file.stem not in names]:
             raise BadFile(
-                f"{old} is of another plan, and would pass for this one's; use a new folder"
+                f"{old[0]} is of another plan, and would pass for this one's; use a new folder"
             )
         for vehicle, route in zip(self.vehicles.index, self.routes, strict=True):
             path = folder / f"vehicle-{vehicle}"

@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from datetime import datetime, timedelta
-from functools import reduce
 
 import numpy as np
 
@@ -15,7 +14,8 @@ from routing.support.arrays import Bools, Ints
 from routing.support.errors import BadInput
 from routing.support.notices import warn
 
-_QUARTER, _HOUR = 900, 3600  # Seconds. Signs go by quarters of an hour, and speeds by hours.
+_QUARTER, _HOUR = 900, 3600  # Seconds. Most signs go by quarters of an hour, and speeds by hours.
+_MINUTES_LOOKED_AT = (0, 7, 14)  # Of a quarter, for the signs that do not, as at a school.
 
 
 def setting_off(net: Network, depart: float) -> Network:
@@ -37,12 +37,14 @@ def stricter(net: Network, plan: Tour, has_start: bool) -> Network | None:
     """Also with the rules of each time at which the plan breaks one. None if it breaks none."""
     if net.about.moment is None or not net.about.follows_the_clock:
         return None
-    broken = []
-    for quarter, edges in _driven(plan, has_start).items():
-        then = at_moment(net, _that_day(net.about.moment, quarter * _QUARTER))
-        if _newly_restricted(net, then)[np.concatenate(edges)].any():
-            broken.append(then)
-    return reduce(_under_both, broken, net) if broken else None
+    strictest = net
+    for quarter, legs in _driven(plan, has_start).items():
+        edges = np.concatenate(legs)
+        for minute in _MINUTES_LOOKED_AT:
+            then = at_moment(net, _that_day(net.about.moment, quarter * _QUARTER + 60 * minute))
+            if _newly_restricted(strictest, then)[edges].any():
+                strictest = _under_both(strictest, then)
+    return None if strictest is net else strictest
 
 
 def check_speeds(net: Network, plan: Tour) -> None:

@@ -18,12 +18,10 @@ class Timetable:
     """Seconds count from midnight or, with no time of day at all, from setting off."""
 
     def __init__(self, problem: Problem, located: Located, reasons: Array, has_clock: bool) -> None:
-        self._problem, self._located, self._reasons, self._has_clock = (
-            problem,
-            located,
-            reasons,
-            has_clock,
-        )
+        self._problem = problem
+        self._located = located
+        self._reasons = reasons
+        self._has_clock = has_clock
         self._stops, self._vehicles = np.full((len(reasons), 5), np.nan), dict[int, Any]()
         names = name_column(located.given.table)
         self._names = located.labels.to_flat_index() if names is None else names.fillna("").array
@@ -38,17 +36,18 @@ class Timetable:
         begins = unhindered + np.maximum.accumulate(np.maximum(opens - unhindered, sets_off))
         leaves = begins + service
         arrives = np.append(sets_off, leaves[:-1]) + legs[:-1]
-        numbers = np.arange(1, len(order) + 1)
-        self._stops[order] = np.column_stack(
-            [numbers * 0 + vehicle, numbers, arrives, (begins - arrives).round(6) + 0.0, leaves]
+        waits = (begins - arrives).round(6) + 0.0  # Never -0.
+        self._stops[order, 0] = vehicle
+        self._stops[order, 1:] = np.column_stack(
+            [np.arange(len(order)) + 1, arrives, waits, leaves]
         )
         self._reasons[order] = None
         figures = len(order), problem.demand[order].sum(), route.time, route.length
         self._vehicles[vehicle] = *figures, sets_off, leaves[-1] + legs[-1]
-        return [
-            f"stop {number} ({self._names[stop]})" + f" for {clock(time)}" * self._has_clock
-            for number, stop, time in zip(numbers, order, begins, strict=True)
-        ]
+        names = [f"stop {number} ({self._names[stop]})" for number, stop in enumerate(order, 1)]
+        if not self._has_clock:
+            return names
+        return [f"{name} for {clock(time)}" for name, time in zip(names, begins, strict=True)]
 
     def tables(self) -> tuple[GeoDataFrame, pd.DataFrame]:
         located, columns = self._located, ["vehicle", "order", "arrival", "wait", "departure"]
@@ -66,7 +65,6 @@ class Timetable:
         stops["reason"] = pd.array(self._reasons, "str")
         if (given := located.given.table) is not None and given.ndim == 2:
             own = given.select_dtypes(exclude="geometry")
-            stops = stops.assign(
-                **{str(name) + "_given" * (name in stops): own[name].array for name in own}
-            )
+            names = {name: f"{name}_given" if name in stops else str(name) for name in own}
+            stops = stops.assign(**{new: own[name].array for name, new in names.items()})
         return GeoDataFrame(stops, geometry=located.geometry()), vehicles

@@ -52,9 +52,15 @@ def unmistakable(given: Any, where: str) -> float:
     return second
 
 
+def deadline(given: Any, where: str) -> float:
+    """The same for a time by which something must be done, so midnight ends the day."""
+    return unmistakable(given, where) or DAY
+
+
 def clock(seconds: float) -> str:
     days, minute = divmod(int(seconds + 1e-6) // 60, 1440)
-    return f"{minute // 60:02}:{minute % 60:02}" + f" +{days}" * (days > 0)
+    text = f"{minute // 60:02}:{minute % 60:02}"
+    return f"{text} +{days}" if days > 0 else text
 
 
 def _window(given: Any, where: str) -> tuple[float, float]:
@@ -66,8 +72,9 @@ def _window(given: Any, where: str) -> tuple[float, float]:
         return np.nan, np.nan
     one = re.fullmatch(r"(?:(before|by|until|<=?)|after|from|>=?)\s*(.+)", text)
     if one and not re.search(_BETWEEN, one[2]):
-        limit = unmistakable(one[2], where)
-        return (np.nan, limit or DAY) if one[1] else (limit, np.nan)
+        if one[1]:
+            return np.nan, deadline(one[2], where)
+        return unmistakable(one[2], where), np.nan
     if (span := span_of_day(text)) is None:
         raise BadInput(f"{where} is {given!r}; write one window, such as 09:00-12:00 or before 10")
     if span[1] < DAY / 120 and "a" not in text:  # It closes before noon.
@@ -106,11 +113,11 @@ def windows_of(stops: Located, window: Any, earliest: Any, latest: Any) -> Float
         checks.unused("and window are two ways to say one thing", earliest=earliest, latest=latest)
         windows = np.array(read(_window, window, "window"), float).reshape(-1, 2)
     else:
-        ends = (
-            read(unmistakable, *given) for given in ((earliest, "earliest"), (latest, "latest"))
+        windows = np.column_stack(
+            [read(unmistakable, earliest, "earliest"), read(deadline, latest, "latest")]
         )
-        windows = np.column_stack(list(ends))
-    for stop in np.flatnonzero(windows[:, 0] > windows[:, 1])[:1].tolist():
+    if (is_reversed := windows[:, 0] > windows[:, 1]).any():
+        stop = is_reversed.argmax()
         opens, closes = map(clock, windows[stop])
         raise BadInput(
             f"the window of stop {labels[stop]!r} closes at {closes}, before it opens at {opens}"

@@ -36,7 +36,8 @@ class Asked:
             )
 
     def check_all_read(self) -> None:
-        for name in self._options:
+        if self._options:
+            name = next(iter(self._options))
             raise Refusal("InvalidQuery", f"This service does not support the option {name!r}.")
 
     def text(self, name: str) -> str | None:

@@ -29,11 +29,9 @@ def intersections(
     )
     legal = moves.after_start, net.topology.first_move, moves.edge
     rows, bearings, entry, first = _arms(ends, streets, legal, edge, points, corner, at)
-    bearings, entry, places = (
-        bearings.tolist(),
-        entry.tolist(),
-        points[corner[rows[:, 0]]].round(6).tolist(),
-    )
+    bearings = bearings.tolist()
+    entry = entry.tolist()
+    places = points[corner[rows[:, 0]]].round(6).tolist()
     each = [
         {"location": place, "bearings": bearings[a:b], "entry": entry[a:b], "in": come, "out": go}
         for place, (_, a, b, come, go) in zip(places, rows.tolist(), strict=True)

@@ -77,10 +77,8 @@ def _legs(found: Route, stops: list[int]) -> Stretches:
 
 def table(net: Network, asked: Asked) -> Json:
     asked.check_count(2, 2 * MOST_IN_TABLE)
-    waypoints, sides = (
-        Waypoints(net, asked),
-        [asked.positions(name) for name in ("sources", "destinations")],
-    )
+    waypoints = Waypoints(net, asked)
+    sides = [asked.positions(name) for name in ("sources", "destinations")]
     wanted = asked.some_of("annotations", ("duration", "distance"), "duration")
     asked.check_all_read()
     if len(sides[0]) * len(sides[1]) > MOST_IN_TABLE**2:
@@ -99,10 +97,8 @@ def table(net: Network, asked: Asked) -> Json:
 
 def nearest(net: Network, asked: Asked) -> Json:
     asked.check_count(1, 1)
-    waypoints, count = (
-        Waypoints(net, asked),
-        whole(asked.text("number") or "1", "number", MOST_NEAREST, "TooBig"),
-    )
+    waypoints = Waypoints(net, asked)
+    count = whole(asked.text("number") or "1", "number", MOST_NEAREST, "TooBig")
     asked.check_all_read()
     if count == 0:
         raise Refusal("InvalidOptions", "number must be at least 1.")
@@ -114,11 +110,9 @@ def nearest(net: Network, asked: Asked) -> Json:
 
 def trip(net: Network, asked: Asked) -> Json:
     asked.check_count(2, MOST_IN_TRIP)
-    waypoints, telling, is_round = (
-        Waypoints(net, asked),
-        Telling(net, asked),
-        asked.flag("roundtrip", True),
-    )
+    waypoints = Waypoints(net, asked)
+    telling = Telling(net, asked)
+    is_round = asked.flag("roundtrip", True)
     from_first = asked.choice("source", "any", "first") == "first"
     to_last = asked.choice("destination", "any", "last") == "last"
     asked.check_all_read()
