@@ -149,11 +149,12 @@ class _Shapes:
 
     def number(self, panel: _Panel) -> int:
         shapes, net = panel.overlay.geometry[panel.rows], panel.overlay.network
-        for number, (known, streets) in enumerate(self._known):
-            is_alike = len(known) == len(shapes) and streets is (net and net.layout.streets)
+        streets = net.layout.streets if net else None
+        for number, (known, known_streets) in enumerate(self._known):
+            is_alike = len(known) == len(shapes) and known_streets is streets
             if is_alike and shapely.equals_identical(known, shapes).all():
                 return number
-        self._known.append((shapes, net and net.layout.streets))
+        self._known.append((shapes, streets))
         as_given = shapes, np.arange(len(shapes)), np.zeros(len(shapes), bool)
         shapes, row, is_beneath = half_streets(panel.overlay, panel.rows) or as_given
         shapes, is_thinned = thinned(shapes, MAX_POINTS, self._base.grid.metres)
@@ -170,9 +171,9 @@ class _Shapes:
 
 def _panel_data(base: BaseMap, panel: _Panel, shapes: int) -> dict[str, Any]:
     overlay, rows = panel.overlay, panel.rows
-    ranks = panel.classes.of(overlay)
+    class_numbers = panel.classes.of(overlay)
     if overlay.kind == "flows" and not panel.is_difference:
-        ranks[overlay.values == 0] = -1
+        class_numbers[overlay.values == 0] = -1
     facilities = rows[:0] if overlay.facilities is None else overlay.facilities[rows]
     return {
         "colours": [colour._asdict() for colour in panel.classes.colours],
@@ -180,7 +181,7 @@ def _panel_data(base: BaseMap, panel: _Panel, shapes: int) -> dict[str, Any]:
         "isDifference": panel.is_difference,
         "shapes": shapes,
         "packed": {
-            "class": pack(ranks[rows]),
+            "class": pack(class_numbers[rows]),
             "labels": pack_texts([] if overlay.kind == "isochrones" else overlay.labels[rows]),
             "values": pack_texts(np.array(panel.texts, object)[rows]),
             "facilities": pack_texts(facilities),
@@ -196,8 +197,10 @@ def _marks_data(base: BaseMap, marks: Marks | None) -> dict[str, Any]:
         at, labels, own_names, noun = marks.take(marks.snaps.street >= 0)
         ways = np.column_stack([at.point_lon, at.point_lat, at.lon, at.lat]).reshape(-1, 2, 2)
         names = row_names(labels, own_names, noun)
-        is_named = np.full(len(names), not pd.api.types.is_integer_dtype(labels))
-        is_named = is_named if own_names is None else own_names.notna().to_numpy()
+        if own_names is None:
+            is_named = np.full(len(names), not pd.api.types.is_integer_dtype(labels))
+        else:
+            is_named = own_names.notna().to_numpy()
     told = {"names": pack_texts(names), "isNamed": pack(is_named)}
     return {
         "marks": base.chains(np.asarray(shapely.points(ways[:, 0]))) | told,

@@ -26,8 +26,9 @@ def is_learned(table: Any) -> bool:
 def congestion_overlay(table: pd.DataFrame, network: Network | None, at: Any) -> Overlay:
     """Only streets that a trace has used, each in its slower direction."""
     note = provenance(table)
-    network = network or (note and note.network)  # type: ignore[assignment]
-    if not isinstance(network, Network):
+    if network is None and note and isinstance(note.network, Network):
+        network = note.network
+    if network is None:
         raise BadInput("these speeds do not say which network they are for; give network=")
     layout = network.layout
     table = table[table["edge"].isin(table["edge"][table["traces"] > 0])]
@@ -62,9 +63,9 @@ def congestion_overlay(table: pd.DataFrame, network: Network | None, at: Any) ->
 def _moment(network: Network, at: Any) -> datetime:
     """A time of day alone is a Monday's."""
     minute = minute_of_day(str(at))
-    return (
-        city_time(network, at) if minute is None else datetime(*_MONDAY, *divmod(minute % 1440, 60))
-    )
+    if minute is None:
+        return city_time(network, at)
+    return datetime(*_MONDAY, *divmod(minute % 1440, 60))
 
 
 def _worst_hour(table: pd.DataFrame, speeds: Any) -> datetime:

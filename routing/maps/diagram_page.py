@@ -89,8 +89,10 @@ def _search(comparison: GraphComparison, name: str) -> tuple[dict[str, Any], dic
         raise BadInput(f"{name} takes {len(path.expanded):,} steps; a diagram shows {MAX_STEPS}")
     priority = method.priority(graph, one_end(graph.number(comparison.target, "destination")))
     h = estimates(priority, np.arange(graph.vertices))
-    h /= method.inflation if name == "weighted-astar" else 1
-    h = method.heuristic if priority.kind == GIVEN and method.heuristic is not None else h
+    if priority.kind == GIVEN and method.heuristic is not None:
+        h = method.heuristic
+    elif name == "weighted-astar":
+        h /= method.inflation
     each = list(moments(graph, method, comparison.source, comparison.target, path.expanded))
 
     def numbered(values: dict[Any, float]) -> list[tuple[int, str]]:

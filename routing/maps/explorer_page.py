@@ -47,7 +47,7 @@ def searches_view(comparison: Comparison, base: BaseMap, may_sketch: bool) -> di
 def directions_view(routes: list[Route]) -> dict[str, Any]:
     def told(route: Route) -> dict[str, Any]:
         steps = [
-            [step.instruction, wording.distance(step.length) * bool(step.length)]
+            [step.instruction, wording.distance(step.length) if step.length else ""]
             for step in route.steps
         ]
         return route_data(route) | {

@@ -78,10 +78,10 @@ class Ground:
         _, lat, lon = self._junctions
         town = shapely.box(*self._streets_box).buffer(1e-6)
         share_of_area = area.intersection(town).area / town.area
-        shapely.prepare(area)
-        return bool(
-            shapely.contains_xy(area, lon, lat).mean() > max(share_of_area / 2, least_share)
-        )
+        shapely.prepare([area, town])
+        in_town = shapely.contains_xy(town, lon, lat)  # The streets may be a part of the network.
+        afloat = np.count_nonzero(shapely.contains_xy(area, lon[in_town], lat[in_town]))
+        return bool(afloat > max(share_of_area / 2, least_share) * np.count_nonzero(in_town))
 
     def _sea(self) -> Array:
         """As far as there are streets or coast, or all round an island."""

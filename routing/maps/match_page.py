@@ -27,7 +27,8 @@ def match_page(matched: Matched, traces: Ints, look: Look) -> Page:
     first, points, *_ = travelled.lines(net.layout, runs)
     on_streets = shapely.from_ragged_array(shapely.GeometryType.LINESTRING, points, (first,))
     on_streets = on_streets[np.isin(travelled.trace[runs[:-1]], traces)]
-    corners = beside_streets(net, shapely.get_coordinates(parts.line[is_shown])[:, ::-1])
+    lines = parts.line[is_shown]
+    corners = beside_streets(net, shapely.get_coordinates(lines)[:, ::-1])
     base = BaseMap(net, Window.round(*corners.T))
 
     is_own = np.isin(given.trace, traces)
@@ -48,9 +49,8 @@ def match_page(matched: Matched, traces: Ints, look: Look) -> Page:
         "metres": pack(np.where(is_outlier, -1, haversine(lat, lon, *place).round())),
         "names": pack_texts(_names(matched, rows)),
     }
-    lines = parts.line[is_shown]
     ends = shapely.get_coordinates([shapely.get_point(lines[end], end) for end in (0, -1)])
-    stops = [beside_streets(net, ends[:, ::-1]).tolist()] * (len(traces) == 1)
+    stops = [beside_streets(net, ends[:, ::-1]).tolist()] if len(traces) == 1 else []
     length = wording.distance((parts.on_streets + parts.off_streets)[is_shown].sum())
     what = "A trace" if len(traces) == 1 else wording.counted(len(traces), "trace")
     context = {

@@ -4,10 +4,8 @@ Folium runs whatever it renders through Jinja a second time, so a street name co
 code. Our markup is therefore rendered here, with escaping, and handed over as finished text.
 """
 
-import base64
 import json
 from collections.abc import Iterator, Mapping, Sequence
-from functools import cache
 from html import escape
 from os import PathLike
 from pathlib import Path
@@ -15,21 +13,18 @@ from typing import Any, NamedTuple
 
 import folium
 import jinja2
-import xstatic.pkg.jquery
-import xstatic.pkg.leaflet
 from branca.element import Element, Figure, MacroElement
 
 from routing.maps import browser
 from routing.maps.base_map import BaseMap
 from routing.maps.captions import network_facts
 from routing.maps.changes import Change, changes_of
+from routing.maps.libraries import libraries
 from routing.support import checks, wording
 from routing.support.errors import BadInput
 from routing.support.files import check_suffix, write_text
 
 _ASSETS = Path(__file__).with_name("assets")
-_LEAFLET = Path(xstatic.pkg.leaflet.BASE_DIR)
-_LEAFLET_NOTICE = "/*! Leaflet is used under the BSD 2-Clause licence: https://leafletjs.com */"
 _ICON_LINKS = ("awesome_markers", "awesome_markers_css", "awesome_markers_font_css")
 _NOTEBOOK_HEIGHT = "720px"
 _AGAIN = "routing_other_panels_"
@@ -62,9 +57,7 @@ class Look(NamedTuple):
     tiles: Any = None
 
     def checked(self) -> "Look":
-        if not isinstance(self.title, str | None) or (
-            self.title is not None and not self.title.strip()
-        ):
+        if not (self.title is None or (isinstance(self.title, str) and self.title.strip())):
             raise BadInput(f"title must be some text, not {self.title!r}")
         if self.theme is not None:
             checks.one_of(self.theme, "theme", ("dark", "light"))
@@ -149,7 +142,7 @@ class Page(folium.Map):
 
     def render(self, **kwargs: Any) -> None:  # type: ignore[override]
         figure, name = _figure_of(self), self.get_name()
-        figure.header.add_child(_Verbatim(_libraries()), name="routing_libraries")
+        figure.header.add_child(_Verbatim(libraries()), name="routing_libraries")
         if any(isinstance(element, folium.Icon) for element in _descendants(self)):
             self.default_js = [link for link in folium.Map.default_js if link[0] in _ICON_LINKS]
             self.default_css = [link for link in folium.Map.default_css if link[0] in _ICON_LINKS]
@@ -160,8 +153,11 @@ class Page(folium.Map):
             name="routing_css",
         )
         figure.html.add_child(_Verbatim(self._body), name=name)
+        self._copy_layers_to_other_panels()
 
-        # A user's layers name the first map. Running their code again under that name copies them.
+    def _copy_layers_to_other_panels(self) -> None:
+        """A user's layers name the first map, so their code runs again under that name."""
+        figure, name = _figure_of(self), self.get_name()
         scripts = _children(figure.script)
         names = list(scripts)[list(scripts).index(self._setup.get_name()) + 1 :]
         for earlier in (each for each in names if each.startswith(_AGAIN)):
@@ -229,31 +225,3 @@ def _tile_layer(tiles: Any) -> Any:
 
 def _asset(name: str) -> str:
     return (_ASSETS / name).read_text(encoding="utf-8")
-
-
-def _image(name: str) -> str:
-    encoded = base64.b64encode((_LEAFLET / "images" / name).read_bytes()).decode()
-    return f"data:image/png;base64,{encoded}"
-
-
-@cache
-def _libraries() -> str:
-    """Leaflet and jQuery, which Folium's popups need, with their pictures inside them."""
-    css = (_LEAFLET / "leaflet.css").read_text(encoding="utf-8")
-    for name in ("layers.png", "layers-2x.png", "marker-icon.png"):
-        css = css.replace(f"images/{name}", _image(name))
-    icon = {
-        "imagePath": "",
-        "iconUrl": _image("marker-icon.png"),
-        "iconRetinaUrl": _image("marker-icon-2x.png"),
-        "shadowUrl": _image("marker-shadow.png"),
-    }
-    leaflet = (_LEAFLET / "leaflet.js").read_text(encoding="utf-8").partition("//# sourceMap")[0]
-    jquery = Path(xstatic.pkg.jquery.BASE_DIR, "jquery.min.js").read_text(encoding="utf-8")
-    return (
-        f"<style>{css}</style>\n<script>{_LEAFLET_NOTICE}\n{leaflet}</script>\n"
-        f"<script>{jquery}</script>\n"
-        f"<script>L.Icon.Default.imagePath = ''; L.Icon.Default.mergeOptions({json.dumps(icon)});\n"
-        # Stands in for folium.Icon's plugin until that loads, which offline it never does.
-        "L.AwesomeMarkers = {icon: () => new L.Icon.Default()};</script>"
-    )

@@ -56,15 +56,11 @@ def ramp(count: int) -> list[Colour]:
 
 def distinct(count: int) -> list[Colour]:
     """Beyond the chosen ones, hues go round by the golden angle."""
-    more = [
-        Colour(
-            *(
-                _hex(colorsys.hls_to_rgb(at * 0.382 % 1, base + at % 3 / 12, 0.7))
-                for base in (0.55, 0.32)
-            )
-        )
-        for at in range(count - len(_DISTINCT))
-    ]
+
+    def shade(at: int, lightness: float) -> str:
+        return _hex(colorsys.hls_to_rgb(at * 0.382 % 1, lightness + at % 3 / 12, 0.7))
+
+    more = [Colour(shade(at, 0.55), shade(at, 0.32)) for at in range(count - len(_DISTINCT))]
     return [*_DISTINCT, *more][:count]
 
 

@@ -134,5 +134,9 @@ def colour_at(tab, place):
     return pixels(tab.locator(".map").first)[at["y"] + 1, at["x"] + 1]
 
 
+def counts(tab):
+    return [int(text.replace(",", "")) for text in tab.locator(".count").all_inner_texts()]
+
+
 def legend(tab, panel=0):
     return tab.locator(".legend-keys").nth(panel).locator("li").all_inner_texts()

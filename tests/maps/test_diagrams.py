@@ -78,7 +78,8 @@ def test_labels_are_nearest_their_own_vertex_and_entries_stay_whole(show):
         .map(({ x, y, width, height }) => [x + width / 2, y + height / 2, height])"""
     for panel in tab.locator(".panel").all():
         dots, labels = (
-            np.array(panel.locator(of).evaluate_all(boxes)) for of in (".vertex", ".label")
+            np.array(panel.locator(of).evaluate_all(boxes))
+            for of in (".vertex", ".label text:first-child")
         )
         gaps = np.linalg.norm(labels[:, None, :2] - dots[:, :2], axis=2)
         assert gaps.argmin(axis=1).tolist() == list(range(len(dots)))

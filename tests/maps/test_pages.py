@@ -4,7 +4,7 @@ import pytest
 
 import routing
 from routing.maps import base_map, comparison_page
-from tests.maps.looking import NASTY, pixels, point_at, tips, warm_share
+from tests.maps.looking import NASTY, counts, pixels, point_at, tips, warm_share
 
 TRIP = ((-29.9027, -71.2519), (-29.9673, -71.3376))
 VIEWS = "routingPage.maps.map(m => [m.getZoom(), m.getCenter().lat, m.getCenter().lng])"
@@ -13,10 +13,6 @@ VIEWS = "routingPage.maps.map(m => [m.getZoom(), m.getCenter().lat, m.getCenter(
 @pytest.fixture
 def comparison(la_serena):
     return routing.compare(la_serena, *TRIP, weight="length")
-
-
-def counts(tab):
-    return [int(text.replace(",", "")) for text in tab.locator(".count").all_inner_texts()]
 
 
 def test_the_page_shows_each_search_offline(show, comparison):

@@ -3,7 +3,7 @@ from urllib.parse import parse_qs, urlparse
 import pytest
 
 import routing
-from tests.maps.looking import SCREENS, SPY_ON_CANVASES, layout_faults, settle
+from tests.maps.looking import SCREENS, SPY_ON_CANVASES, counts, layout_faults, settle
 
 START, GOAL = (60.166, 24.94), (60.174, 24.951)
 TRIP = "from=60.166,24.94&to=60.174,24.951"
@@ -38,10 +38,6 @@ def state(tab):
             .every((query) => query === document.querySelector("#save-page").search.slice(1))"""
     )
     return parse_qs(urlparse(tab.url).query)
-
-
-def counts(tab):
-    return [int(text.replace(",", "")) for text in tab.locator(".count").all_inner_texts()]
 
 
 def expected(net, start=START, algorithms=("ucs", "astar"), **options):

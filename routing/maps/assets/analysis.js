@@ -19,13 +19,13 @@ class AnalysisPanel {
     map.labels.last.push((labels) => this.nameMarks(labels));
   }
 
-  colour(rank) {
-    return this.panel.colours[rank][frame.dataset.theme];
+  colour(classNumber) {
+    return this.panel.colours[classNumber][frame.dataset.theme];
   }
 
   paintAreas(sheet) {
     const { areas } = this.shapes;
-    for (const rank of this.panel.order) areas.fill(sheet, this.byClass.areas[rank], this.colour(rank));
+    for (const classNumber of this.panel.order) areas.fill(sheet, this.byClass.areas[classNumber], this.colour(classNumber));
     if (data.kind === "isochrones") return;
     const outlined = areas.all.filter((ring) => this.pixelsAcross(ring, sheet.view) > 2 * SMALLEST_AREA_PIXELS);
     areas.stroke(sheet, outlined, palette().halo, 0, 0.7);
@@ -42,14 +42,14 @@ class AnalysisPanel {
     const areMany = marks.end.length > MOST_MARKS_ON_TOP;
     if (areMany) this.rings(sheet);
     // Nobody lives in a tunnel or on a motorway, so its value must not hide that of the street above.
-    for (const rank of order) lines.stroke(sheet, this.byClass.lines[rank].filter((line) => lines.isBeneath[line]), this.colour(rank), 0.7);
-    order.forEach((rank, turn) => {
-      const colour = this.colour(rank), [width, least] = this.lineWidths(turn / Math.max(order.length - 1, 1));
-      lines.stroke(sheet, this.byClass.lines[rank].filter((line) => !lines.isBeneath[line]), colour, 1.8 * width, least);
-      dots(sheet, points, this.byClass.points[rank], colour, this.radius(points, sheet.view, 0.13, 1, 5.5));
+    for (const classNumber of order) lines.stroke(sheet, this.byClass.lines[classNumber].filter((line) => lines.isBeneath[line]), this.colour(classNumber), 0.7);
+    order.forEach((classNumber, turn) => {
+      const colour = this.colour(classNumber), [width, least] = this.lineWidths(order.length > 1 ? turn / (order.length - 1) : 0.5);
+      lines.stroke(sheet, this.byClass.lines[classNumber].filter((line) => !lines.isBeneath[line]), colour, 1.8 * width, least);
+      dots(sheet, points, this.byClass.points[classNumber], colour, this.radius(points, sheet.view, 0.13, 1, 5.5));
       if (data.kind === "isochrones") return;
       const isSpeck = (ring) => areas.feature[ring] !== areas.feature[ring - 1] && this.pixelsAcross(ring, sheet.view) < SMALLEST_AREA_PIXELS;
-      dots(sheet, areas, this.byClass.areas[rank].filter(isSpeck), colour, this.radius(areas, sheet.view, 0.13, 1, 3.5));
+      dots(sheet, areas, this.byClass.areas[classNumber].filter(isSpeck), colour, this.radius(areas, sheet.view, 0.13, 1, 3.5));
     });
     if (areMany) return;
     sheet.context.setLineDash([1.5, 4]);

@@ -48,11 +48,12 @@ class GraphView {
       dot.firstChild.setAttribute("r", this.radius);
     });
     const curves = this.arcs.map((arc) => this.drawArc(arc));
-    let fontSize = Math.round(clamp(spacing / 7.5, SMALLEST_FONT, 16)), fits;
+    let fits;
+    this.fontSize = Math.round(clamp(spacing / 7.5, SMALLEST_FONT, 16));
     do {
-      svg.style.fontSize = `${fontSize}px`;
+      svg.style.fontSize = `${this.fontSize}px`;
       fits = this.placeLabels(curves);
-    } while (!fits && --fontSize >= SMALLEST_FONT);
+    } while (!fits && --this.fontSize >= SMALLEST_FONT);
     map.getContainer().classList.toggle("crowded", !fits);
   }
 
@@ -98,12 +99,14 @@ class GraphView {
     return [...names, ...costs].every(Boolean);
   }
 
-  /** Where a label may stand: both its edge and its middle are clearly nearest to its own vertex. */
+  /** Where a label may stand: its edge, its middle and its first line are clearly nearest to its own vertex. */
   boxesFor(vertex, width, height) {
     const own = this.points[vertex], others = this.points.filter((_, other) => other !== vertex);
     const slid = (box) => [0, -0.3, 0.3].map((share) => ({ ...box, x: box.x + share * width }));
     const toEdge = (box, { x, y }) => Math.hypot(Math.max(Math.abs(x - box.x) - width / 2, 0), Math.max(Math.abs(y - box.y) - height / 2, 0));
-    const isFurther = (box, other) => toEdge(box, other) > 1.8 * toEdge(box, own) && other.distanceTo(box) > 1.2 * own.distanceTo(box);
+    const middles = (box) => [box, { x: box.x, y: box.y - (height - this.fontSize) / 2 }];
+    const isFurther = (box, other) => toEdge(box, other) > 1.8 * toEdge(box, own)
+      && middles(box).every((middle) => other.distanceTo(middle) > 1.2 * own.distanceTo(middle));
     return [3, 6, 10].flatMap((gap) => boxesBeside(own, width, height, this.radius + gap)).flatMap(slid)
       .filter((box) => others.every((other) => isFurther(box, other)));
   }
