@@ -10,7 +10,6 @@ import pandas as pd
 from routing.analysis.selection import kind_of_numbers, select_edges
 from routing.analysis.table_speeds import times_from
 from routing.sources.assembly import seconds
-from routing.sources.lines.additions import with_lines
 from routing.sources.moments import at_moment, city_time
 from routing.streets.about import About
 from routing.streets.network import Network, checked_network
@@ -47,6 +46,8 @@ def scenario(
     if add is None:
         changed.take_indexes_of(parent)
         return changed
+    from routing.sources.lines.additions import with_lines  # It loads NetworkX.
+
     changed = with_lines(changed, add)
     return changed if about.moment is None else at_moment(changed, about.moment)
 

@@ -10,8 +10,9 @@ import shapely
 from routing.maps.base_map import BaseMap, street_names
 from routing.maps.packing import pack_texts
 from routing.sources.moments import closed_for_now
+from routing.streets.edge_values import EdgeValues
 from routing.streets.frames import edge_lines
-from routing.streets.layout import EdgeValues, Layout
+from routing.streets.layout import Layout
 from routing.streets.network import Network
 from routing.support import wording
 from routing.support.arrays import Array, Bools, Ints

@@ -15,16 +15,10 @@ from routing.sources.hills import levelling
 from routing.sources.hills.gradients import on_hills
 from routing.sources.traffic_side import drives_on_left
 from routing.streets.about import About
-from routing.streets.layout import (
-    Edges,
-    EdgeValues,
-    Layout,
-    Restriction,
-    Restrictions,
-    Streets,
-    TurnRules,
-)
+from routing.streets.edge_values import EdgeValues
+from routing.streets.layout import Edges, Layout, Streets
 from routing.streets.network import Network
+from routing.streets.restrictions import Restriction, Restrictions, TurnRules
 from routing.streets.tags import Tags, TagTable
 from routing.streets.topology import Topology
 from routing.support import checks

@@ -99,6 +99,22 @@ def closed_for_now(net: Network) -> Ints:
     return usual.edges[np.isinf(net.values().ruled_time[usual.edges]) & (usual.time < np.inf)]
 
 
+def timed_edges(net: Network) -> Ints:
+    """Those on which, or on leaving which, the rules may depend on the time."""
+    edges = net.layout.edges_of(_timed_streets(net))
+    if net.topology.rules is None:
+        return edges
+    turns = net.topology.rules.restrictions
+    return np.append(edges, turns.edges[turns.first[:-1][turns.timing != ""]])
+
+
+def _timed_streets(net: Network) -> Ints:
+    source = net.source
+    is_timed = _timed_rows(source.way_tags, way_keys(net.profile))
+    is_timed[source.way[net.layout.street_metres == 0]] = True  # Barriers that open and shut.
+    return np.flatnonzero(is_timed[source.way])
+
+
 def _timed_rows(tags: TagTable, keys: frozenset[str]) -> Bools:
     names = tags.key_names().values()
     timed = (key for key in names if key.endswith(":conditional") or key == "opening_hours")
@@ -122,9 +138,7 @@ def _by_clock(
 def _ruled(net: Network, source: Source, moment: datetime | None) -> _Ruled:
     layout, profile = net.layout, net.profile
     streets, (osmid, lat, lon) = layout.streets, layout.junctions
-    is_timed = _timed_rows(source.way_tags, way_keys(profile))
-    is_timed[source.way[layout.street_metres == 0]] = True  # Barriers that open and shut are here.
-    street = np.flatnonzero(is_timed[source.way])
+    street = _timed_streets(net)
     rows, example, way = np.unique(source.way[street], return_index=True, return_inverse=True)
     y, x = (degrees[streets.start[street[example]]] for degrees in (lat, lon))
 

@@ -4,7 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from routing.streets.layout import Junctions, Shapes
+from routing.streets.layout import Junctions
+from routing.streets.shapes import Shapes
 from routing.support.arrays import Array, Bools, Floats, Ints, offsets, ranges, run_starts
 from routing.support.sphere import curve_order, unwrap
 

@@ -7,8 +7,8 @@ import numpy as np
 import pandas as pd
 
 from routing.search.graph import checked_weights
+from routing.streets.edge_values import EdgeValues
 from routing.streets.frames import hill_columns
-from routing.streets.layout import EdgeValues
 from routing.streets.topology import Topology
 from routing.streets.weights import OWN_UNITS
 from routing.support.arrays import Floats

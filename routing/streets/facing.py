@@ -6,9 +6,9 @@ import numpy as np
 
 from routing.streets.connectors import Connectors
 from routing.streets.costing import Costing
-from routing.streets.layout import Shapes
 from routing.streets.network import Network
 from routing.streets.segment_tree import SegmentTree, new_scratch, segments_near
+from routing.streets.shapes import Shapes
 from routing.streets.snapping import Snaps
 from routing.support.arrays import Bools, Floats, Ints, offsets
 from routing.support.compiled import kernel

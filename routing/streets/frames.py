@@ -27,15 +27,22 @@ def point_geometry(lat: Floats, lon: Floats) -> GeometryArray:
     return GeometryArray(points, crs=WGS84)
 
 
-def junction_frame(layout: Layout, points: GeometryArray) -> GeoDataFrame:
-    osmid = layout.junctions.osmid
-    lat = layout.junctions.lat
-    lon = wrap(layout.junctions.lon)
-    columns = {"osmid": osmid, "lat": lat, "lon": lon, "streets": layout.degree.astype(np.int64)}
+def _junction_frame(layout: Layout, rows: pd.Index, points: GeometryArray) -> GeoDataFrame:
+    osmid, lat, lon = (column[rows] for column in layout.junctions)
+    streets = layout.degree[rows].astype(np.int64)
+    columns = {"osmid": osmid, "lat": lat, "lon": wrap(lon), "streets": streets}
     if layout.heights is not None:
-        columns["elevation"] = layout.junction_heights()
-    frame = GeoDataFrame(columns, geometry=points.copy())
-    return frame.rename_axis("junction")
+        columns["elevation"] = layout.junction_heights[rows]
+    return GeoDataFrame(columns, rows.rename("junction"), geometry=points)
+
+
+def every_junction(layout: Layout, points: GeometryArray) -> GeoDataFrame:
+    return _junction_frame(layout, pd.RangeIndex(len(points)), points.copy())
+
+
+def some_junctions(layout: Layout, rows: Ints) -> GeoDataFrame:
+    _, lat, lon = layout.junctions
+    return _junction_frame(layout, pd.Index(rows, np.int64), point_geometry(lat[rows], lon[rows]))
 
 
 def edge_lines(layout: Layout, edges: Ints) -> Array:

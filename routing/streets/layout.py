@@ -6,83 +6,26 @@ street in one direction, and has the costs.
 
 import copy
 import zlib
-from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from itertools import pairwise
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from routing.streets.heights import Heights
 from routing.streets.pacing import EVEN_PACE, Pacing
+from routing.streets.shapes import Shapes
 from routing.streets.tags import TagTable
 from routing.support.arrays import Array, Bools, Floats, Ints, offsets
 from routing.support.errors import BadInput
 from routing.support.groups import Groups
-from routing.support.parallel import blocks
-from routing.support.sphere import bearing, haversine, wrap
-
-# A heading is taken this far from a street's end, past the kinks that mappers leave there.
-_HEADING_METRES = 10.0
-_POINTS_AT_A_TIME = 2**14
+from routing.support.sphere import wrap
 
 
 class Junctions(NamedTuple):
     osmid: Array  # The source's own id. The two sides of a barrier share one.
     lat: Floats
     lon: Floats
-
-
-class Shapes(NamedTuple):
-    """Every street's points, end to end. Longitudes run on past 180 across the antimeridian."""
-
-    first: Ints
-    lat: Floats
-    lon: Floats
-    along: Floats  # Metres from the first point of all, with no gap between streets.
-
-    @classmethod
-    def measure(cls, first: Ints, lat: Floats, lon: Floats) -> "Shapes":
-        steps = np.zeros(len(lat))
-        for at in blocks(len(lat) - 1, _POINTS_AT_A_TIME):
-            steps[1:][at] = haversine(lat[at], lon[at], lat[1:][at], lon[1:][at])
-        steps[first[:-1]] = 0
-        return cls(first, lat, lon, np.cumsum(steps, out=steps))
-
-    @property
-    def metres(self) -> Floats:
-        return np.asarray(self.along[self.first[1:] - 1] - self.along[self.first[:-1]])
-
-    def point_at(self, street: Ints, metres: Floats) -> tuple[Floats, Floats]:
-        """The latitude and longitude so many metres into each of these streets."""
-        start = self.first[street]
-        return self._point(self.along[start] + metres, start, self.first[street + 1] - 1)
-
-    def _point(self, along: Floats, first: Ints, last: Ints) -> tuple[Floats, Floats]:
-        after = np.clip(np.searchsorted(self.along, along), first + 1, last)
-        span = np.maximum(self.along[after] - self.along[after - 1], 1e-12)
-        back = np.clip((self.along[after] - along) / span, 0, 1)
-        lat, lon = (x[after] + back * (x[after - 1] - x[after]) for x in (self.lat, self.lon))
-        return lat, lon
-
-    def headings(self, way_begins: Bools) -> tuple[Floats, Floats]:
-        """The bearing into each street from its start, and from its end.
-
-        They are taken along the whole way, so that a side street changes nothing.
-        """
-        starts = np.flatnonzero(way_begins)
-        way = np.cumsum(way_begins) - 1
-        first = self.first[starts][way]
-        last = np.append(self.first[starts[1:]], len(self.lat))[way] - 1
-        from_start, from_end = (
-            bearing(self.lat[at], self.lon[at], *self._point(self.along[at] + ahead, first, last))
-            for at, ahead in (
-                (self.first[:-1], _HEADING_METRES),
-                (self.first[1:] - 1, -_HEADING_METRES),
-            )
-        )
-        return from_start, from_end
 
 
 @dataclass(frozen=True)
@@ -109,53 +52,6 @@ class Edges:
     reversed: Bools  # Runs against the street's shape.
     wait: Floats  # Seconds lost in passing the signal or gate at the edge's end.
     destination_only: Bools
-
-
-@dataclass(frozen=True)
-class EdgeValues:
-    """All that a user or a scenario may change about the edges."""
-
-    length: Floats
-    time: Floats
-    preferred: Floats
-    # `time` is given_time + ruled_share * ruled_time, so that a moment can change the last alone.
-    ruled_time: Floats  # What the profile makes of the tags and hills; inf where they bar the edge.
-    ruled_share: Floats  # From the user's factors. It is 0 where the user has set the speed,
-    given_time: Floats  # which is then here. inf where the user has closed the edge.
-    speed_guessed: Bools
-    closed: Bools
-    added: Bools  # By a scenario.
-    extra: dict[str, Array] = field(default_factory=dict)  # The source's or the user's own columns.
-
-    @property
-    def dislike(self) -> Floats:
-        """`preferred` over `time`, or 1 where that cannot be told."""
-        is_known = (self.time > 0) & (self.time < np.inf)
-        return np.divide(self.preferred, self.time, out=np.ones(len(self.time)), where=is_known)
-
-    def with_edits(self) -> "EdgeValues":
-        """With what was written straight into `time`, `length` or `closed` as the user's say."""
-        time = np.where(self.closed | np.isinf(self.length), np.inf, self.time)
-        is_edited = ~np.isclose(time, self._time(), 1e-9, 0) & (self.ruled_time < np.inf)
-        share = np.where(is_edited, 0, self.ruled_share)
-        given = np.where(is_edited, time, self.given_time)
-        return replace(self, ruled_share=share, given_time=given)
-
-    def _time(self) -> Floats:
-        is_barred = np.isinf(self.ruled_time)
-        time = self.given_time + self.ruled_share * np.where(is_barred, 0, self.ruled_time)
-        return np.where(is_barred, np.inf, time)
-
-    def retimed(self, dislike: Floats | None = None, **parts: Any) -> "EdgeValues":
-        """With new parts of `time`, and all that follows from them."""
-        new = replace(self, **parts)
-        time = new._time()
-        is_same = np.isclose(time, self.time, 1e-9, 0)
-        liking = (self.dislike if dislike is None else dislike).clip(1e-12)
-        preferred = np.where(is_same, self.preferred, time * liking)
-        return replace(
-            new, time=np.where(is_same, self.time, time), preferred=preferred, closed=np.isinf(time)
-        )
 
 
 class Source(NamedTuple):
@@ -280,6 +176,7 @@ class Layout:
             0, np.cumsum(slowness / np.bincount(edge, slowness)[edge])
         )
 
+    @cached_property
     def junction_heights(self) -> Floats:
         heights = np.full(len(self.junctions.lat), np.nan)
         if self.heights is not None:
@@ -299,48 +196,3 @@ class Layout:
     def is_u_turn(self, before: Ints, after: Ints) -> Bools:
         street = self.edges.street
         return np.asarray((street[before] == street[after]) & (before != after))
-
-
-class Restriction(NamedTuple):
-    """Nobody may drive this run of edges or, if it `is_only`, begin it and then leave it."""
-
-    edges: tuple[int, ...]
-    is_only: bool
-    timing: str = ""  # If the clock matters: its relation's value and tags, as JSON.
-    in_force: bool = True
-
-
-class Restrictions(NamedTuple):
-    """Many, as arrays."""
-
-    first: Ints
-    edges: Ints
-    is_only: Bools
-    timing: Array
-    in_force: Bools
-
-    @classmethod
-    def of(cls, some: Sequence[Restriction]) -> "Restrictions":
-        return cls(
-            offsets(np.array([len(one.edges) for one in some], np.int64)),
-            np.array([edge for one in some for edge in one.edges], np.int32),
-            np.array([one.is_only for one in some], bool),
-            np.array([one.timing for one in some], object),
-            np.array([one.in_force for one in some], bool),
-        )
-
-    def each(self) -> Iterator[Restriction]:
-        edges = self.edges.tolist()
-        runs = (tuple(edges[start:end]) for start, end in pairwise(self.first.tolist()))
-        return map(Restriction, runs, *(column.tolist() for column in self[2:]))
-
-
-class TurnRules(NamedTuple):
-    """What turning costs, in seconds, and where it is restricted."""
-
-    near_side: float
-    across_traffic: float
-    u_turn: float
-    left_hand_traffic: bool
-    by_angle_alone: bool  # As in format 1, which knew nothing of hairpins and roundabouts.
-    restrictions: Restrictions

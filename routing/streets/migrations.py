@@ -4,8 +4,8 @@ from typing import Any
 
 import numpy as np
 
-from routing.streets.layout import Shapes
 from routing.streets.moves import Moves
+from routing.streets.shapes import Shapes
 from routing.streets.topology import spot_ranks
 from routing.support.arrays import Array
 

@@ -12,7 +12,8 @@ import numpy as np
 from routing.search.graph import Graph, checked_weights
 from routing.streets.about import About
 from routing.streets.costing import Columns, Costing
-from routing.streets.layout import EdgeValues, Source
+from routing.streets.edge_values import EdgeValues
+from routing.streets.layout import Source
 from routing.streets.moves import Moves
 from routing.streets.saved import save
 from routing.streets.snapping import Snapper
@@ -68,9 +69,9 @@ class Network:
     def nodes(self) -> GeoDataFrame:
         """A row per junction."""
         if self.own_nodes is None:
-            from routing.streets.frames import junction_frame
+            from routing.streets.frames import every_junction
 
-            self.own_nodes = junction_frame(self.layout, self.topology.lookups.junction_points)
+            self.own_nodes = every_junction(self.layout, self.topology.lookups.junction_points)
         return self.own_nodes
 
     @property

@@ -15,22 +15,15 @@ from routing.index import storing
 from routing.index.metric import Metric
 from routing.streets import container
 from routing.streets.about import About
+from routing.streets.edge_values import EdgeValues
 from routing.streets.heights import Heights
-from routing.streets.layout import (
-    Edges,
-    EdgeValues,
-    Junctions,
-    Layout,
-    Restrictions,
-    Shapes,
-    Source,
-    Streets,
-    TurnRules,
-)
+from routing.streets.layout import Edges, Junctions, Layout, Source, Streets
 from routing.streets.migrations import migrated
 from routing.streets.moves import Moves
+from routing.streets.restrictions import Restrictions, TurnRules
 from routing.streets.scenery import KINDS, Scenery
 from routing.streets.segment_tree import FANOUT, SegmentTree, tree_of
+from routing.streets.shapes import Shapes
 from routing.streets.tags import TagTable, Texts
 from routing.streets.topology import Topology
 from routing.support import checks

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from routing.streets.layout import Shapes
+from routing.streets.shapes import Shapes
 from routing.support.arrays import Floats, Ints, offsets
 from routing.support.compiled import inlined, kernel, lean_kernel, u64
 from routing.support.sphere import METRES_PER_DEGREE, curve_order

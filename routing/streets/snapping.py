@@ -4,8 +4,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from routing.streets.layout import Layout, Shapes
+from routing.streets.layout import Layout
 from routing.streets.segment_tree import CLOSED, SegmentTree, nearest_segment, new_scratch
+from routing.streets.shapes import Shapes
 from routing.support import checks
 from routing.support.arrays import Bools, Floats, Ints
 from routing.support.compiled import inlined, kernel

@@ -5,17 +5,12 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from routing.streets.edge_values import EdgeValues
 from routing.streets.heights import Heights
-from routing.streets.layout import (
-    Edges,
-    EdgeValues,
-    Junctions,
-    Layout,
-    Restrictions,
-    Shapes,
-    Streets,
-)
+from routing.streets.layout import Edges, Junctions, Layout, Streets
 from routing.streets.pacing import shares_between
+from routing.streets.restrictions import Restrictions
+from routing.streets.shapes import Shapes
 from routing.streets.tags import TagTable
 from routing.support.arrays import Array, Floats, Ints, offsets, ranges, run_starts
 

@@ -10,8 +10,9 @@ from routing.index.hierarchy import Hierarchy, contract
 from routing.search.components import islands
 from routing.streets.connectors import ConnectorTables, connector_tables
 from routing.streets.gazetteer import Gazetteer
-from routing.streets.layout import Layout, TurnRules
+from routing.streets.layout import Layout
 from routing.streets.moves import Moves, plain_moves
+from routing.streets.restrictions import TurnRules
 from routing.streets.segment_tree import SegmentTree, build_tree
 from routing.streets.signs import Signs
 from routing.streets.snapping import Snapper

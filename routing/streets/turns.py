@@ -4,8 +4,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from routing.streets.layout import Layout, TurnRules
+from routing.streets.layout import Layout
 from routing.streets.moves import Moves
+from routing.streets.restrictions import TurnRules
 from routing.support.arrays import Bools, Floats, Ints
 from routing.support.compiled import inlined, kernel
 

@@ -6,8 +6,9 @@ import numpy as np
 from scipy.optimize import isotonic_regression
 
 from routing.streets.costing import Costing
-from routing.streets.layout import Layout, Shapes
+from routing.streets.layout import Layout
 from routing.streets.segment_tree import SegmentTree, gap_to_segment
+from routing.streets.shapes import Shapes
 from routing.support.arrays import Bools, Floats, Ints
 from routing.support.compiled import kernel
 from routing.traces import viterbi

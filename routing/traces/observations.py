@@ -4,8 +4,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from routing.streets.layout import Shapes
 from routing.streets.segment_tree import SegmentTree, nearest_segment, segments_near
+from routing.streets.shapes import Shapes
 from routing.support.arrays import Floats, Ints
 from routing.support.compiled import inlined, kernel
 from routing.support.sphere import METRES_PER_DEGREE

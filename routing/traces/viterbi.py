@@ -16,7 +16,7 @@ from routing.search.frontier import Workspace, new_workspace
 from routing.search.priority import NOTHING, Priority
 from routing.search.steps import NO_ARC
 from routing.streets import segment_tree
-from routing.streets.layout import Shapes
+from routing.streets.shapes import Shapes
 from routing.support.arrays import Floats, Ints
 from routing.support.compiled import kernel
 from routing.traces import likelihood

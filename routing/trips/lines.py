@@ -4,7 +4,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from routing.streets.layout import Layout, Shapes
+from routing.streets.layout import Layout
+from routing.streets.shapes import Shapes
 from routing.streets.snapping import SAME_SPOT_METRES, Snaps
 from routing.support.arrays import Bools, Floats, Ints
 from routing.support.compiled import inlined, kernel

@@ -137,7 +137,11 @@ class Route:
         stretches, layout = self._legs.stretches, self.network.layout
         first = self.snaps.junction[: int(not self._legs.is_straight[0])]
         passed = np.append(first[first >= 0], layout.head[stretches.edge[stretches.end == 1]])
-        rows = self.network.nodes.reindex(passed)
+        if self.network.own_nodes is None:
+            from routing.streets.frames import some_junctions
+
+            return some_junctions(layout, passed)
+        rows = self.network.own_nodes.reindex(passed)
         if "lat" not in rows or not np.array_equal(rows["lat"], layout.junctions.lat[passed]):
             raise BadInput("rows of net.nodes were dropped or numbered afresh; do that to a copy")
         return rows

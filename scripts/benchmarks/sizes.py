@@ -44,7 +44,11 @@ def _city(folder: Path) -> City:
         return random.choice(among, count) + random.normal(0, 0.0002, (count, 2))
 
     away = np.hypot(*(corners - corners[len(corners) // 3]).T)
-    near = scattered(corners[np.argsort(away)[:6000]], 1000)
+    near = scattered(corners[np.argsort(away)[:6000]], 1500)
+    there_and_back = routing.matrix(net, near[:1], near).T.values + routing.matrix(
+        net, near, near[:1]
+    )
+    near = near[np.isfinite(there_and_back[0])][:1000]
     lines = routing.routes(net, near, np.roll(near, 1, 0)).geometry.set_crs(
         None, allow_override=True
     )
@@ -88,7 +92,8 @@ def _services(city: City) -> Figures:
         def ask(service: str, count: int) -> None:
             points = city.fixes[["lat", "lon"]].to_numpy() if service == "match" else city.near
             path = f"{service}/v1/car/{coordinates(points[:count])}"
-            session.get(f"http://127.0.0.1:{port}/{path}").raise_for_status()
+            reply = session.get(f"http://127.0.0.1:{port}/{path}")
+            assert reply.ok, reply.text
 
         for service, counts in SERVICES.items():
             times = (_least(partial(ask, service, count)) for count in counts)

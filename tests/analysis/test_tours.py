@@ -211,3 +211,11 @@ def test_a_deadline_of_midnight_ends_the_day(street, option, midnight):
     stops = stops_at(drawn, "A")
     plan = routing.tour(net, stops, start=drawn["S"], depart="20:00", **{option: midnight})
     assert plan.stops["arrives"].tolist() == ["20:01"]
+
+
+@pytest.mark.parametrize(("depart", "way"), [("08:00", "SCB"), ("10:00", "SAB")])
+def test_without_a_date_the_rules_are_a_working_days(town, depart, way):
+    school = {"motor_vehicle:conditional": "no @ (Mo-Fr 07:30-08:30)"}
+    drawn = town("S A B\n\n\n  C", {"SAB": school, "SCB": {}})
+    plan = routing.tour(drawn.load(), [drawn["B"]], start=drawn["S"], depart=depart)
+    assert drawn.letters(plan.routes[0]) == way

@@ -158,3 +158,11 @@ def test_exports_keep_names_as_text(town, tmp_path):
     assert "OpenStreetMap" in feature["properties"]["attribution"]
     with pytest.raises(routing.BadFile, match="cannot write"):
         found.save(tmp_path / "absent" / "route.gpx")
+
+
+def test_a_routes_nodes_are_the_same_before_the_networks_are_made():
+    net = routing.load("helsinki")
+    found = routing.route(net, (60.166, 24.94), (60.174, 24.95))
+    early = found.nodes
+    assert early.equals(net.nodes.loc[early.index])
+    assert early.equals(found.nodes)

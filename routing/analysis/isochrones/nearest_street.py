@@ -6,8 +6,9 @@ import numpy as np
 
 from routing.analysis.isochrones.grid import Axis, Grid
 from routing.analysis.isochrones.reach import Reach
-from routing.streets.layout import Layout, Shapes
+from routing.streets.layout import Layout
 from routing.streets.segment_tree import CLOSED, LEAST_MARGIN
+from routing.streets.shapes import Shapes
 from routing.streets.snapping import Snaps
 from routing.support.arrays import Floats, Ints
 from routing.support.compiled import inlined, kernel, u64

@@ -1,5 +1,6 @@
-"""Keeps a tour legal all day, on a network that has the rules of one moment."""
+"""Keeps a tour legal all day, though a network has the rules of only one time."""
 
+from calendar import WEDNESDAY
 from collections import defaultdict
 from datetime import datetime, timedelta
 
@@ -7,7 +8,7 @@ import numpy as np
 
 from routing.analysis.tours.plans import Tour
 from routing.analysis.tours.windows import clock, second_of_day
-from routing.sources.moments import at_moment
+from routing.sources.moments import at_moment, city_zone, timed_edges
 from routing.streets.network import Network
 from routing.support import wording
 from routing.support.arrays import Bools, Ints
@@ -35,13 +36,15 @@ def setting_off(net: Network, depart: float) -> Network:
 
 def stricter(net: Network, plan: Tour, has_start: bool) -> Network | None:
     """Also with the rules of each time at which the plan breaks one. None if it breaks none."""
-    if net.about.moment is None or not net.about.follows_the_clock:
+    if "arrives" not in plan.vehicles or not net.about.follows_the_clock:
         return None
-    strictest = net
+    strictest, timed, day = net, timed_edges(net), net.about.moment or _a_working_day(net)
     for quarter, legs in _driven(plan, has_start).items():
-        edges = np.concatenate(legs)
+        edges = np.intersect1d(np.concatenate(legs), timed)
+        if len(edges) == 0:
+            continue
         for minute in _MINUTES_LOOKED_AT:
-            then = at_moment(net, _that_day(net.about.moment, quarter * _QUARTER + 60 * minute))
+            then = at_moment(net, _that_day(day, quarter * _QUARTER + 60 * minute))
             if _newly_restricted(strictest, then)[edges].any():
                 strictest = _under_both(strictest, then)
     return None if strictest is net else strictest
@@ -52,6 +55,11 @@ def check_speeds(net: Network, plan: Tour) -> None:
         now, end = second_of_day(net.about.moment, "at"), plan.vehicles["arrival"].max()
         if end > now + _HOUR:
             warn(f"The plan runs until {clock(end)}, all at the speeds of {clock(now)}.")
+
+
+def _a_working_day(net: Network) -> datetime:
+    today = datetime.now(city_zone(net))
+    return today + timedelta(days=(WEDNESDAY - today.weekday()) % 7)
 
 
 def _that_day(moment: datetime, seconds: float) -> datetime:

@@ -39,8 +39,9 @@ from routing.sources.hills.levelling import from_junctions
 from routing.sources.splitting import number_junctions
 from routing.streets.about import About
 from routing.streets.heights import HIGHEST, LOWEST
-from routing.streets.layout import Layout, Shapes, Source
+from routing.streets.layout import Layout, Source
 from routing.streets.network import Network
+from routing.streets.shapes import Shapes
 from routing.streets.tags import Tags, TagTable
 from routing.support import checks
 from routing.support.arrays import Array, Floats, offsets

@@ -49,7 +49,7 @@ def to_networkx(net: Network) -> nx.MultiDiGraph:
             "y": lat,
             "x": wrap(lon),
             "street_count": layout.degree,
-            "elevation": layout.junction_heights(),
+            "elevation": layout.junction_heights,
         }
     )
     used = np.union1d(layout.tail[edges], layout.head[edges])

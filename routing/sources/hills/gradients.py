@@ -8,8 +8,9 @@ import numpy as np
 from routing.profiles.profile import Profile
 from routing.profiles.tag_values import has_any, lowered
 from routing.profiles.way_classes import way_class
+from routing.streets.edge_values import EdgeValues
 from routing.streets.heights import Heights
-from routing.streets.layout import EdgeValues, Layout
+from routing.streets.layout import Layout
 from routing.streets.signs import CARRIERS
 from routing.streets.tags import Tags
 from routing.support.arrays import Bools, Floats, Ints

@@ -95,7 +95,7 @@ def _fitted(new: Network, net: Network, junction: Ints) -> Layout:
 def _heights(new: Layout, old: Layout, junction: Ints) -> Heights:
     """New streets run evenly between the old ones that they join."""
     ends = np.column_stack([new.streets.start, new.streets.end])
-    known = np.where(junction < 0, np.nan, old.junction_heights()[junction])
+    known = np.where(junction < 0, np.nan, old.junction_heights[junction])
     level = evened_out(known, junction < 0, ends, new.street_metres)
     return Heights.straight(new.street_metres, *level[ends.T])
 

@@ -12,8 +12,9 @@ from routing.sources.osm.restrictions import restricted_runs
 from routing.sources.osm.squares import Square, ways_across, with_outlines
 from routing.sources.splitting import Nodes, Split, split
 from routing.streets.about import About
-from routing.streets.layout import Layout, Restriction, Source
+from routing.streets.layout import Layout, Source
 from routing.streets.network import Network
+from routing.streets.restrictions import Restriction
 from routing.support.arrays import Bools, Ints, positions_in, ranges, run_starts
 from routing.support.memory import give_back
 from routing.support.notices import notify

@@ -11,7 +11,8 @@ from routing.profiles.hours import ComingYear
 from routing.profiles.profile import Profile
 from routing.profiles.turn_rules import TurnRule
 from routing.sources.osm.extract import Extract, Relation
-from routing.streets.layout import Layout, Restriction
+from routing.streets.layout import Layout
+from routing.streets.restrictions import Restriction
 from routing.support.arrays import Ints
 
 EdgeRun = tuple[int, ...]  # Edges, one after another.
