@@ -46,7 +46,9 @@ class Tiling(Travels):
             placed = np.flatnonzero(self._cut.street >= 0)
             self.order = placed[curve_order(self._cut.lat[placed], self._cut.lon[placed])]
         fitting = _CELLS_PER_TILE // max(len(self._whole.street), 1)
-        self.size = int(np.clip(fitting // _FEWEST * _FEWEST, _FEWEST, _MOST))
+        # Without a limit, nothing is gained by tiles so small that their handling is the work.
+        most = _MOST if limit < np.inf else max(_MOST, fitting // 64 // _FEWEST * _FEWEST)
+        self.size = int(np.clip(fitting // _FEWEST * _FEWEST, _FEWEST, most))
         if costing.topology.index_pays(min(len(self.order), len(self._whole.street))):
             costing.metric.finish()
 

@@ -154,7 +154,7 @@ def _table(net: Network, passages: Passages, slowness: Slowness, slots: Ints) ->
     """For one day."""
     time, length = net.column("time"), net.column("length")
     edges = np.flatnonzero((time > 0) & (time < np.inf) & (length > 0))
-    logs = np.log([slowness(edges, slot) for slot in slots.tolist()])
+    logs = slowness.logs_by_slot(edges, slots)
     opens, low, high = np.ones(logs.shape, bool), logs[0], logs[0]
     for hour in range(1, len(slots)):
         low, high = np.minimum(low, logs[hour]), np.maximum(high, logs[hour])

@@ -130,6 +130,19 @@ class Slowness:
             logs += np.where(at < 0, 0, self._values[start + at])
         return np.asarray(np.maximum(np.exp(logs), self._least[edge]))
 
+    def logs_by_slot(self, edge: Ints, slots: Ints) -> Floats:
+        """The same as logarithms, [slot, edge]. Each effect is looked up once for its hours."""
+        logs = np.zeros((len(slots), len(edge)))
+        for effect, keys, start in zip(self._effects, self._keys, self._starts, strict=True):
+            group, hours = np.divmod(keys.to_numpy(), 64)
+            for shared in np.intersect1d(effect.of_slot[slots], hours):
+                seen, of_group = np.flatnonzero(hours == shared), np.zeros(effect.of_edge.max() + 1)
+                of_group[group[seen]] = self._values[start + seen]
+                of_edge = of_group[effect.of_edge[edge]]
+                for row in np.flatnonzero(effect.of_slot[slots] == shared):
+                    logs[row] += of_edge
+        return np.maximum(logs, np.log(self._least[edge].clip(1e-300)), out=logs)
+
 
 class _Regression(NamedTuple):
     """By Poisson's quasi-likelihood, under which predicted times add up to those seen."""

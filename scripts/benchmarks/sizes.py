@@ -1,7 +1,9 @@
 """Every function, command and service at several sizes, on a small and a large network."""
 
+import gc
 import subprocess
 import sys
+import timeit
 from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
@@ -13,7 +15,7 @@ import requests
 
 import routing
 
-from .harness import heading, row, span, timed
+from .harness import heading, row, span
 from .inputs import Inputs
 from .loading import BUILD, in_new_process, megabytes
 from .serving import coordinates, listening
@@ -31,8 +33,9 @@ Figures = Iterator[tuple[str, str]]
 
 def _least(work: Callable[[], Any]) -> str:
     """Of two runs or, if they are quick, five. The first may prepare what the others use."""
-    times = [timed(work)[0] for _ in range(2)]
-    return span(min(times + [timed(work)[0] for _ in range(3 if times[1] < 0.05 else 0)]))
+    timer = timeit.Timer(work, "gc.enable()", globals={"gc": gc})
+    times = timer.repeat(2, 1)
+    return span(min(times + timer.repeat(3 if times[1] < 0.05 else 0, 1)))
 
 
 def _city(folder: Path) -> City:
@@ -102,7 +105,7 @@ def _services(city: City) -> Figures:
 
 def _measure(source: Path, folder: Path) -> dict[str, dict[str, str]]:
     build = f"source, saved = {str(source)!r}, {str(folder / 'city.routing')!r}{BUILD}"
-    seconds, peak, _ = in_new_process(build)
+    seconds, peak, _ = min(in_new_process(build) for _ in range(2))
     city = _city(folder)
     return {
         "One call": {"Junctions": f"{len(city.net.nodes):,}", **dict(_functions(city))},
