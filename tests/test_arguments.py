@@ -1,6 +1,5 @@
 """An argument has one reading or is an error, and none is accepted and then ignored."""
 
-import tracemalloc
 from collections import namedtuple
 
 import numpy as np
@@ -11,11 +10,6 @@ import shapely
 import routing
 
 A, B, STOP = (60.166, 24.94), (60.174, 24.95), (60.1665, 24.95)
-
-
-@pytest.fixture
-def fresh():
-    return routing.load("helsinki")
 
 
 @pytest.mark.parametrize(
@@ -101,42 +95,44 @@ def test_labels_never_fall_back_to_position(helsinki, sites, value, message):
         routing.accessibility(helsinki, [A], sites, minutes=1, value=value)
 
 
-def test_weights_and_heuristics_go_by_label(fresh):
-    length = fresh.edges["length"]
-    expected = routing.route(fresh, A, B, weight="length", approach=False).cost
-    assert routing.route(fresh, A, B, weight=length.sort_values()).cost == pytest.approx(expected)
+def test_weights_and_heuristics_go_by_label(helsinki):
+    length = helsinki.edges["length"]
+    expected = routing.route(helsinki, A, B, weight="length", approach=False).cost
+    assert routing.route(helsinki, A, B, weight=length.sort_values()).cost == pytest.approx(
+        expected
+    )
     with pytest.raises(routing.BadInput, match="no value for the edge"):
-        routing.route(fresh, A, B, weight=length.set_axis(length.index + 1))
+        routing.route(helsinki, A, B, weight=length.set_axis(length.index + 1))
     graph = routing.Graph.from_edges([("S", "A", 1), ("S", "B", 1), ("A", "T", 1), ("B", "T", 2)])
     h = pd.Series({"T": 0, "B": 0, "A": 9, "S": 5})
     assert routing.find_path(graph, "S", "T", algorithm="greedy", heuristic=h).path == list("SBT")
     assert routing.trace(graph, "S", "T", heuristic=h)["expands"].tolist() == list("SBT")
 
 
-def test_edges_that_are_numbered_afresh_are_noticed(fresh):
-    expected = routing.route(fresh, A, B).length
-    fresh.edges.sort_values("length", inplace=True)
-    assert routing.route(fresh, A, B).length == expected
+def test_edges_that_are_numbered_afresh_are_noticed(helsinki):
+    expected = routing.route(helsinki, A, B).length
+    helsinki.edges.sort_values("length", inplace=True)
+    assert routing.route(helsinki, A, B).length == expected
     with pytest.raises(routing.BadInput, match="was sorted"):
-        routing.route(fresh, A, B, weight=fresh.edges["length"].to_numpy())
-    fresh.edges.reset_index(drop=True, inplace=True)
+        routing.route(helsinki, A, B, weight=helsinki.edges["length"].to_numpy())
+    helsinki.edges.reset_index(drop=True, inplace=True)
     for use in (
         routing.route,
         routing.matrix,
         lambda net, *_: routing.scenario(net, close="Bulevardi"),
     ):
         with pytest.raises(routing.BadInput, match="numbered afresh"):
-            use(fresh, A, B)
+            use(helsinki, A, B)
 
 
 @pytest.mark.parametrize(
     ("column", "value"), [("time", np.inf), ("length", np.inf), ("closed", True)]
 )
-def test_closed_is_closed_under_every_weight(fresh, column, value):
-    edge = routing.route(fresh, A, B, weight="length").edges.index[9]
-    fresh.edges.loc[edge, column] = value
-    for weight in ("length", "time", np.ones(len(fresh.edges))):
-        assert edge not in routing.route(fresh, A, B, weight=weight).edges.index
+def test_closed_is_closed_under_every_weight(helsinki, column, value):
+    edge = routing.route(helsinki, A, B, weight="length").edges.index[9]
+    helsinki.edges.loc[edge, column] = value
+    for weight in ("length", "time", np.ones(len(helsinki.edges))):
+        assert edge not in routing.route(helsinki, A, B, weight=weight).edges.index
 
 
 def test_new_weights_have_one_order():
@@ -209,43 +205,7 @@ def test_no_option_is_ignored(helsinki, verb, options):
         verb(helsinki, A, B, **options)
 
 
-def test_no_path_leads_to_an_isolated_vertex_after_a_reopening():
-    big = 2.0**44
-    # Costs this close share a key, so vertex 1 comes off the frontier too early and again later.
-    graph = routing.Graph.from_arcs([0, 0, 2], [1, 2, 1], [big + 0.9, big, 0.25], vertices=4096)
-    for size in (4, 4096):
-        tree = routing.dijkstra(
-            routing.Graph.from_arcs(graph.tail, graph.head, graph.weight, vertices=size), 0
-        )
-        assert (tree.path(1), tree.path(3)) == ([0, 2, 1], [])
-
-
-def test_a_trip_counts_once_on_an_edge_that_it_comes_back_to(town):
-    t = town("A.B\n\nD.C", {"ABCDA": {"oneway": "yes"}})
-    loaded = routing.flows(t.load(), [t.point(70, 0)], [t.point(30, 0)])
-    assert (loaded["flow"][0], loaded["mean_flow"][0]) == (1, pytest.approx(0.9, abs=0.001))
-
-
-def test_a_home_far_from_the_street_pays_for_the_way(town):
-    t = town("A.......B", "AB")
-    net, home, shop = t.load(mode="walk"), t.point(200, 600), t["AB"]
-    assert routing.route(net, home, shop).time == pytest.approx(432, abs=0.1)
-    assert routing.route(net, home, shop, approach=False).time == pytest.approx(0, abs=0.1)
-    assert routing.accessibility(net, [home], [shop], minutes=1).tolist() == [0]
-    steps = routing.route(net, home, t["B"]).steps
-    assert [(step.instruction, round(step.length)) for step in steps] == [
-        ("Head south to the street", 600),
-        ("Head east", 200),
-        ("Arrive at the destination", 0),
-    ]
-
-
-def test_piles_of_points_take_little_memory(helsinki):
-    spots = np.random.default_rng(0).uniform(A, B, (10, 2))
-    origins, facilities = spots.repeat(2000, axis=0), spots.repeat(400, axis=0)
-    routing.nearest(helsinki, origins[:20], facilities[:20])
-    tracemalloc.start()
-    near = routing.nearest(helsinki, origins, facilities)
-    peak = tracemalloc.get_traced_memory()[1]
-    tracemalloc.stop()
-    assert (near["time"].max(), peak < 50e6) == (0, True)
+def test_what_is_no_name_of_a_file_is_refused(helsinki):
+    for write in (helsinki.save, lambda name: routing.write_matrix(helsinki, A, output=name)):
+        with pytest.raises(routing.BadInput, match="name of a file"):
+            write(None)

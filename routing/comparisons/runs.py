@@ -9,7 +9,7 @@ import numpy as np
 
 from routing.comparisons.exploration import Exploration, explore
 from routing.search.algorithms import Method
-from routing.search.engine import NOT_FOUND, Found
+from routing.search.engine import NO_PATH, Found
 from routing.search.heuristics import estimates
 from routing.streets.network import Network
 from routing.streets.snapping import Snaps
@@ -46,9 +46,7 @@ class Run:
             here, there = stops.take(slice(0, 1)), stops.take(slice(1, 2))
             ends = self.costing.departures(here).on_street, self.costing.arrivals(there).on_street
             vertices, backward, costs = self.costing.metric.visits(*ends)
-            self._found = NOT_FOUND._replace(
-                expanded=vertices, backward=backward, cost_so_far=costs
-            )
+            self._found = NO_PATH._replace(expanded=vertices, backward=backward, cost_so_far=costs)
             search, timings = partial(self.costing.metric.paths, *ends), timings or 1
         if timings:
             self.seconds = min(timeit.repeat(search, repeat=timings, number=1))
@@ -67,7 +65,8 @@ class Run:
             return explore(self.costing, found, np.zeros(len(found.expanded)), None)
         sources, targets, goal, _ = self._query
         estimate = estimates(method.priority(self.costing.graph, targets, goal), found.expanded)
-        estimate /= (method.inflation or 1) if method.algorithm == "weighted-astar" else 1
+        if method.algorithm == "weighted-astar" and method.inflation:
+            estimate /= method.inflation
         return explore(self.costing, found, estimate, (sources, targets))
 
     def figures(self, least_cost: float) -> dict[str, float]:

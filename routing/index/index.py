@@ -9,7 +9,7 @@ import numpy as np
 from routing.index.hierarchy import Hierarchy, contract
 from routing.index.metric import Metric
 from routing.index.unpacking import cost_between, path_between
-from routing.search.engine import NOT_FOUND
+from routing.search.engine import NO_PATH
 from routing.search.graph import Graph, checked_graph
 from routing.search.many_to_many import tabulate
 from routing.search.paths import Path
@@ -74,7 +74,7 @@ class Index:
         cost, arcs, vertices = path_between(
             self._metric.unpacker, graph.head, graph.weight, source, target
         )
-        return Path(graph, cost, arcs, vertices, NOT_FOUND.expanded, 1.0)
+        return Path(graph, cost, arcs, vertices, NO_PATH.expanded, 1.0)
 
     def matrix(self, sources: Any, targets: Any = None, *, threads: int | None = None) -> Floats:
         """The least cost from every source (row) to every target (column), or inf if none.

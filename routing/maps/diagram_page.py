@@ -13,7 +13,7 @@ from routing.search.engine import one_end
 from routing.search.graph import Graph
 from routing.search.heuristics import estimates
 from routing.search.priority import GIVEN, NOTHING
-from routing.search.trace import Moment, moments
+from routing.search.trace import Snapshot, snapshots
 from routing.support import wording
 from routing.support.errors import BadInput
 from routing.support.sphere import unwrap
@@ -72,12 +72,16 @@ def _arcs(graph: Graph) -> list[dict[str, Any]]:
     ]
 
 
-def _row(moment: Moment, between: str) -> list[list[Any]]:
+def _row(snapshot: Snapshot, between: str) -> list[list[Any]]:
     """The entries of each cell, so that a line need not break inside one."""
     alone = (
-        moment._replace(frontier={name: f}, explored=[]) for name, f in moment.frontier.items()
+        snapshot._replace(frontier={name: f}, explored=[]) for name, f in snapshot.frontier.items()
     )
-    return [[each.row(between)[0] for each in alone], list(moment.frontier)[:1], moment.explored]
+    return [
+        [each.row(between)[0] for each in alone],
+        list(snapshot.frontier)[:1],
+        snapshot.explored,
+    ]
 
 
 def _search(comparison: GraphComparison, name: str) -> tuple[dict[str, Any], dict[str, Any]]:
@@ -93,7 +97,7 @@ def _search(comparison: GraphComparison, name: str) -> tuple[dict[str, Any], dic
         h = method.heuristic
     elif name == "weighted-astar":
         h /= method.inflation
-    each = list(moments(graph, method, comparison.source, comparison.target, path.expanded))
+    each = list(snapshots(graph, method, comparison.source, comparison.target, path.expanded))
 
     def numbered(values: dict[Any, float]) -> list[tuple[int, str]]:
         return [(graph.number(at, "vertex"), wording.figure(value)) for at, value in values.items()]
@@ -104,19 +108,20 @@ def _search(comparison: GraphComparison, name: str) -> tuple[dict[str, Any], dic
         "title": ALGORITHMS[name].title,
         "order": "g alone, for want of a heuristic" if is_blind else method.order(),
         "path": path.path,
-        "rows": [_row(moment, between) for moment in each],
+        "rows": [_row(snapshot, between) for snapshot in each],
     }
     return card, {
         "h": None if priority.kind == NOTHING else list(map(wording.figure, h)),
         "path": graph.numbers(list(path.path), "path").tolist(),
         "moments": [
             {
-                "frontier": numbered(moment.frontier),
-                "g": numbered(moment.g),
+                "frontier": numbered(snapshot.frontier),
+                "g": numbered(snapshot.g),
                 "tree": [
-                    graph.numbers(list(arc)[::-1], "arc").tolist() for arc in moment.parent.items()
+                    graph.numbers(list(arc)[::-1], "arc").tolist()
+                    for arc in snapshot.parent.items()
                 ],
             }
-            for moment in each
+            for snapshot in each
         ],
     }

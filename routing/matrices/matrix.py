@@ -74,7 +74,7 @@ def write_matrix(
     path = matrix_files.checked_output(output)
     snapping = Snapping(snap_to, max_distance, threads, approach)
     job, labels = _job(net, origins, destinations, weight, report, cutoff, snapping)
-    matrix_files.write_matrix(
+    matrix_files.write_tiles(
         Tiling(job), labels, (job.report or job.costing).name, path, client, threads
     )
 

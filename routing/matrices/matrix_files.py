@@ -21,7 +21,7 @@ from routing.matrices.tiles import Tiling
 from routing.support.arrays import Array
 from routing.support.cluster import run_job
 from routing.support.errors import BadFile, BadInput
-from routing.support.files import replacing
+from routing.support.files import as_path, replacing
 from routing.support.notices import notify
 from routing.support.progress import progress
 from routing.tables.csv_files import as_cells
@@ -35,7 +35,7 @@ Rows = tuple[Array, Array, Array]  # Origin, destination, value.
 
 
 def checked_output(output: Any) -> Path:
-    path = Path(output).expanduser()
+    path = as_path(output)
     if path.suffix.lower() not in SUFFIXES:
         raise BadInput(f"output must end in .csv or .parquet, not {path}")
     if not path.parent.is_dir() or path.is_dir():
@@ -45,7 +45,7 @@ def checked_output(output: Any) -> Path:
     return path
 
 
-def write_matrix(
+def write_tiles(
     tiling: Tiling,
     labels: tuple[pd.Index, pd.Index],
     column: str,
@@ -59,12 +59,7 @@ def write_matrix(
     if done := len(parts) - len(missing):
         notify(f"Resuming {path}: {done:,} of {len(parts):,} blocks were done.")
     if tiling.limit == np.inf and parts:
-        needed = _BYTES_PER_ROW * len(labels[0]) * len(labels[1]) * len(missing) / len(parts)
-        if needed > (free := shutil.disk_usage(path.parent).free):
-            raise BadInput(
-                f"{path} needs about {needed / 1e9:,.0f} GB, "
-                f"but {free / 1e9:,.0f} GB is free; set a cutoff"
-            )
+        _check_disk(path, len(labels[0]) * len(labels[1]) * len(missing) / len(parts))
     try:
         folder.mkdir(exist_ok=True)
     except OSError as error:
@@ -73,6 +68,23 @@ def write_matrix(
         with replacing(parts[number]) as draft, draft.open("wb") as file:
             np.savez(file, **part)  # type: ignore[arg-type]
 
+    _write_rows(_all_rows(tiling, parts), labels, column, path)
+    with suppress(OSError):
+        shutil.rmtree(folder)
+
+
+def _check_disk(path: Path, rows: float) -> None:
+    needed, free = _BYTES_PER_ROW * rows, shutil.disk_usage(path.parent).free
+    if needed > free:
+        raise BadInput(
+            f"{path} needs about {needed / 1e9:,.0f} GB, "
+            f"but {free / 1e9:,.0f} GB is free; set a cutoff"
+        )
+
+
+def _write_rows(
+    batches: Iterator[Rows], labels: tuple[pd.Index, pd.Index], column: str, path: Path
+) -> None:
     for_spreadsheets = path.suffix.lower() == ".csv"
     names = [as_cells(each) if for_spreadsheets else _arrow_labels(each) for each in labels]
 
@@ -88,9 +100,7 @@ def write_matrix(
         )
 
     schema = as_table(np.zeros(0, np.int32), np.zeros(0, np.int32), np.zeros(0)).schema
-    write_batches((as_table(*rows) for rows in _all_rows(tiling, parts)), schema, path)
-    with suppress(OSError):
-        shutil.rmtree(folder)
+    write_batches((as_table(*rows) for rows in batches), schema, path)
 
 
 def _arrow_labels(labels: pd.Index) -> Any:
@@ -109,7 +119,8 @@ def _digest(tiling: Tiling) -> str:
         tiling.order,
     ]
     for costing in (tiling.costing, tiling.job.report or tiling.costing):
-        arrays += map(np.asarray, costing.rates)
+        *rates, pacing = costing.rates
+        arrays += map(np.asarray, (*rates, *pacing))
     for array in arrays:
         digest.update(repr(array.shape).encode())
         digest.update(np.ascontiguousarray(array).data)

@@ -9,7 +9,7 @@ import numpy as np
 
 from routing.search import engine, heuristics
 from routing.search.arcs import Ends
-from routing.search.engine import BY_COST, NOT_FOUND, Found
+from routing.search.engine import BY_COST, NO_PATH, Found
 from routing.search.graph import Graph
 from routing.search.landmarks import by_landmarks
 from routing.search.priority import Priority
@@ -139,7 +139,7 @@ class Method:
     ) -> Found:
         """Look for a path better than one of no arcs at all that costs `limit`."""
         if len(targets.vertex) == 0 or (self.algorithm == "bfs" and limit < np.inf):
-            return NOT_FOUND
+            return NO_PATH
         if self.algorithm == "bidirectional":
             return engine.search_both_ways(graph, sources, targets, limit, detailed)
         if self.algorithm == "bfs":

@@ -32,7 +32,7 @@ class Found(NamedTuple):
     cost_so_far: Floats | None = None  # g of each expansion, when asked for.
 
 
-NOT_FOUND = Found(-1, -1, NO_ENDS.vertex, NO_ENDS.vertex)
+NO_PATH = Found(-1, -1, NO_ENDS.vertex, NO_ENDS.vertex)
 
 
 def one_end(vertex: int) -> Ends:

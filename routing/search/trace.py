@@ -17,7 +17,7 @@ from routing.support import checks, wording
 from routing.support.errors import BadInput, StepLimit
 
 
-class Moment(NamedTuple):
+class Snapshot(NamedTuple):
     """A search just before an expansion."""
 
     frontier: dict[Any, float]  # Each vertex's priority. The first is about to be expanded.
@@ -32,9 +32,9 @@ class Moment(NamedTuple):
         return frontier, next(iter(self.frontier)), ", ".join(map(str, self.explored))
 
 
-def moments(
+def snapshots(
     graph: Graph, method: Method, source: Any, target: Any, expanded: list[Any]
-) -> Iterator[Moment]:
+) -> Iterator[Snapshot]:
     """The compiled search itself is stopped after each step, so these cannot differ from it."""
     sources = one_end(graph.number(source, "source"))
     targets = one_end(graph.number(target, "target"))
@@ -56,7 +56,7 @@ def moments(
         entries = {vertex: entries[vertex]} | entries
         explored = [name for name in dict.fromkeys(expanded[:done]) if name not in entries]
         parent = dict(zip(graph.named(children), graph.named(parents), strict=True))
-        yield Moment(entries, explored, g, parent)
+        yield Snapshot(entries, explored, g, parent)
 
 
 def trace(
@@ -88,8 +88,8 @@ def trace(
             f"square; raise max_steps ({max_steps:,}) or use find_path"
         )
     method = method_for(graph, algorithm, heuristic, inflation)
-    each = moments(graph, method, source, target, found.expanded)
-    rows = [(step, *moment.row()) for step, moment in enumerate(each, 1)]
+    each = snapshots(graph, method, source, target, found.expanded)
+    rows = [(step, *snapshot.row()) for step, snapshot in enumerate(each, 1)]
     table = pd.DataFrame(rows, columns=["step", "frontier", "expands", "explored"])
     table.attrs.update(path=found.path, cost=found.cost)
     return table

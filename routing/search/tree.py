@@ -30,7 +30,7 @@ class ShortestPathTree:
     def path(self, vertex: Any) -> list[Any]:
         """The vertices between the nearest source and `vertex`, in the direction of travel."""
         graph = self._graph
-        number = self._graph.number(vertex, "vertex")
+        number = graph.number(vertex, "vertex")
         if self._parent[number] == _UNREACHED:
             return []
         arcs = steps.arcs_to(number, self._parent, graph.arc_tail)

@@ -15,7 +15,7 @@ from routing.sources.osm.scenery import read_scenery
 from routing.sources.samples import SAMPLES, file_or_sample, sample_path
 from routing.streets.container import is_container
 from routing.streets.network import Network
-from routing.streets.saved import open_saved
+from routing.streets.opening import open_saved
 from routing.support import checks
 from routing.support.errors import BadFile, BadInput
 from routing.tables.file_names import GIS_FILES, kind_of

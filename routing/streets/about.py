@@ -15,8 +15,6 @@ class About:
     counts: dict[str, int] = field(default_factory=dict)  # Of what was met in reading it.
     area: Any = None  # The polygon that the streets were clipped to.
     scenery: Scenery = field(default_factory=Scenery.none, compare=False)
-    follows_the_clock: bool = (
-        False  # It has the edges of every moment, and not just the usual ones.
-    )
+    follows_the_clock: bool = False  # It has the edges of every moment, not just the usual ones.
     moment: datetime | None = None  # In the city's time zone.
     has_hourly_speeds: bool = False  # They were chosen for that moment.

@@ -17,7 +17,7 @@ from routing.support.sphere import EARTH_RADIUS, haversine, unit_vectors, wrap
 _CHOICES = 5
 _CROSSING = re.compile(r"\s*[&@\uff06]\s*|\s+(?:and|at|x|/|con|y|e|et|und)\s+", re.IGNORECASE)
 
-# Stretches of one name that come this close are one street, and so are the corners of a crossing.
+# Streets of one name that come this close count as one, and so do the corners of a crossing.
 _SAME_STREET_METRES, _SAME_CROSSING_METRES = 400.0, 150.0
 _LINK_METRES = 30.0
 

@@ -1,6 +1,6 @@
 """The arrays that a network is made of.
 
-A *street* is a stretch of one way from junction to junction, and has the shape. An *edge* is a
+A *street* is the part of one way from junction to junction, and has the shape. An *edge* is a
 street in one direction, and has the costs.
 """
 
@@ -172,9 +172,8 @@ class Layout:
             street, self.edges.reversed, self.street_metres[street]
         )
         slowness = self.heights.slowness(percent)
-        return offsets(np.bincount(edge)), np.append(
-            0, np.cumsum(slowness / np.bincount(edge, slowness)[edge])
-        )
+        share_of_edge = slowness / np.bincount(edge, slowness)[edge]
+        return offsets(np.bincount(edge)), np.append(0, np.cumsum(share_of_edge))
 
     @cached_property
     def junction_heights(self) -> Floats:

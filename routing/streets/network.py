@@ -15,7 +15,7 @@ from routing.streets.costing import Columns, Costing
 from routing.streets.edge_values import EdgeValues
 from routing.streets.layout import Source
 from routing.streets.moves import Moves
-from routing.streets.saved import save
+from routing.streets.saving import save
 from routing.streets.snapping import Snapper
 from routing.streets.topology import Topology
 from routing.streets.weights import OWN_UNITS, Weight, WeightLike

@@ -138,9 +138,8 @@ def joined(
 ) -> tuple[Layout, EdgeValues]:
     """Two sets of streets as one. `junction` is the old one that each new one is, or -1."""
     is_new, count = junction < 0, len(layout.streets.start)
-    number = np.where(is_new, len(layout.junctions.lat) + np.cumsum(is_new) - 1, junction).astype(
-        np.int32
-    )
+    next_free = len(layout.junctions.lat) + np.cumsum(is_new) - 1
+    number = np.where(is_new, next_free, junction).astype(np.int32)
     turns = 360 * np.round((more.shapes.lon[0] - layout.shapes.lon[0]) / 360)
     fresh = (
         np.zeros(is_new.sum(), layout.junctions.osmid.dtype),
@@ -170,16 +169,10 @@ def joined(
     if heights is not None and more.heights is not None:
         first = np.append(heights.first[:-1], len(heights.metres) + more.heights.first)
         heights = Heights(first, np.append(heights.metres, more.heights.metres), heights.factors)
-    unknown = {
-        kind: np.full(len(edges.street), blank, kind)
-        for kind, blank in ((float, np.nan), (object, None))
-    }
+    no_text, no_numbers = np.full(len(edges.street), None), np.full(len(edges.street), np.nan)
     extra = {
         name: np.append(
-            column,
-            unknown[object]
-            if column.dtype == object
-            else more_values.extra.get(name, unknown[float]),
+            column, no_text if column.dtype == object else more_values.extra.get(name, no_numbers)
         )
         for name, column in values.extra.items()
     }

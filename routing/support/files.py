@@ -23,10 +23,16 @@ _FORMATS = (
 )
 
 
+def as_path(name: Any) -> Path:
+    if not isinstance(name, str | PathLike):
+        raise BadInput(f"expected the name of a file, not {type(name).__name__}")
+    return Path(name).expanduser()
+
+
 @contextmanager
 def replacing(path: str | PathLike[str]) -> Iterator[Path]:
     """Gives a path to write to, which takes the place of `path` only if all goes well."""
-    target = Path(path).expanduser()
+    target = as_path(path)
     try:
         if target.exists() and not target.is_file():  # A device or pipe must not be replaced.
             yield target
@@ -58,7 +64,7 @@ def _remove_drafts_of_the_dead(target: Path) -> None:
 
 def check_suffix(path: str | PathLike[str], *own: str) -> None:
     """Any name will do but one that promises another format, and may be a file of that format."""
-    suffix = Path(path).suffix.lower()
+    suffix = as_path(path).suffix.lower()
     if suffix not in own and suffix[1:] in _FORMATS.split():
         raise BadInput(f"{path} would not hold {suffix} data; end its name in {' or '.join(own)}")
 
@@ -69,9 +75,7 @@ def write_text(path: str | PathLike[str], text: str) -> None:
 
 
 def existing_file(source: str | PathLike[str]) -> Path:
-    if not isinstance(source, str | PathLike):
-        raise BadInput(f"expected the name of a file, not {type(source).__name__}")
-    path = Path(source).expanduser()
+    path = as_path(source)
     if path.is_dir():
         raise BadFile(f"{path} is a folder, not a file")
     if not path.is_file():

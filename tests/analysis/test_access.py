@@ -1,3 +1,5 @@
+import tracemalloc
+
 import geopandas as gpd
 import numpy as np
 import pandas as pd
@@ -98,3 +100,14 @@ def test_polygons_keep_their_outlines(helsinki, tmp_path):
     )
     for result in (gpd.read_file(tmp_path / "a.gpkg"), routing.nearest(helsinki, tracts, tracts)):
         assert result.to_crs(3067).area.tolist() == pytest.approx(tracts.area.tolist())
+
+
+def test_piles_of_points_take_little_memory(helsinki):
+    spots = np.random.default_rng(0).uniform((60.166, 24.94), (60.174, 24.95), (10, 2))
+    origins, facilities = spots.repeat(2000, axis=0), spots.repeat(400, axis=0)
+    routing.nearest(helsinki, origins[:20], facilities[:20])
+    tracemalloc.start()
+    near = routing.nearest(helsinki, origins, facilities)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert (near["time"].max(), peak < 50e6) == (0, True)

@@ -77,3 +77,9 @@ def test_an_edit_of_one_table_of_edges_reaches_no_other(helsinki):
     expected = first.copy()
     first.loc[0, ["u", "name", "geometry"]] = -1, "Edited", None
     assert routing.flows(helsinki, *trip).equals(expected)
+
+
+def test_a_trip_counts_once_on_an_edge_that_it_comes_back_to(town):
+    t = town("A.B\n\nD.C", {"ABCDA": {"oneway": "yes"}})
+    loaded = routing.flows(t.load(), [t.point(70, 0)], [t.point(30, 0)])
+    assert (loaded["flow"][0], loaded["mean_flow"][0]) == (1, pytest.approx(0.9, abs=0.001))

@@ -1,4 +1,5 @@
 from concurrent.futures import ThreadPoolExecutor
+from itertools import pairwise
 
 import numpy as np
 import pytest
@@ -162,9 +163,8 @@ def test_dijkstra_from_many_sources_either_way_up_to_a_limit(graph, reverse, lim
     assert tree.cost.tolist() == expected.tolist()
     for vertex, cost in enumerate(expected):
         path = tree.path(vertex)
-        assert (
-            graph.csr[path[:-1], path[1:]].sum() if len(path) > 1 else 0 if path else np.inf
-        ) == cost
+        along = sum(graph.csr[arc] for arc in pairwise(path))
+        assert (along if path else np.inf) == cost
 
 
 def test_searches_leave_nothing_behind_even_across_threads(la_serena):
@@ -198,3 +198,14 @@ def test_landmarks_serve_every_island():
     graph = routing.Graph.from_arcs(tail, head, np.ones(len(tail)))
     assert routing.find_path(graph, 60, 68, algorithm="alt").expanded == list(range(60, 69))
     assert len(routing.find_path(graph, 25, 68, algorithm="alt").expanded) <= 1
+
+
+def test_no_path_leads_to_an_isolated_vertex_after_a_reopening():
+    big = 2.0**44
+    # Costs this close share a key, so vertex 1 comes off the frontier too early and again later.
+    graph = routing.Graph.from_arcs([0, 0, 2], [1, 2, 1], [big + 0.9, big, 0.25], vertices=4096)
+    for size in (4, 4096):
+        tree = routing.dijkstra(
+            routing.Graph.from_arcs(graph.tail, graph.head, graph.weight, vertices=size), 0
+        )
+        assert (tree.path(1), tree.path(3)) == ([0, 2, 1], [])

@@ -28,4 +28,4 @@ def test_astar_stays_exact_where_free_edges_make_short_cuts(helsinki, free):
             found = routing.route(
                 helsinki, points[start], points[goal], weight=weight, algorithm=algorithm
             )
-            assert -1e-6 < found.cost - least[start, goal] < (found.bound - 1) * found.cost + 1e-6
+            assert least[start, goal] - 1e-6 < found.cost < found.bound * least[start, goal] + 1e-6

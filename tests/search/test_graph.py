@@ -26,9 +26,10 @@ def test_zero_is_a_free_arc_and_infinity_a_closed_one():
 
 @given(graphs)
 def test_scipy_can_be_handed_the_csr(graph):
-    csr = graph.csr
-    assert np.allclose(csgraph.dijkstra(csr), true_costs(graph))
-    assert csgraph.connected_components(csr, connection="strong")[0] >= 1
+    csr, costs = graph.csr, true_costs(graph)
+    assert np.allclose(csgraph.dijkstra(csr), costs)
+    _, part = csgraph.connected_components(csr, connection="strong")
+    assert np.array_equal(part[:, None] == part, costs + costs.T < np.inf)
     assert csr.sum() == pytest.approx(csr.data.sum())
 
 

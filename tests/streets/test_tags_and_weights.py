@@ -63,9 +63,3 @@ def test_a_column_of_the_junctions_can_be_named(helsinki):
         for v in (1, "people")
     )
     assert two[0] == 2 * one[0] > 0
-
-
-def test_a_trip_turns_round_at_a_stop_if_there_is_no_other_way(helsinki):
-    stop = (60.172559, 24.937332)
-    legs = [routing.route(helsinki, *ends).time for ends in ((TRIP[0], stop), (stop, TRIP[1]))]
-    assert routing.route(helsinki, *TRIP, via=[stop]).time == pytest.approx(sum(legs))

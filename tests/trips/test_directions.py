@@ -88,3 +88,43 @@ def test_a_road_that_is_mapped_twice_has_no_forks(town):
     main = {"name": "Main", **ONE_WAY}
     t = town("A...B...C...D...E", {"ABCDE": main, "BCD": main})
     assert told(t, "A", "E") == ["Head east on Main"]
+
+
+def test_steps_name_streets_turns_and_roundabout_exits(town):
+    drawing = """
+        ........J........
+        .................
+        ........F........
+        ..C...E...G...K.L
+        ........H........
+        A.B.....I.....M..
+    """
+    names = {"AB": "First", "BC": "Second", "CE": "Second", "GK": "Third", "KL": "Fourth"}
+    ways = {way: {"name": name} for way, name in names.items()} | {"FJ": {}, "BI": {}, "KM": {}}
+    t = town(drawing, ways | {"EHGFE": {"junction": "roundabout"}, "HI": {"oneway": "yes"}})
+    steps = routing.route(t.load(), t["A"], t["L"]).steps
+    assert [step.instruction for step in steps] == [
+        "Head east on First",
+        "Turn left onto Second",
+        "At the roundabout, take the 2nd exit onto Third",
+        "Continue onto Fourth",
+        "Arrive at the destination",
+    ]
+    assert (steps[2].exit, steps[1].length) == (2, pytest.approx(300, abs=0.1))
+    assert (steps[1].lat, steps[1].lon) == t["B"]
+
+
+def test_a_turn_is_announced_even_where_it_is_the_only_way_on(town):
+    t = town("..C\nA.B\n..D", {"AB": {"name": "Elm"}, "DBC": {"name": "Main", "oneway": "yes"}})
+    steps = routing.route(t.load(), t["A"], t["C"], snap_to="nearest").steps
+    assert steps[1].instruction == "Turn left onto Main"
+
+
+def test_a_ramp_is_told_by_where_it_leads(town):
+    ways = {"ABC": {"highway": "motorway", "ref": "A 1"}, "BD": {"highway": "motorway_link"}}
+    t = town("A...B.....C\n.......D.....E", ways | {"DE": {"highway": "trunk", "ref": "N 2;N 3"}})
+    steps = routing.route(t.load(), t["A"], t["E"], snap_to="nearest").steps
+    assert [step.instruction for step in steps[1:3]] == [
+        "Take the exit on the right towards N 2 / N 3",
+        "Merge onto N 2 / N 3",
+    ]

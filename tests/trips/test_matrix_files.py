@@ -14,6 +14,7 @@ from distributed import Client, LocalCluster
 import routing
 from routing.matrices import matrix_files, tiles
 from tests.points import awkward_points
+from tests.terrain import slope, write_raster
 
 
 @pytest.fixture
@@ -138,3 +139,11 @@ def test_a_cluster_gives_the_same_though_a_worker_is_killed(
         ):
             there = analysis(helsinki, points, points, client=cluster.scheduler_address, **options)
             np.testing.assert_allclose(there, analysis(helsinki, points, points, **options))
+
+
+def test_a_matrix_on_hills_is_written(town, tmp_path):
+    drawn = town("A" + " " * 19 + "B" + " " * 19 + "C", "AB BC")
+    net = drawn.load(mode="walk", elevation=write_raster(tmp_path / "ground.tif", slope(0.1)))
+    points = [drawn[at] for at in ("A", "AB", "BC")]
+    routing.write_matrix(net, points, output=tmp_path / "m.csv")
+    np.testing.assert_allclose(as_matrix(tmp_path / "m.csv"), routing.matrix(net, points))

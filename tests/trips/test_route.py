@@ -7,15 +7,15 @@ import pytest
 import shapely
 
 import routing
-from routing.support.sphere import haversine
 from tests.drawn import EXACT
+from tests.trips import oracle
 
 ALL = (*EXACT, "index", "greedy", "bfs", "weighted-astar")
 
 
 def metres(line):
-    lon, lat = shapely.get_coordinates(line).T
-    return haversine(lat[:-1], lon[:-1], lat[1:], lon[1:]).sum()
+    points = shapely.get_coordinates(line)[:, ::-1].tolist()
+    return sum(map(oracle.metres, points, points[1:]))
 
 
 @pytest.mark.parametrize("algorithm", ALL)
@@ -96,46 +96,6 @@ def test_a_heuristic_has_a_value_per_junction(helsinki):
         routing.route(helsinki, *trip, heuristic=zero[1:])
 
 
-def test_steps_name_streets_turns_and_roundabout_exits(town):
-    drawing = """
-        ........J........
-        .................
-        ........F........
-        ..C...E...G...K.L
-        ........H........
-        A.B.....I.....M..
-    """
-    names = {"AB": "First", "BC": "Second", "CE": "Second", "GK": "Third", "KL": "Fourth"}
-    ways = {way: {"name": name} for way, name in names.items()} | {"FJ": {}, "BI": {}, "KM": {}}
-    t = town(drawing, ways | {"EHGFE": {"junction": "roundabout"}, "HI": {"oneway": "yes"}})
-    steps = routing.route(t.load(), t["A"], t["L"]).steps
-    assert [step.instruction for step in steps] == [
-        "Head east on First",
-        "Turn left onto Second",
-        "At the roundabout, take the 2nd exit onto Third",
-        "Continue onto Fourth",
-        "Arrive at the destination",
-    ]
-    assert (steps[2].exit, steps[1].length) == (2, pytest.approx(300, abs=0.1))
-    assert (steps[1].lat, steps[1].lon) == t["B"]
-
-
-def test_a_turn_is_announced_even_where_it_is_the_only_way_on(town):
-    t = town("..C\nA.B\n..D", {"AB": {"name": "Elm"}, "DBC": {"name": "Main", "oneway": "yes"}})
-    steps = routing.route(t.load(), t["A"], t["C"], snap_to="nearest").steps
-    assert steps[1].instruction == "Turn left onto Main"
-
-
-def test_a_ramp_is_told_by_where_it_leads(town):
-    ways = {"ABC": {"highway": "motorway", "ref": "A 1"}, "BD": {"highway": "motorway_link"}}
-    t = town("A...B.....C\n.......D.....E", ways | {"DE": {"highway": "trunk", "ref": "N 2;N 3"}})
-    steps = routing.route(t.load(), t["A"], t["E"], snap_to="nearest").steps
-    assert [step.instruction for step in steps[1:3]] == [
-        "Take the exit on the right towards N 2 / N 3",
-        "Merge onto N 2 / N 3",
-    ]
-
-
 def test_a_via_point_is_reached_at_the_first_pass(town):
     t = town("A.B...C", "ABC")
     assert routing.route(t.load(), t["A"], t["A"], via=t["B"]).steps[0].length < 101
@@ -166,3 +126,23 @@ def test_a_routes_nodes_are_the_same_before_the_networks_are_made():
     early = found.nodes
     assert early.equals(net.nodes.loc[early.index])
     assert early.equals(found.nodes)
+
+
+def test_a_home_far_from_the_street_pays_for_the_way(town):
+    t = town("A.......B", "AB")
+    net, home, shop = t.load(mode="walk"), t.point(200, 600), t["AB"]
+    assert routing.route(net, home, shop).time == pytest.approx(432, abs=0.1)
+    assert routing.route(net, home, shop, approach=False).time == pytest.approx(0, abs=0.1)
+    assert routing.accessibility(net, [home], [shop], minutes=1).tolist() == [0]
+    steps = routing.route(net, home, t["B"]).steps
+    assert [(step.instruction, round(step.length)) for step in steps] == [
+        ("Head south to the street", 600),
+        ("Head east", 200),
+        ("Arrive at the destination", 0),
+    ]
+
+
+def test_a_trip_turns_round_at_a_stop_if_there_is_no_other_way(helsinki):
+    start, stop, goal = (60.166, 24.94), (60.172559, 24.937332), (60.174, 24.95)
+    legs = [routing.route(helsinki, *ends).time for ends in ((start, stop), (stop, goal))]
+    assert routing.route(helsinki, start, goal, via=[stop]).time == pytest.approx(sum(legs))

@@ -45,9 +45,8 @@ def legal_runs(matched: Matched, pauses: Ints) -> Iterator[Ints]:
     is_legal = lenient_graph(matched.network.costing("time"))[0].is_legal[travelled.course]
     run = np.cumsum(travelled.opens | ~is_legal)
     fixes = np.flatnonzero((matched.stretch >= 0) & is_legal[matched.stretch])
-    for own in np.split(
-        fixes, np.flatnonzero(np.diff(run[matched.stretch[fixes]] + pauses[fixes])) + 1
-    ):
+    breaks_before = run[matched.stretch[fixes]] + pauses[fixes]
+    for own in np.split(fixes, np.flatnonzero(np.diff(breaks_before)) + 1):
         if len(own) > 1:
             yield own
 
@@ -59,8 +58,8 @@ def legs_between(matched: Matched, fixes: Ints) -> Stretches:
     stretch, first = ranges(at[:-1], sizes)[1], offsets(sizes)
     begin, end, edge = travelled.begin[stretch], travelled.end[stretch], matched.edge[stretch]
     begin[first[:-1]], end[first[1:] - 1] = matched.metres[fixes[:-1]], matched.metres[fixes[1:]]
-    whole = net.layout.street_metres[travelled.course[stretch] >> 1].clip(1e-9)
-    begin, end = (begin / whole).clip(0, 1), (np.maximum(begin, end) / whole).clip(0, 1)
+    metres = net.layout.street_metres[travelled.course[stretch] >> 1].clip(1e-9)
+    begin, end = (begin / metres).clip(0, 1), (np.maximum(begin, end) / metres).clip(0, 1)
     delay = _delays(net, edge)
     delay[first[:-1]] = 0
     return Stretches(first, edge, begin, end, delay)

@@ -1,10 +1,8 @@
-"""Saves a network and opens it again."""
+"""Opens a saved network, and checks all that it holds."""
 
 from collections.abc import Callable
-from dataclasses import asdict
 from datetime import datetime
 from functools import partial
-from os import PathLike
 from pathlib import Path
 from typing import Any
 
@@ -12,7 +10,6 @@ import numpy as np
 import shapely
 
 from routing.index import storing
-from routing.index.metric import Metric
 from routing.streets import container
 from routing.streets.about import About
 from routing.streets.edge_values import EdgeValues
@@ -21,6 +18,7 @@ from routing.streets.layout import Edges, Junctions, Layout, Source, Streets
 from routing.streets.migrations import migrated
 from routing.streets.moves import Moves
 from routing.streets.restrictions import Restrictions, TurnRules
+from routing.streets.saving import FACTS, HEIGHTS, Saved
 from routing.streets.scenery import KINDS, Scenery
 from routing.streets.segment_tree import FANOUT, SegmentTree, tree_of
 from routing.streets.shapes import Shapes
@@ -29,73 +27,12 @@ from routing.streets.topology import Topology
 from routing.support import checks
 from routing.support.arrays import Array
 from routing.support.errors import BadFile
-from routing.support.files import check_suffix
 
 _STREET_TEXTS = ("name", "ref", "aliases", "highway")
 _STREET_FLAGS = ("roundabout", "no_stopping")
 _EDGE_WEIGHTS = ("length", "time", "preferred")
-_FACTS = ("from_osm", "follows_the_clock", "has_hourly_speeds")
 _PARTS_OF_TIME = ("ruled_time", "ruled_share", "given_time")
-_HEIGHTS = ("first", "metres", "factors")
 _EDGE_FLAGS = ("speed_guessed", "closed", "added")
-
-Saved = tuple[About, Topology, EdgeValues, dict[str, Metric]]  # The last by the name of a weight.
-
-
-def save(path: str | PathLike[str], saved: Saved) -> None:
-    about, topology, values, metrics = saved
-    check_suffix(path, ".routing")
-    layout, rules, columns = topology.layout, topology.rules, dict(vars(values))
-    segments = topology.lookups.segments
-    tables = {
-        "extra": columns.pop("extra"),
-        "values": columns,
-        "junctions": layout.junctions._asdict(),
-        "shapes": layout.shapes._asdict(),
-        "streets": vars(layout.streets) | {"stranded": topology.stranded},
-        "edges": vars(layout.edges) | {"removed": topology.closed},
-        "moves": topology.moves._asdict(),
-        "restrictions": rules.restrictions._asdict() if rules else {},
-        "index": {} if topology.rank is None else {"rank": topology.rank},
-        "segments": {name: getattr(segments, name).ravel() for name in ("names", "boxes")},
-        "heights": {
-            name: getattr(layout.heights, name).ravel() for name in _HEIGHTS if layout.heights
-        },
-        "scenery": about.scenery._asdict(),
-        **{f"index.{name}": storing.as_arrays(metric) for name, metric in metrics.items()},
-    }
-    if source := layout.source:
-        tables["source"] = {
-            name: array for name, array in source._asdict().items() if "tags" not in name
-        }
-        tables["way_tags"], tables["node_tags"] = map(
-            _tag_arrays, (source.way_tags, source.node_tags)
-        )
-    header: dict[str, Any] = {
-        "about": {name: getattr(about, name) for name in ("name", "counts", *_FACTS)}
-        | {"moment": about.moment and about.moment.isoformat()}
-        | {"profile": asdict(about.profile), "area": about.area and about.area.wkb_hex},
-        "plain": topology.plain,
-        "rules": rules and rules[:-1],
-        "texts": {},
-    }
-    arrays = {
-        f"{table}.{name}": array
-        for table, columns in tables.items()
-        for name, array in columns.items()
-    }
-    for name, array in arrays.items():
-        if array.dtype == object:  # Each distinct text is stored once.
-            codes: dict[Any, int] = {}
-            coded = (codes.setdefault(text, len(codes)) for text in array)
-            arrays[name] = np.fromiter(coded, np.int32, len(array))
-            header["texts"][name] = list(codes)
-    container.write(path, header, arrays)
-
-
-def _tag_arrays(tags: TagTable) -> dict[str, Array]:
-    texts = {"codes": tags.texts.codes, "start": tags.texts.start, "end": tags.texts.end}
-    return {"first": tags.first, "key": tags.key, "value": tags.value} | texts
 
 
 def open_saved(path: Path, as_profile: Callable[[dict[str, Any]], Any]) -> Saved:
@@ -211,7 +148,7 @@ def _network(saved: _Contents, as_profile: Callable[[dict[str, Any]], Any]) -> S
         area=area,
         scenery=_scenery(saved),
         moment=told["moment"] and datetime.fromisoformat(told["moment"]),
-        **{name: bool(told[name]) for name in _FACTS},
+        **{name: bool(told[name]) for name in FACTS},
     )
     if "segments.names" in saved.arrays:
         topology.lookups.segments = _segments(saved, layout)
@@ -291,7 +228,7 @@ def _layout(saved: _Contents) -> Layout:
 
 
 def _heights(saved: _Contents, streets: int) -> Heights:
-    metres, factors = (saved.any(f"heights.{name}", None, float) for name in _HEIGHTS[1:])
+    metres, factors = (saved.any(f"heights.{name}", None, float) for name in HEIGHTS[1:])
     factors = factors.reshape(2, -1)
     return Heights(saved.offsets("heights.first", streets, len(metres), 2), metres, factors)
 
