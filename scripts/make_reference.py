@@ -61,7 +61,8 @@ Many functions share these options:
 
 def _call(name: str, function: Any) -> str:
     given = inspect.signature(function).parameters.values()
-    bare = [each.replace(annotation=each.empty) for each in given if each.name != "self"]
+    public = (each for each in given if each.name != "self" and not each.name.startswith("_"))
+    bare = [each.replace(annotation=each.empty) for each in public]
     return f"{name}{inspect.Signature(bare)}".replace("=Ellipsis", "=...")
 
 

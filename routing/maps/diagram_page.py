@@ -113,7 +113,7 @@ def _search(comparison: GraphComparison, name: str) -> tuple[dict[str, Any], dic
     return card, {
         "h": None if priority.kind == NOTHING else list(map(wording.figure, h)),
         "path": graph.numbers(list(path.path), "path").tolist(),
-        "moments": [
+        "snapshots": [
             {
                 "frontier": numbered(snapshot.frontier),
                 "g": numbered(snapshot.g),

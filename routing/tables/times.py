@@ -122,7 +122,9 @@ def _report_unread(cells: pd.Series, times: Times, where: str) -> None:
     if len(unread):
         example = f"{str(unread.iloc[0])!r:.60}"
         if len(unread) == cells.count() or unread.nunique() > cells.nunique() / 2:
-            raise BadInput(f"cannot read the time {example} of {where}; give a time_format")
+            raise BadInput(
+                f"cannot read the time {example} of {where}; give a time_format that fits it"
+            )
         warn(f"{len(unread):,} times of {where} cannot be read or be true, such as {example}.")
 
 

@@ -79,10 +79,23 @@ def hours_hold(cells: pd.Series, at: datetime, where: str) -> tuple[Bools, Float
     code, texts = _distinct(cells)
     lone = [minute for minute in map(minute_of_day, texts) if minute is not None]
     step = gcd(60, *lone)
+    _refuse_early_or_late(texts, where)
     start, end = np.array([_hours(text, step, where) for text in texts]).T
     length, now = (end - start - 1) % _MINUTES_IN_A_DAY + 1, 60 * at.hour + at.minute
     holds = (now - start) % _MINUTES_IN_A_DAY < length
     return holds[code], length[code] / _MINUTES_IN_A_DAY, (start > now)[code]
+
+
+def _refuse_early_or_late(texts: list[str], where: str) -> None:
+    """4-6 is the night only beside an hour such as 07 or 17, which shows the 24-hour clock."""
+    if any(re.search(r"(?<![\d:.])(0|1[3-9]|2\d)", text) for text in texts if "m" not in text):
+        return
+    for text in texts:
+        if re.fullmatch(rf"[1-6]([:.]\d\d)?{_RANGE}\d\d?([:.]\d\d)?", text):
+            raise BadInput(
+                f"{where} has the hour {text!r}, which may be early or late; "
+                "write such as 04:00-06:00 or 4-6 pm"
+            )
 
 
 def _hours(text: str, step: int, where: str) -> tuple[int, int]:

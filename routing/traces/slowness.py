@@ -141,7 +141,7 @@ class Slowness:
                 of_edge = of_group[effect.of_edge[edge]]
                 for row in np.flatnonzero(effect.of_slot[slots] == shared):
                     logs[row] += of_edge
-        return np.maximum(logs, np.log(self._least[edge].clip(1e-300)), out=logs)
+        return np.asarray(np.maximum(logs, np.log(self._least[edge].clip(1e-300)), out=logs))
 
 
 class _Regression(NamedTuple):

@@ -124,8 +124,8 @@ class Route:
     def edges(self) -> GeoDataFrame:
         """The edges travelled, under their index in `net.edges`, cut to the part that is used.
 
-        Each column adds up to the route's. So `time` includes the `delay` of turning onto the edge,
-        and a leg's first and last rows include their `approach`, the metres off the street.
+        `length`, `time` and `cost` add up to the route's. So `time` includes the `delay` of turning
+        onto the edge, and a leg's first and last rows include their `approach` off the street.
         """
         from routing.trips.route_edges import route_edges
 
@@ -161,7 +161,7 @@ class Route:
 
     @property
     def descent(self) -> float | None:
-        """As `ascent`, and no less than 0."""
+        """Metres descended, as a positive number."""
         return self._climbs[1]
 
     @property
@@ -269,7 +269,7 @@ def route(
 
     A point is (lat, lon), a geometry, a street name, or a crossing such as "Main St & 5th Ave".
     Without `algorithm` it uses the index if the network has one, and else A*.
-    With `turn_at_stops` it may set off either way from each, as a van does.
+    With `turn_at_stops` it may set off either way from a via point, as a van does.
     `approach=False` leaves out the ways between the points and their streets.
     """
     if isinstance(via, shapely.LineString | shapely.MultiLineString):

@@ -1,10 +1,11 @@
 import gzip
+from datetime import datetime
 
 import pandas as pd
 import pytest
 
 import routing
-from routing.tables.weeks import span_of_day
+from routing.tables.weeks import hours_hold, span_of_day
 from tests.drawn import at_the_limit
 
 A, B, C, D = map(ord, "ABCD")
@@ -168,3 +169,11 @@ def test_ranges_of_times_of_day(texts, hours):
 @pytest.mark.parametrize("text", ["9-5", "12-2", "10-12am", "130-330", "8", "1-2-3", "24-2", ""])
 def test_a_range_has_one_reading_or_none(text):
     assert span_of_day(text) is None
+
+
+@pytest.mark.parametrize("hour", ["4-6", "4:00-6:00"])
+def test_a_bare_early_hour_needs_a_table_that_shows_the_24_hour_clock(hour):
+    night = datetime(2027, 1, 4, 5)
+    assert hours_hold(pd.Series([hour, "16-18"]), night, "t")[0].tolist() == [True, False]
+    with pytest.raises(routing.BadInput, match="early or late"):
+        hours_hold(pd.Series([hour, "7-9", ""]), night, "t")

@@ -88,7 +88,9 @@ def test_windows_as_people_type_them(street, given):
     assert "".join(stops.index) == "CDBA"
     begins = (stops["arrival"] + stops["wait"]) / 60 - 480
     assert begins.tolist() == pytest.approx([10, 21, 33, 60], abs=0.01)
-    assert "Arrive at stop 4 (A) for 09:00" in [step.instruction for step in plan.routes[0].steps]
+    assert "Arrive at stop 4 (A) at 08:44, and wait until 09:00" in [
+        step.instruction for step in plan.routes[0].steps
+    ]
 
 
 def test_what_cannot_be_served_is_listed(street):
@@ -148,16 +150,17 @@ def test_what_has_no_one_reading_is_refused(street, options, cause):
         ({"latest": 5}, "5 pm"),
         ({"window": "130-330"}, "write one window"),
         ({"window": "before 5h"}, "5 pm"),
-        ({"earliest": 230}, "2 pm"),
+        ({"earliest": 230}, "2:30 pm"),
         ({"earliest": 9.25}, "hours or a clock"),
-        ({"finish": "5:30"}, "5 pm"),
+        ({"finish": "5:30"}, "05:30 or 5:30 pm"),
+        ({"depart": "2:30"}, "2:30 pm"),
         ({"earliest": ["2027-01-05 14:00", "2027-01-06 09:00"]}, "one day"),
     ],
 )
 def test_a_time_with_two_readings_is_refused(street, options, cause):
     drawn, net = street
     with pytest.raises(routing.BadInput, match=cause):
-        routing.tour(net, stops_at(drawn, "AB"), start=drawn["S"], depart="00:00", **options)
+        routing.tour(net, stops_at(drawn, "AB"), start=drawn["S"], **{"depart": "00:00"} | options)
 
 
 def test_thirds_fit_and_own_columns_stay(street):

@@ -11,7 +11,7 @@ from routing.analysis.tours.plans import Tour
 from routing.analysis.tours.solving import Problem, solve
 from routing.analysis.tours.timed_rules import check_speeds, setting_off, stricter
 from routing.analysis.tours.timetables import Timetable
-from routing.analysis.tours.windows import clock, deadline, second_of_day, windows_of
+from routing.analysis.tours.windows import clock, deadline, unmistakable, windows_of
 from routing.matrices.costs import MatrixJob, cost_matrix
 from routing.streets.costing import Costing
 from routing.streets.network import Network, checked_network
@@ -52,8 +52,9 @@ def tour(
     snap_to: str = "street",
     max_distance: float = MAX_DISTANCE,
 ) -> Tour:
-    """Serve as many stops as can be, at the least total cost. Without `start` or `end`, it is free.
+    """Serve as many stops as can be, at the least total cost.
 
+    Without `start` or `end`, a vehicle may begin or finish at any stop.
     `capacity` is one for all vehicles or one each. `demand` (1 each), `service_minutes`, and the
     `window` or the `earliest` and `latest` time to begin there, are one value, one each, or a
     column's name. Vehicles may `depart` from one time of day and must `finish` by another.
@@ -114,7 +115,7 @@ def tour(
 
 
 def _day(depart: Any, finish: Any) -> tuple[float, float]:
-    day = second_of_day(depart, "depart"), deadline(finish, "finish")
+    day = unmistakable(depart, "depart"), deadline(finish, "finish")
     if day[0] > day[1]:
         raise BadInput(f"finish ({clock(day[1])}) is before depart ({clock(day[0])})")
     return day

@@ -47,7 +47,11 @@ class Timetable:
         names = [f"stop {number} ({self._names[stop]})" for number, stop in enumerate(order, 1)]
         if not self._has_clock:
             return names
-        return [f"{name} for {clock(time)}" for name, time in zip(names, begins, strict=True)]
+        return [
+            f"{name} at {clock(arrival)}"
+            + (f", and wait until {clock(begin)}" if wait >= 60 else "")
+            for name, arrival, wait, begin in zip(names, arrives, waits, begins, strict=True)
+        ]
 
     def tables(self) -> tuple[GeoDataFrame, pd.DataFrame]:
         located, columns = self._located, ["vehicle", "order", "arrival", "wait", "departure"]

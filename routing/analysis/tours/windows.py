@@ -46,8 +46,9 @@ def second_of_day(given: Any, where: str) -> float:
 def unmistakable(given: Any, where: str) -> float:
     """The same, but it refuses what is the night by the clock and the afternoon by habit."""
     second = second_of_day(given, where)
-    if hour := re.fullmatch(r"([1-6])(\D?\d\d|\.0| ?h)?", str(given).strip()):
-        either = f"0{hour[1]}:00 or {hour[1]} pm"
+    if hour := re.fullmatch(r"([1-6])(?:\D?(\d\d)|\.0| ?h)?", str(given).strip()):
+        minutes = f":{hour[2]}" if hour[2] else ""
+        either = f"0{hour[1]}{minutes or ':00'} or {hour[1]}{minutes} pm"
         raise BadInput(f"{where} has {given!r}, which may be early or late; write {either}")
     return second
 
@@ -76,7 +77,8 @@ def _window(given: Any, where: str) -> tuple[float, float]:
             return np.nan, deadline(one[2], where)
         return unmistakable(one[2], where), np.nan
     if (span := span_of_day(text)) is None:
-        raise BadInput(f"{where} is {given!r}; write one window, such as 09:00-12:00 or before 10")
+        forms = "09:00-17:00, 11am-1pm or before 10"
+        raise BadInput(f"{where} is {given!r}; write one window with clear hours, such as {forms}")
     if span[1] < DAY / 120 and "a" not in text:  # It closes before noon.
         for end in re.split(_BETWEEN, text.removeprefix("from ")):
             unmistakable(end, where)

@@ -10,21 +10,21 @@ class TracePanel {
   }
 
   show(step) {
-    const { moments, path } = this.search, done = Math.min(step, moments.length);
+    const { snapshots, path } = this.search, done = Math.min(step, snapshots.length);
     if (done === this.done) return;
     this.done = done;
-    const moment = moments[done - 1] ?? BEFORE_THE_START, found = done === moments.length ? path : [];
-    const f = (this.f = new Map(moment.frontier)), g = (this.g = new Map(moment.g));
+    const snapshot = snapshots[done - 1] ?? BEFORE_THE_START, found = done === snapshots.length ? path : [];
+    const f = (this.f = new Map(snapshot.frontier)), g = (this.g = new Map(snapshot.g));
     function stateOfVertex(vertex) {
-      if (f.has(vertex)) return vertex === moment.frontier[0][0] ? "expanding" : "frontier";
+      if (f.has(vertex)) return vertex === snapshot.frontier[0][0] ? "expanding" : "frontier";
       return g.has(vertex) ? "explored" : "";
     }
     function stateOfArc(tail, head) {
       if (found.includes(tail) && found[found.indexOf(tail) + 1] === head) return "path";
-      return moment.tree.some(([from, to]) => from === tail && to === head) ? "tree" : "";
+      return snapshot.tree.some(([from, to]) => from === tail && to === head) ? "tree" : "";
     }
     this.view.colour(stateOfVertex, stateOfArc);
-    showProgress(this.card, step, moments.length);
+    showProgress(this.card, step, snapshots.length);
     const rows = [...this.card.querySelectorAll("tbody tr")], list = this.card.querySelector(".trace");
     rows.forEach((row, at) => (row.className = at === done - 1 ? "current" : at < done ? "" : "to-come"));
     const row = rows[done - 1];
