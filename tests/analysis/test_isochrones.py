@@ -149,3 +149,9 @@ def test_a_place_on_a_closed_street_has_no_area(town):
         (area,) = routing.isochrones(net, [home, steep["C"]], minutes=5, weight=weight).geometry
         assert holds(area, steep["D"])
         assert not holds(area, home)
+
+
+def test_each_band_covers_the_one_before_to_the_last_digit(la_serena):
+    for origin in la_serena.nodes.geometry.sample(12, random_state=0):
+        bands = routing.isochrones(la_serena, origin, minutes=[5, 10, 15]).geometry.array
+        assert bands[1:].covers(bands[:-1]).all()

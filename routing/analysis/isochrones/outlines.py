@@ -106,12 +106,13 @@ def contour(heights: Floats, lon: Floats, lat: Floats) -> Any:
     generator = contourpy.contour_generator(z=heights, fill_type="ChunkCombinedOffsetOffset")
     filled: Any = generator.filled(-2, 0)
     (points,), (rings,), (polygons,) = filled
-    # Rounding gives a corner that two bands share the same digits in both.
-    lines = points[:, ::-1].round(6).T
-    degrees = [
-        np.interp(at, np.arange(len(axis)), axis)
-        for at, axis in zip(lines, (lon, lat), strict=True)
-    ]
+    degrees = _along(lon, points[:, 1]), _along(lat, points[:, 0])
     offsets = (rings.astype(np.int64), polygons.astype(np.int64), np.array([0, len(polygons) - 1]))
     kind = shapely.GeometryType.MULTIPOLYGON
     return shapely.from_ragged_array(kind, np.column_stack(degrees), offsets)[0]
+
+
+def _along(axis: Floats, at: Floats) -> Floats:
+    """A corner that two bands share gets the same digits in both, wherever their axes begin."""
+    line, millionths = np.divmod(np.rint(at * 1e6).astype(np.int64), 10**6)
+    return np.asarray(axis[line] + millionths / 1e6 * np.diff(axis, append=0)[line])
