@@ -8,7 +8,7 @@ from routing.support.arrays import Floats
 from routing.support.compiled import inlined
 
 NOTHING, STRAIGHT_LINE, LANDMARKS, GIVEN = range(4)  # Kinds of estimate.
-LANDMARK_COUNT = 16
+LANDMARK_COUNT = 16  # The frontier bounds ALT, so more of them, or narrower floats, gain little.
 UNREACHABLE = 1e305  # In the landmarks' table, where inf - inf would be NaN.
 
 

@@ -61,6 +61,7 @@ def run(inputs: Inputs) -> None:
         box, cut = ",".join(map(str, ONE_PORTO)), inputs.scratch / "cut.osm.pbf"
         command = ["osmium", "extract", f"--bbox={box}", hundred, "-o", cut]
         extracting = timed(lambda: subprocess.run(command, check=True, capture_output=True))[0]
+        routing.load(porto, bbox=(-9, 40, -8, 42))  # Clipping has kernels of its own to compile.
         whole = min(timed(lambda: routing.load(porto))[0] for _ in range(2))
         clipped, net = timed(lambda: routing.load(hundred, bbox=ONE_PORTO))
         assert net.info()["street_km"] == routing.load(porto).info()["street_km"]
