@@ -15,6 +15,8 @@ from routing.support.labels import as_number
 # OSMnx has already applied these to the direction of its edges, or they are no tags at all.
 NOT_TAGS = ("oneway", "reversed", "geometry", "osmid")
 OWN_NUMBERS = ("time", "preferred", "destination_only", "speed_guessed")  # Of our own edges.
+NO_VALUES = frozenset({"nan", "None", "<NA>", ""})
+SEVERAL = (list, tuple, set, np.ndarray)
 
 
 def parsed(value: Any) -> Any:
@@ -28,8 +30,9 @@ def parsed(value: Any) -> Any:
 def _values(raw: Any) -> list[str]:
     """An edge that OSMnx merged from several ways has lists, in no order."""
     value = parsed(raw)
-    values = value if isinstance(value, list | tuple | set | np.ndarray) else [value]
-    return sorted({str(each) for each in values} - {"nan", "None", "<NA>", ""})
+    if isinstance(value, SEVERAL):
+        return sorted(set(map(str, value)) - NO_VALUES)
+    return [] if (text := str(value)) in NO_VALUES else [text]
 
 
 def all_tags(data: Mapping[str, Any] | None) -> Tags:
